@@ -1,0 +1,85 @@
+"""Tables whose columns have names: data frames, dicts of columns, and lists of dicts."""
+
+from purereg.columns import float_width
+from purereg.errors import DataError
+from purereg.inputs import Data, Schema, as_list, brief, listing, read_vector, row_length
+from purereg.runtime import FLOAT_BITS, Any
+
+
+def indicator_name(column: str, level: str) -> str:
+    return f"{column}={level}"
+
+
+def source_columns(schema: Schema) -> list[str]:
+    """The columns that a user supplies: each text column once, in place of its indicators."""
+    indicators = _indicators(schema)
+    sources: list[str] = []
+    for name in schema.names:
+        source = indicators[name][0] if name in indicators else name
+        if source not in sources[-1:]:
+            sources.append(source)
+    return sources
+
+
+def read_named(X: Any, like: "Schema | None") -> Data:
+    labels = list(X.columns if hasattr(X, "columns") else X if isinstance(X, dict) else X[0])
+    if not labels or len(set(labels)) < len(labels):
+        raise DataError(f"X has the columns {brief(labels)}. Give each column a name of its own.")
+    named = all(isinstance(label, str) for label in labels)
+    names = [str(label) if named else f"x{j}" for j, label in enumerate(labels)]
+    schema = Schema(names, named, "y", getattr(X, "categories", {}) if isinstance(X, list) else {})
+    if not (like and like.named and named):
+        like = None
+    if isinstance(X, list) and hasattr(X, "columns") and (like is None or like.names == names):
+        row_length(X, "X")
+        return Data(X, None, None, schema, [FLOAT_BITS] * len(names))
+    if like is None:
+        columns = [_column(X, label, labels) for label in labels]
+    else:
+        columns = [_feature(X, name, labels, like) for name in like.names]
+    widths = [float_width(column) for column in columns]
+    length = len(as_list(columns[0], names[0]))
+    lists = [
+        read_vector(column, f"column {name}", length)
+        for column, name in zip(columns, (like or schema).names)
+    ]
+    return Data(list(zip(*lists)), None, None, schema, widths)
+
+
+def _indicators(schema: Schema) -> dict[str, tuple[str, str]]:
+    return {
+        indicator_name(column, level): (column, level)
+        for column, levels in schema.categories.items()
+        for level in levels[1:]
+    }
+
+
+def _feature(X: Any, name: str, labels: list[Any], like: Schema) -> Any:
+    """The column of this name, or the indicator of this name made from its text column."""
+    if name in labels:
+        return _column(X, name, labels)
+    source, level = _indicators(like).get(name, (name, ""))
+    if source not in labels:
+        raise DataError(f"X has no column named {source!r}. Add it; X has {listing(labels)}.")
+    cells = as_list(_column(X, source, labels), source)
+    for i, cell in enumerate(cells):
+        if cell not in like.categories[source]:
+            raise DataError(
+                f"X has {brief(cell)} in row {i}, column {source}. "
+                f"Use a level that the model knows: {listing(like.categories[source])}."
+            )
+    return [int(cell == level) for cell in cells]
+
+
+def _column(X: Any, label: Any, labels: list[Any]) -> Any:
+    if not isinstance(X, list):
+        return X[label]
+    if hasattr(X, "columns"):
+        position = labels.index(label)
+        return [row[position] for row in X]
+    for i, row in enumerate(X):
+        if not isinstance(row, dict) or label not in row or len(row) != len(labels):
+            raise DataError(
+                f"row {i} of X has other keys than row 0. Give every row the same keys."
+            )
+    return [row[label] for row in X]
