@@ -15,7 +15,7 @@ MISSING_TEXT = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "n
 MISSING_NUMBER = {cell.lower() for cell in MISSING_TEXT} | {"none", "-nan", "?", ".", "-", "–", "—"}
 EXACT_INTEGERS = 2.0**53  # floats hold every integer below this
 OTHER_MARK = {".": ",", ",": "."}
-SPELLINGS = str.maketrans("−\xa0\u202f\u2009'’", "-     ")
+SPELLINGS = str.maketrans("−－．０\xa0\u202f\u2009'’", "--.0     ")
 DATE = (
     r"(?i)\d{1,4}([-/.])\d\d?\1\d{1,4}\b|\d{4}-\d\d-\d\dT|\d{4}[-/](0\d|1[012])$|\d\d?:\d\d"
     r"|(\d\d?[-. ]+)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-., ]+\d\d?\d?\d?\b"
@@ -56,8 +56,8 @@ def plain(cell: str, mark: str) -> str | None:
 
 def is_number(cell: str) -> bool:
     """Whether the cell is meant as a number, under either mark and with or without a symbol."""
-    cell = cell.strip("$€£¥% \xa0")
-    return bool(plain(cell, ".") or plain(cell, ","))
+    cell = cell.strip("$€£¥%() \xa0").rstrip("-")
+    return not cell.endswith(",") and bool(plain(cell, ".") or plain(cell, ","))
 
 
 def is_date(cell: str) -> bool:
@@ -83,7 +83,7 @@ def number(cell: str, mark: str, exact: bool = False) -> Any:
             "is not a number. Correct or empty the cell, or start the line with # to leave it out."
         )
     value = float(text)
-    if not isfinite(value) or (not value and text.lower().partition("e")[0].strip("+-0.０")):
+    if not isfinite(value) or (not value and text.lower().partition("e")[0].strip("+-0.")):
         raise ValueError("is outside the range of floats. Rescale the column, or empty the cell.")
     if exact:
         from decimal import Decimal

@@ -16,7 +16,7 @@ SAMPLE_ROWS = 20
 # In order of preference: a comma beside one of the others is likely to be a decimal mark.
 SEPARATORS = {"tab": "\t", ";": ";", "|": "|", ",": ",", "space": " "}
 SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
-UNITS = {"mm", "cm", "km", "mg", "kg", "lb", "ml", "ms", "s", "sec", "hz", "pa", "usd", "years"}
+UNITS = {"-", "mm", "cm", "m", "km", "mg", "g", "kg", "ml", "ms", "s", "min", "v", "hz", "pa"}
 SAY_HEADER = "Pass --header yes if it names the columns, or --header no if it does not."
 
 
@@ -72,7 +72,7 @@ class Layout:
         if not header:
             return first - 1, None
         last = first + "".join(row).count("\n")
-        if self._is_units(self.rows.get(last + 1, [])):
+        if self._is_units(self.rows.get(last + 1, [])) and self.used > 1:
             last += 1
             self.notes.append(f"Line {last} is taken as a row of units and left out.")
         return last, row
@@ -99,21 +99,32 @@ class Layout:
         """The last line of names above the data. Lines like "Rate,100" may come before it."""
         best = None
         for line in lines:
-            words, numbers = self._balance(self.rows[line])
-            if not words or (best and (len(self.numeric) < 2 or self._is_units(self.rows[line]))):
+            row = self.rows[line]
+            words, numbers = self._balance(row)
+            if len(row) < self.used and (best or numbers) and not is_number(row[0]):
+                continue
+            if not words or (best and not self._may_yield(best, line)):
                 break
-            if not numbers and (not best or words > 1):
+            if words > numbers:
                 best = line
-            elif words > numbers and not best:
-                return line
         return best
+
+    def _may_yield(self, upper: int, lower: int) -> bool:
+        """Whether the upper line may be a title or group names, and the lower one the header."""
+        above, row = self.rows[upper], self.rows[lower]
+        if len(self.numeric) < 2 or self._is_units(row) or len(set(row)) < self.used:
+            return False
+        groups = len(set(filter(None, above))) < self.used - (not above[0])
+        return groups or lower - 1 not in self.rows or self.used == 2 or self.separator == " "
 
     def _is_units(self, row: list[str]) -> bool:
         if not row or not self.numeric or self._balance(row)[1]:
             return False
-        cells = [row[j].lower() for j in self.numeric if j < len(row) and row[j] != "n/a"]
-        units = [c for c in cells if c in UNITS or c.startswith(("(", "[", "%", "°")) or "/" in c]
-        return any(not (is_missing(cell) or cell[0] == "#") for cell in units)
+        if any(row[j] for j in range(len(row)) if j not in self.numeric) and len(self.numeric) < 2:
+            return False  # one odd cell in a row of data
+        cells = [row[j].lower() for j in self.numeric if j < len(row)]
+        ratios = any("/" in cell and not is_missing(cell) and cell[0] != "#" for cell in cells)
+        return ratios or any(c in UNITS or c.startswith(("(", "[", "%", "°")) for c in cells)
 
     def _is_header(self, first: int, lines: list[int]) -> bool:
         row = self.rows[first]
@@ -182,9 +193,7 @@ class Layout:
 
 
 def find_separator(lines: list[str], decimal: str | None) -> str:
-    """The separator that leaves the most digits in whole numbers, in rows of equal length."""
-    lines = [line for line in lines if line.strip()]
-    lines = lines[:2] + [line for line in lines[2:][-SAMPLE_ROWS:] if '"' not in line or even(line)]
+    """The separator that puts the most characters into numbers, in rows of equal length."""
     text = "".join(lines)
     best, best_digits, best_rows = "\t", -1, 0
     for separator in SEPARATORS.values():
@@ -194,16 +203,12 @@ def find_separator(lines: list[str], decimal: str | None) -> str:
         rows = list(records(lines, separator).values())
         length = commonest(map(len, rows))
         rows = [row[:SAMPLE_ROWS] for row in rows if len(row) == length]
-        digits = sum(len(cell) for row in rows for cell in row if is_number(cell))
+        digits = sum(len(cell) for row in rows[-SAMPLE_ROWS:] for cell in row if is_number(cell))
         # Spaces also stand between words, so they must give rows at least as regular.
         fits = separator != " " or (digits and len(rows) >= best_rows)
         if length > 1 and fits and digits > best_digits:
             best, best_digits, best_rows = separator, digits, len(rows)
     return best
-
-
-def even(line: str) -> bool:
-    return line.count('"') % 2 == 0
 
 
 def records(lines: list[str], separator: str) -> dict[int, list[str]]:

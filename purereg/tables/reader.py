@@ -71,7 +71,7 @@ class TableReader(SheetReader):
     ) -> None:
         super().__init__(sheet)
         self._exact = exact
-        self.skipped = 0
+        self.skipped, self._first_gap = 0, ""
         outputs = [self._find(-1 if target is None else target, "--target")]
         outputs += [] if weights is None else [self._find(weights, "--weights")]
         sheet.literal = set(self._find_all(categorical, "--categorical"))
@@ -126,7 +126,7 @@ class TableReader(SheetReader):
                 length = next(runs, 1)
                 joined.append(",".join(parts[:length]))
                 del parts[:length]
-            selectors = list(filter(str.strip, joined))
+            selectors = [name for name in joined if name.strip()]
         elif selectors is None or isinstance(selectors, int):
             selectors = [] if selectors is None else [selectors]
         return list(dict.fromkeys(self._find(selector, option) for selector in selectors))
@@ -162,7 +162,7 @@ class TableReader(SheetReader):
             elif column.kind == NOTHING:
                 self._leave_out(column, column.kind)
         numeric = [c.position for c in self._outputs + self._features if c.kind == NUMBERS]
-        sheet.mark = sheet.mark or find_mark(sheet, numeric)
+        sheet.mark = sheet.mark or find_mark(sheet, sorted(numeric))
         self._settle_levels()
         if not self._features:
             raise DataError(
@@ -197,9 +197,9 @@ class TableReader(SheetReader):
         return None
 
     def _unseen_levels(self, texts: list[Column]) -> dict[Column, set[str]]:
-        """The levels that no counted row has. The first few rows usually show that there are none."""
+        """The levels that no counted row has. The first rows usually show there are none."""
         unseen = {column: set(column.levels) for column in texts}
-        for lines, cells in self._sheet.blocks() if texts else ():
+        for _, cells in self._sheet.blocks() if texts else ():
             for column in texts:
                 for i, cell in enumerate(cells[column.position]):
                     if not unseen[column]:

@@ -115,12 +115,11 @@ class Sheet:
         for more_lines, more in split(
             text, self.layout.separator, self._block_rows, self.layout.skip
         ):
-            if len(more) < self._block_rows or not more[-1]:
-                if len(rows) <= self._block_rows:
-                    lines, rows = [*lines, *more_lines], rows + more
-                    continue
-            yield from self._block(lines, rows)
-            lines, rows = more_lines, more
+            if len(more) < self._block_rows:
+                lines, rows = [*lines, *more_lines], rows + more
+            else:
+                yield from self._block(lines, rows)
+                lines, rows = more_lines, more
         while rows and self._is_footer(lines[len(rows) - 1], rows):
             rows.pop()
         yield from self._block(lines[: len(rows)], rows)
@@ -189,11 +188,13 @@ class Sheet:
     def values(self, block: Block, j: int, dates: bool, exact: bool) -> tuple[list[Any], bool]:
         """A column's numbers, with None for the missing ones, and whether there are any such."""
         lines, columns = block
-        values: list[Any] | None = None
         if not (dates or exact):
-            values = cells.clean_numbers(columns[j], self.mark)
-        if values is not None:
-            return values, False
+            if clean := cells.clean_numbers(columns[j], self.mark):
+                return clean, False
+            gaps = cells.MISSING_TEXT.intersection(columns[j])
+            if clean := cells.clean_numbers([c for c in columns[j] if c not in gaps], self.mark):
+                present = iter(clean)
+                return [None if cell in gaps else next(present) for cell in columns[j]], True
         values, thousands = [], cells.OTHER_MARK[self.mark]
         for line, cell in zip(lines, columns[j]):
             try:

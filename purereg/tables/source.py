@@ -58,7 +58,7 @@ class Source:
                             f"line {count} is longer than the limit of {MAX_LINE:,} characters. "
                             "Give a text table with one row on each line."
                         )
-                    self.position = text.buffer.tell()
+                    self.position = os.lseek(descriptor, 0, os.SEEK_CUR)
                     yield lines
             except UnicodeError:
                 raise DataError(

@@ -7,6 +7,7 @@ from purereg.inputs import brief
 from purereg.runtime import TYPE_CHECKING
 from purereg.tables.cells import (
     MISSING_TEXT,
+    OTHER_MARK,
     clean_numbers,
     is_date,
     is_missing,
@@ -39,8 +40,8 @@ class Column:
     def tally(self, lines: Sequence[int], cells: Sequence[str]) -> None:
         stripped = list(map(str.strip, cells))
         distinct = set(stripped)
-        for cell in distinct.difference(self.lines):
-            self.lines[cell] = lines[stripped.index(cell)]
+        if not distinct.issubset(self.lines):
+            self.lines = dict(zip(reversed(stripped), reversed(lines))) | self.lines
         self.count += len(cells) - sum(map(stripped.count, distinct & self.missing))
         self.levels = sorted(self.lines.keys() - self.missing)
 
@@ -109,12 +110,15 @@ def find_mark(sheet: Sheet, positions: list[int]) -> str:
     """The decimal mark, from the first block with numbers that only one mark can explain."""
     separator = sheet.layout.separator
     doubtful: dict[str, tuple[int, int, str]] = {}
+    contested = False
     for lines, columns in sheet.blocks():
         texts = {j: "".join(columns[j]) for j in positions}
-        if separator == "," and not any("," in text for text in texts.values()):
+        if separator == "," and not doubtful and not any("," in text for text in texts.values()):
             return "."
         votes = {".": 0, ",": 0}
-        for j in (j for j in positions if "." in texts[j] or "," in texts[j]):
+        # Outside semicolon files the point is the default, so only a comma can change the answer.
+        points_matter = separator == ";" or set(doubtful) != {"."}
+        for j in (j for j in positions if "," in texts[j] or (points_matter and "." in texts[j])):
             enough = sum(votes.values()) + 10
             for line, cell in zip(lines, columns[j]):
                 point, comma = plain(cell, "."), plain(cell, ",")
@@ -124,10 +128,14 @@ def find_mark(sheet: Sheet, positions: list[int]) -> str:
                     votes["." if point else ","] += 1
                     if sum(votes.values()) == enough:
                         break
-        if any(votes.values()):
-            return "," if votes[","] > votes["."] else "."
+        mark = max(votes, key=votes.__getitem__)
+        # One or two cells may be typos: too few to multiply the doubtful ones by a thousand.
+        usual = separator == "," and mark == "."
+        if votes[mark] > (2 if OTHER_MARK[mark] in doubtful and not usual else 0):
+            return mark
+        contested = contested or any(votes.values())
     remedy = "Pass --decimal . or --decimal , to say which mark is the decimal one."
-    if "," in doubtful or (doubtful and separator == ";"):
+    if contested or "," in doubtful or (doubtful and separator == ";"):
         place = doubtful.get(",") or doubtful["."]
         raise sheet.error(*place, f"may have decimals or thousands. {remedy}")
     if doubtful and separator != ",":
