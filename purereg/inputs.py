@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Schema:
-    """What the columns are called. `categories` maps a text column to its levels, reference first."""
+    """The columns' names. `categories` maps a text column to its levels, the reference first."""
 
     def __init__(
         self, names: list[str], named: bool, target: str, categories: dict[str, list[str]]
@@ -40,7 +40,7 @@ class Data:
         self.whole: Data | None = None  # errors give row numbers in the caller's table
 
     def take(self, which: Any) -> "Data":
-        """The rows in a slice or at a list of positions."""
+        """The rows at a list of positions, or in a (start, stop) range."""
         parts = [
             part
             and (part[which[0] : which[1]] if type(which) is tuple else [part[i] for i in which])
@@ -62,7 +62,7 @@ class Data:
         return self.take([i for i, weight in enumerate(self.weights) if weight])
 
     def check(self) -> None:
-        """Raise an error that names the first value that is not a finite number, if there is one."""
+        """Raise an error that names the first value, if any, that is not a finite number."""
         data = self.whole or self
         for i, row in enumerate(data.rows):
             for value, name in zip(row, data.schema.names):
@@ -77,6 +77,17 @@ class Data:
                     ratio(value)
         except NOT_A_NUMBER:
             self.check()
+
+
+def join(parts: list[Data]) -> Data:
+    """A copy of all the rows, one part after another."""
+    rows = [tuple(row) for part in parts for row in part.rows]
+    y = [target for part in parts for target in part.y]
+    weights = None
+    if any(part.weights for part in parts):
+        weights = [weight for part in parts for weight in part.weights or [1] * len(part.rows)]
+    widths = [min(each) for each in zip(*[part.widths for part in parts])]
+    return Data(rows, y, weights, parts[0].schema, widths)
 
 
 def read(X: Any, y: Any, weights: Any = None, like: "Schema | None" = None) -> Data:

@@ -9,12 +9,13 @@ from math import floor, ldexp, log
 from purereg.design import Design, degrees_of
 from purereg.errors import DataError
 from purereg.exact import Ratio, least_common_multiple
-from purereg.inputs import Data, Schema, listing, read
+from purereg.inputs import Data, Schema, join, listing, read
 from purereg.matrix import quadratic_form
 from purereg.packing import gram, symmetric
 from purereg.runtime import Any, IntegerMatrix, Integers, gcd
 
 LOG_PLACES = 60  # log weights are summed in fixed point, so that they too add in any order
+WIDE_TERMS = 30  # with fewer columns than this, a table of sums is always small
 
 
 class Moments:
@@ -26,6 +27,8 @@ class Moments:
     >>> first + second - second == first
     True
     """
+
+    kept: "Data | None" = None  # the rows themselves, which only `RowMoments` keeps
 
     def __init__(self, degree: Any = 1) -> None:
         self.degree = degree
@@ -121,10 +124,12 @@ class Moments:
         copy.denominator //= divisor
         return copy
 
+    def describe_columns(self, schema: Schema) -> None:
+        self.schema, self.degrees = schema, degrees_of(self.degree, len(schema.names))
+
     def describe(self, data: Data, design: Design) -> None:
         """Record all but the sums for these rows."""
-        self.degrees = degrees_of(self.degree, len(data.widths))
-        self.schema = data.schema
+        self.describe_columns(data.schema)
         self.count = len(data.rows)
         self.denominator = design.unit * design.unit * design.weight_unit
         self.log_weights = sum(
@@ -189,3 +194,20 @@ def sum_rows(data: Data, degree: Any) -> Moments:
         ]
         total = total + part if total.count else part
     return total
+
+
+def summarise(data: Data, degree: Any) -> Moments:
+    """The sums of the rows, in whichever form is smaller."""
+    if sum(degrees_of(degree, len(data.widths))) > max(2 * len(data.rows), WIDE_TERMS):
+        from purereg.wide import RowMoments
+
+        if data.counted().rows:
+            return RowMoments(data, degree)
+    return sum_rows(data, degree)
+
+
+def total_of(parts: list[Moments]) -> Moments:
+    """The sum of the parts, still in the smaller form."""
+    if all(part.kept for part in parts):
+        return summarise(join([part.kept for part in parts if part.kept]), parts[0].degree)
+    return sum(parts[1:], parts[0])

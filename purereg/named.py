@@ -12,10 +12,10 @@ def indicator_name(column: str, level: str) -> str:
 
 def source_columns(schema: Schema) -> list[str]:
     """The columns that a user supplies: each text column once, in place of its indicators."""
-    indicators = _indicators(schema)
+    coded = indicators(schema)
     sources: list[str] = []
     for name in schema.names:
-        source = indicators[name][0] if name in indicators else name
+        source = coded[name][0] if name in coded else name
         if source not in sources[-1:]:
             sources.append(source)
     return sources
@@ -46,7 +46,7 @@ def read_named(X: Any, like: "Schema | None") -> Data:
     return Data(list(zip(*lists)), None, None, schema, widths)
 
 
-def _indicators(schema: Schema) -> dict[str, tuple[str, str]]:
+def indicators(schema: Schema) -> dict[str, tuple[str, str]]:
     return {
         indicator_name(column, level): (column, level)
         for column, levels in schema.categories.items()
@@ -58,7 +58,7 @@ def _feature(X: Any, name: str, labels: list[Any], like: Schema) -> Any:
     """The column of this name, or the indicator of this name made from its text column."""
     if name in labels:
         return _column(X, name, labels)
-    source, level = _indicators(like).get(name, (name, ""))
+    source, level = indicators(like).get(name, (name, ""))
     if source not in labels:
         raise DataError(f"X has no column named {source!r}. Add it; X has {listing(labels)}.")
     cells = as_list(_column(X, source, labels), source)

@@ -63,14 +63,14 @@ def least_squares(moments: Moments, terms: Integers, drop: bool = False) -> Solu
 def solve(A: IntegerMatrix, targets: IntegerMatrix, accuracy: int = 80) -> list[Solution]:
     """x with Ax = b for each target b, or SingularMatrixError unless A is positive definite.
 
-    A small system is solved exactly. For a large one, see `refinement.solve`.
+    A small system is solved exactly. For a large one, see `refinement.refine`.
     """
     size = len(A)
     if size > TEXTBOOK_SIZE:
-        from purereg import refinement
+        from purereg.refinement import Factor, refine
 
-        factor = refinement.Factor(A)
-        return [Solution(*refinement.solve(factor, b, accuracy)) for b in targets]
+        factor = Factor(A)
+        return [Solution(*refine(factor, b, accuracy)) for b in targets]
     tableau = [row + [b[i] for b in targets] for i, row in enumerate(A)]
     determinant = matrix.gauss_jordan(tableau, definite=True)
     return [Solution([row[size + k] for row in tableau], determinant) for k in range(len(targets))]
@@ -132,3 +132,13 @@ def name_dependence(
     named = SingularMatrixError(f"{cause}, so the coefficients are not determined. {remedy}")
     named.combination = error.combination
     return named
+
+
+def invert(A: IntegerMatrix) -> tuple[IntegerMatrix, int]:
+    """A⁻¹ as numerators over a denominator, for a positive definite A."""
+    if len(A) > TEXTBOOK_SIZE:
+        from purereg.refinement import inverse
+
+        return inverse(A)
+    columns = solve(A, matrix.identity(len(A)))
+    return [column.numerators for column in columns], columns[0].denominator

@@ -92,7 +92,7 @@ def _substitute(triangle: IntegerMatrix, pivots: Integers, b: Integers) -> Integ
     return x
 
 
-def solve(factor: Factor, b: Integers, accuracy: int) -> tuple[Integers, int]:
+def refine(factor: Factor, b: Integers, accuracy: int) -> tuple[Integers, int]:
     """x with Ax = b, as numerators over a denominator, each rounding as the exact one does.
 
     Beyond that, the error in the scaled problem is below 2^-accuracy of the scaled b.

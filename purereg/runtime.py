@@ -8,7 +8,7 @@ MICROPYTHON = sys.implementation.name == "micropython"
 
 # MicroPython has no typing module, and on CPython importing it takes longer than a small fit.
 if TYPE_CHECKING:
-    from typing import Any as Any  # noqa: PLC0414
+    from typing import Any as Any
 
     Vector = list[float]
     Integers = list[int]
@@ -27,20 +27,29 @@ INFINITY = float("inf")
 BLOCK_ROWS = 16 if MICROPYTHON else 512
 
 if TYPE_CHECKING or not MICROPYTHON:
-    from itertools import repeat as repeat  # noqa: PLC0414
-    from math import dist as dist, gcd as gcd, isqrt as isqrt  # noqa: PLC0414
-    from operator import add as add, lshift as lshift, mul as mul  # noqa: PLC0414
+    from bisect import bisect as bisect
+    from itertools import repeat as repeat
+    from math import dist as dist, gcd as gcd, isqrt as isqrt
+    from operator import add as add, lshift as lshift, mul as mul, sub as sub
 
     bit_length = int.bit_length
     float_ratio = float.as_integer_ratio
 else:
     add = lambda a, b: a + b  # noqa: E731
     mul = lambda a, b: a * b  # noqa: E731
+    sub = lambda a, b: a - b  # noqa: E731
     lshift = lambda a, b: a << b  # noqa: E731
 
     def repeat(value):
         while True:
             yield value
+
+    def bisect(keys, key):
+        low, high = 0, len(keys)
+        while low < high:
+            middle = (low + high) // 2
+            low, high = (low, middle) if key < keys[middle] else (middle + 1, high)
+        return low
 
     def dist(point, other):
         return math.sqrt(sum((a - b) * (a - b) for a, b in zip(point, other)))
@@ -63,4 +72,5 @@ else:
     def float_ratio(number):
         fraction, exponent = math.frexp(number)
         mantissa, shift = int(math.ldexp(fraction, FLOAT_BITS)), FLOAT_BITS - exponent
-        return (mantissa, 1 << shift) if shift > 0 else (mantissa << -shift, 1)
+        zeros = min(bit_length(mantissa & -mantissa) - 1, shift) if mantissa else shift
+        return (mantissa >> zeros, 1 << shift - zeros) if shift > 0 else (mantissa << -shift, 1)

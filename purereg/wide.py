@@ -2,7 +2,7 @@
 
 from purereg.design import Design, degrees_of
 from purereg.exact import Ratio
-from purereg.inputs import Data
+from purereg.inputs import Data, join
 from purereg.matrix import dot
 from purereg.moments import Moments, sum_rows
 from purereg.runtime import Any, Integers
@@ -16,7 +16,7 @@ class RowMoments(Moments):
         data = data.counted()
         self.design = Design(data, degrees_of(degree, len(data.widths)))
         self.describe(data, self.design)
-        self.data = joined([data])
+        self.kept = self.data = join([data])
 
     def entry(self, i: int, j: int) -> int:
         columns, factors = self.design.columns, self.design.factors
@@ -31,17 +31,3 @@ class RowMoments(Moments):
 
     def reduced(self) -> Moments:
         return self
-
-    def update(self, X: Any, y: Any, sample_weight: Any = None) -> Moments:
-        return self.summed().update(X, y, sample_weight)
-
-
-def joined(parts: list[Data]) -> Data:
-    """A copy of all the rows, one part after another."""
-    rows = [tuple(row) for part in parts for row in part.rows]
-    y = [target for part in parts for target in part.y]
-    weights = None
-    if any(part.weights for part in parts):
-        weights = [weight for part in parts for weight in part.weights or [1] * len(part.rows)]
-    widths = [min(each) for each in zip(*[part.widths for part in parts])]
-    return Data(rows, y, weights, parts[0].schema, widths)
