@@ -1,0 +1,73 @@
+"""A summary laid out for reading. The text and HTML forms share these parts."""
+
+from purereg.runtime import FLOAT_BITS, TYPE_CHECKING
+from purereg.text import equation, number, printable, table
+
+if TYPE_CHECKING:
+    from purereg.inference.summary import Summary
+
+
+def as_text(summary: "Summary") -> str:
+    parts = [[heading(summary)], [formula(summary)], table(coefficients(summary))]
+    parts += [table(statistics(summary), "ll"), [printable(note) for note in summary.notes]]
+    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+
+
+def heading(summary: "Summary") -> str:
+    return f"{summary.method} on {summary.rows} rows"
+
+
+def formula(summary: "Summary") -> str:
+    if not summary.names:
+        return printable(summary.target) + " = a weighted least-squares fit around each query"
+    names = [""] + summary.names[1:] if summary.has_intercept else summary.names
+    return equation(summary.target, names, summary.estimates)
+
+
+def coefficients(summary: "Summary") -> list[list[str]]:
+    """A header and a row for each term: tests for least squares, a ranking for other methods."""
+    s = summary
+    if s.stderr and s.t_values and s.p_values and s.conf_int and s.vif and s.level:
+        percent = number(100 * s.level) + "%"
+        rows = [["", "estimate", "std error", "t", "p", percent + " low", percent + " high", "VIF"]]
+        for j, name in enumerate(s.names):
+            low, high = s.conf_int[j] or (None, None)
+            vif = "" if s.vif[j] is None else number(s.vif[j], 3)
+            rows.append(
+                [name, number(s.estimates[j]), number(s.stderr[j], 4), number(s.t_values[j], 4)]
+                + [_probability(s.p_values[j]), number(low, 4), number(high, 4), vif]
+            )
+        return rows
+    if not s.names:
+        header = ["", "median size of the standardised local slope"]
+        return [header] + [[name, number(value, 4)] for name, value in s.ranking]
+    estimates = dict(zip(s.names, s.estimates))
+    return [["", "estimate", "standardised"]] + [
+        [name, number(estimates[name]), number(value, 4)] for name, value in s.ranking
+    ]
+
+
+def statistics(summary: "Summary") -> list[list[str]]:
+    s = summary
+    rows = [
+        [name.replace("cv_rmse", "cross-validated RMSE"), number(v) if type(v) is float else str(v)]
+        for name, v in sorted(s.settings.items())
+    ]
+    r_squared = "R-squared" if s.r_squared_is_centred else "R-squared (uncentred)"
+    rows += [["RSS", number(s.rss)], [r_squared, number(s.r_squared)]]
+    rows.append(["correlation, fitted with actual", number(s.correlation)])
+    if s.df_resid is None:
+        return rows + [["RMSE", number(s.rmse)]]
+    test = f" on {s.df_model} and {s.df_resid} degrees of freedom, p {_probability(s.f_p_value)}"
+    return rows + [
+        ["adjusted " + r_squared, number(s.adjusted_r_squared)],
+        ["residual standard deviation", number(s.residual_sd)],
+        ["F", number(s.f_statistic) + test],
+        ["AIC, BIC", number(s.aic, 7) + ", " + number(s.bic, 7)],
+        ["condition number", number(s.condition_number, 3)],
+    ]
+
+
+def _probability(p: "float | None") -> str:
+    least = 1e-300 if FLOAT_BITS > 24 else 1e-37
+    return "<" + number(least) if p is not None and p < least else number(p, 3)
