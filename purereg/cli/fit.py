@@ -1,0 +1,57 @@
+"""purereg fit"""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from purereg.cli.files import as_json, check_outputs, write_atomically
+from purereg.cli.options import build_model, table_options, whole_table, with_degrees
+from purereg.cli.terminal import note, result
+from purereg.inference.distributions import check_level
+from purereg.inputs import read
+from purereg.runtime import Any
+from purereg.tables import open_table
+
+
+def run(options: Namespace) -> None:
+    model = build_model(options)
+    check_level(options.level)
+    check_outputs(options.file, [path for path in (options.save, options.report) if path])
+    table: Any
+    if hasattr(model, "partial_fit") and not options.report:
+        with open_table(options.file, **table_options(options)) as table:
+            with_degrees(model, options, table)
+            for block in table.blocks():
+                model.partial_fit(block.X, block.y, block.weights)
+        note(*table.notes)
+    else:
+        table = whole_table(options)
+        with_degrees(model, options, table)
+        model.fit(table.X, table.y, table.weights)
+    summary = model.summary(options.level)
+    if table.skipped:
+        summary.notes.append(f"Rows left out for missing values: {table.skipped}.")
+    if options.save:
+        from purereg.storage import dumps
+
+        write_atomically(options.save, dumps(model))
+    if options.report:
+        from purereg.render.report import page
+
+        data = read(table.X, table.y, table.weights).counted()
+        write_atomically(options.report, page(model, summary, data))
+    result(as_json(_as_data(options.model, summary, table)) if options.json else f"{summary}\n")
+
+
+def _as_data(method: str, summary: Any, table: Any) -> dict[str, Any]:
+    first = int(summary.has_intercept)
+    intercept = (summary.estimates[0] if first else 0.0) if summary.names else None
+    return {
+        "model": method,
+        "intercept": intercept,
+        "coefficients": dict(zip(summary.names[first:], summary.estimates[first:])),
+        "rows_left_out": table.skipped,
+        "reference_levels": {name: levels[0] for name, levels in table.categories.items()},
+        **summary.settings,
+        **{name: value for name, value in summary.as_dict().items() if name != "settings"},
+    }

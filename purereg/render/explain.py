@@ -1,0 +1,299 @@
+"""A fit worked through step by step, from the rows to the coefficients."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+from purereg.columns import EXACT
+from purereg.design import Design
+from purereg.errors import DataError, SingularMatrixError
+from purereg.exact import Ratio, ratio
+from purereg.inputs import Data, brief, choice, read, read_features
+from purereg.matrix import dot
+from purereg.models.base import Model
+from purereg.models.fit import Fit
+from purereg.models.lasso import LassoSolver
+from purereg.models.local import LocalRegression
+from purereg.models.ridge import RidgeSolver
+from purereg.models.scatter import Scatter
+from purereg.models.stagewise import ForwardStagewise, Walk
+from purereg.moments import summarise
+from purereg.normal import Solution, least_squares
+from purereg.render.document import MOST_ROWS, Document, Explanation
+from purereg.render.elimination import EVERY_STEP, eliminate
+from purereg.text import number
+
+MOST_TABLEAU_TERMS = 300
+MOST_TRIALS = 20  # stagewise steps shown in full; of a longer path, the first and last few
+
+
+def explain(
+    model: Any, X: Any, y: Any, sample_weight: Any = None, query: Any = None, format: str = "text"
+) -> Explanation:
+    """How `model`'s method fits these rows. The model is not changed, and need not be fitted.
+
+    `query` is the row at which a local fit is shown; by default, the first. `format` is "text"
+    or "markdown". Singular data is explained, not refused.
+    """
+    choice(format, "format", ("text", "markdown"))
+    if not isinstance(model, Model):
+        raise DataError(f"model is {brief(model)}. Pass a model, such as LinearRegression().")
+    return work_through(model, read(X, y, sample_weight).counted(), query).finished(
+        format == "markdown"
+    )
+
+
+def work_through(model: Any, data: Data, query: Any = None, is_fitted: bool = False) -> Document:
+    """With `is_fitted`, the model has been fitted to this very data."""
+    fitted, refusal = model, None
+    try:
+        if not is_fitted:
+            fitted = type(model)(**model.get_params())._fit(data)
+    except SingularMatrixError as error:
+        refusal = error
+    degree = getattr(model, "degree", 1)
+    posed = (
+        Fit(summarise(data, degree), model.fit_intercept, None, True)
+        if refusal
+        else fitted._fitted()
+    )
+    is_small = len(data.rows) <= MOST_ROWS and len(posed.terms) <= EVERY_STEP
+    page = Document(is_small and (bool(refusal) or not isinstance(model, LocalRegression)))
+    if is_small or (refusal and len(data.rows) * len(posed.terms) < 50000):
+        data = _as_typed(data)
+    fit = Fit(summarise(data, degree), posed.intercept, posed.scale, True)
+    if refusal and fit.terms == [0]:
+        fit.terms = list(range(sum(fit.moments.degrees) + 1))  # to show why a constant cannot serve
+    _show_rows(page, model.title, fit, data)
+    alpha = posed.details.get("alpha")
+    if refusal:
+        if _show_normal_equations(page, fit, Ratio(0)):
+            page.say("The determinant is not quite 0, but rounding the inputs could make it so.")
+        page.say(f"purereg refuses this fit: {refusal}")
+    elif isinstance(fitted, LocalRegression):
+        _show_local(page, fitted, data, query)
+    elif isinstance(fitted, ForwardStagewise):
+        _show_stagewise(page, fit, posed)
+    elif alpha and fitted.solver is LassoSolver:
+        _show_lasso(page, fit, data, _typed(alpha), posed)
+    else:
+        penalty = _typed(alpha or 0) if is_small else Ratio.of(alpha or 0)
+        solution = _show_normal_equations(page, fit, penalty) or posed.solution
+        _show_coefficients(page, fit, solution, posed)
+        _show_check(page, fit, data, solution, penalty)
+    return page
+
+
+def _typed(value: Any) -> Ratio:
+    """0.1 as one tenth, not as the float nearest to it."""
+    return Ratio.of(Fraction(repr(float(value))) if isinstance(value, float) else value)
+
+
+def _as_typed(data: Data) -> Data:
+    rows = [[_typed(value) for value in row] for row in data.rows]
+    weights = data.weights and [_typed(weight) for weight in data.weights]
+    return Data(rows, [_typed(value) for value in data.y], weights, data.schema, data.widths)
+
+
+def _names(fit: Fit) -> list[str]:
+    names = fit.moments.term_names()
+    return [names[j] for j in fit.terms]
+
+
+def _show_rows(page: Document, title: str, fit: Fit, data: Data) -> None:
+    names = _names(fit)
+    more = f" and {len(names) - 20} more" if len(names) > 20 else ""
+    page.heading(f"{title}: the data")
+    page.say(
+        f"X has {len(data.rows)} rows, and the columns {', '.join(names[:20])}{more}. "
+        f"y is {data.schema.target}."
+        + (" W holds the rows' weights on its diagonal." if data.weights else "")
+        + (" Numbers are exact fractions of the values as typed." if page.fractions else "")
+    )
+    if fit.dropped():
+        page.say(f"Constant beside the intercept, so left out: {', '.join(fit.dropped()[:20])}.")
+    head = data.take((0, MOST_ROWS))
+    design = Design(head, fit.moments.degrees)
+    X = [
+        [Ratio(design.columns[j][i], design.units[j]) for j in fit.terms[:20]]
+        for i in range(len(head.rows))
+    ]
+    blocks = [X] + [[[value] for value in column] for column in (head.y, head.weights) if column]
+    page.matrix("[X | y | weights]" if data.weights else "[X | y]", *blocks, height=len(data.rows))
+
+
+def _show_normal_equations(page: Document, fit: Fit, alpha: Ratio) -> Solution | None:
+    moments, terms = fit.moments, fit.terms
+    page.heading("The normal equations")
+    if len(terms) > MOST_TABLEAU_TERMS:
+        page.say(f"There are {len(terms)} of them, too many to show.")
+        return None
+    weighted = "XᵀWX" if moments.log_weights or moments.total_weight() - moments.count else "XᵀX"
+    right, label = weighted[:-1] + "y", weighted + (" + λD" if alpha else "")
+    page.say(f"The best coefficients w satisfy ({label})·w = {right}.")
+    sums, below = moments.table(), moments.summed().denominator
+    page.matrix(weighted, [[Ratio(sums[i][j], below) for j in terms] for i in terms])
+    page.matrix(right, [[Ratio(sums[i][-1], below)] for i in terms])
+    solver = RidgeSolver(fit)
+    A, (b,) = solver.equations(alpha)
+    below *= alpha.denominator * solver.unit
+    if alpha:
+        square = {
+            None: "1",
+            "std": "the column's variance",
+            "variance": "the column's squared variance",
+        }
+        page.say(
+            f"Ridge adds λ = {page.number(alpha)} times {square[fit.scale]} to each diagonal entry"
+            f"{' except the intercept’s' if fit.intercept else ''}. That shrinks the "
+            "coefficients, and keeps every pivot above 0."
+        )
+        page.matrix("The diagonal of λD", [[alpha * fit.squared_scale(j) * bool(j) for j in terms]])
+        page.matrix(label, [[Ratio(entry, below) for entry in row] for row in A])
+    solution = eliminate(page, A, b, below, label, _names(fit))
+    return solution and fit.placed(solution)
+
+
+def _show_coefficients(page: Document, fit: Fit, solution: Solution, actual: Fit | None) -> None:
+    page.heading("The coefficients")
+    rounded = solution.rounded()
+    page.table(
+        ["", "w", "nearest float"],
+        [
+            [name, page.number(solution.ratio(j)), repr(rounded[j])]
+            for j, name in zip(fit.terms, _names(fit))
+        ],
+    )
+    if actual and actual.coefficients != rounded:
+        moved = [
+            f"{name} = {actual.coefficients[j]!r}"
+            for j, name in zip(fit.terms, _names(fit))
+            if actual.coefficients[j] != rounded[j]
+        ]
+        page.say(
+            "The model itself is given floats, which are not quite the numbers as typed. That moves "
+            f"last digits: it returns {', '.join(moved)}."
+        )
+
+
+def _pulls(fit: Fit, data: Data, solution: Solution) -> tuple[list[Ratio], list[Ratio]]:
+    """The first residuals r, and XᵀWr, both taken from the rows."""
+    design = Design(data, fit.moments.degrees)
+    residuals = design.times([-n for n in solution.numerators] + [solution.denominator])
+    below, weighted = design.unit * solution.denominator, design.weighted(residuals)
+    return [Ratio(r, below) for r in residuals[:MOST_ROWS]], [
+        Ratio(dot(design.columns[j], weighted), below * design.units[j] * design.weight_unit)
+        for j in fit.terms
+    ]
+
+
+def _show_check(page: Document, fit: Fit, data: Data, solution: Solution, alpha: Ratio) -> None:
+    page.heading("The check")
+    residuals, pulls = _pulls(fit, data, solution)
+    page.matrix("The residuals r = y − Xw", [[r] for r in residuals], height=len(data.rows))
+    label = "XᵀWr" if data.weights else "Xᵀr"
+    if alpha:
+        page.say(f"At ridge's optimum, {label} is balanced by the penalty: {label} − λDw = 0.")
+        label += " − λDw"
+        pulls = [
+            p - alpha * fit.squared_scale(j) * solution.ratio(j) * bool(j)
+            for p, j in zip(pulls, fit.terms)
+        ]
+    else:
+        page.say(f"At the optimum, the residuals are at right angles to every column: {label} = 0.")
+    page.matrix(label, [[pull] for pull in pulls])
+    if any(pulls):
+        page.say(
+            "With this many columns w is carried to many digits, not exactly, so a trace is left."
+        )
+
+
+def _show_local(page: Document, model: LocalRegression, data: Data, query: Any) -> None:
+    smoother, fit = model._smoother, model._fitted()
+    asked = read_features([smoother.data.rows[0] if query is None else query], fit.moments.schema)
+    result, row = model._local_fits(asked)[0], asked.rows[0]
+    rate = smoother.rate(Ratio.of(fit.details["bandwidth"]))
+    start, weights = smoother.kernel.weigh([ratio(v) for v in row], *rate, result.bits, -1)
+    top = max(weights)
+    near = sorted((-w, smoother.order[i]) for i, w in enumerate(weights, start) if w)
+    page.heading("The weights")
+    page.say(
+        f"The query is q = ({', '.join(page.number(value) for value in row)}). Row i gets the "
+        f"weight exp(−‖xᵢ − q‖²/(2k²)), with k = {number(model.bandwidth_)}"
+        f"{f' on features scaled by {fit.scale}' if fit.scale else ''}. Only ratios matter, so "
+        f"weights are given against the nearest row's. {len(near)} rows weigh enough to count; these weigh most."
+    )
+    page.table(
+        ["row", "y", "weight"],
+        [
+            [str(i + 1), page.number(data.y[i]), page.number(Ratio(-w, top))]
+            for w, i in near[:MOST_ROWS]
+        ],
+    )
+    kept = data.take([i for _, i in near])
+    kept.weights = [
+        Ratio(-w, top) * own for (w, _), own in zip(near, kept.weights or [1] * len(near))
+    ]
+    local = Fit(summarise(kept, 1), fit.intercept, None, True)
+    local.moments.precisions = [EXACT] * len(row)  # the columns were judged before weighting
+    least_squares(local.moments, local.terms, drop=True)
+    solution = _show_normal_equations(page, local, Ratio(0))
+    if solution:
+        _show_coefficients(page, local, solution, None)
+    page.say(f"The prediction is q·w = {result.value.rounded()!r}.")
+
+
+def _show_stagewise(page: Document, fit: Fit, actual: Fit) -> None:
+    scatter, moves, names = Scatter(fit), actual.details["moves"], fit.moments.term_names()
+    walk = Walk(scatter, _typed(actual.details["step"]))
+    below = scatter.total * fit.moments.denominator * walk.unit**2
+    rss = scatter.entry(-1, -1) * walk.unit**2
+    page.fractions = False
+    page.heading("The moves")
+    page.say(
+        f"All coefficients start at 0, with RSS {page.number(Ratio(rss, below))}. Each step tries "
+        f"±{number(actual.details['step'])} on every coefficient"
+        f"{f' of the columns scaled by {fit.scale}' if fit.scale else ''}, and takes the first "
+        f"move with the least RSS. There are {len(moves)} steps."
+    )
+    for count, move in enumerate(moves, 1):
+        j, direction = scatter.terms.index(abs(move)), 1 if move > 0 else -1
+        if len(moves) <= MOST_TRIALS or count <= 3 or count > len(moves) - 2:
+            page.say(f"Step {count} moves {names[abs(move)]} {'up' if move > 0 else 'down'}.")
+            trials = [
+                [names[term]]
+                + [number(Ratio(rss + cost - sign * pull, below).rounded(), 9) for sign in (-1, 1)]
+                for term, cost, pull in zip(scatter.terms, walk.costs, walk.pulls)
+            ]
+            page.table(["", "RSS after a step down", "RSS after a step up"], trials)
+        elif count == 4:
+            page.say(f"Steps 4 to {len(moves) - 2} go the same way.")
+        rss += walk.costs[j] - direction * walk.pulls[j]
+        walk.move(j, direction)
+    page.say(f"The RSS is least after step {actual.details['best']}.")
+    _show_coefficients(page, actual, actual.solution, None)
+
+
+def _show_lasso(page: Document, fit: Fit, data: Data, alpha: Ratio, actual: Fit) -> None:
+    solution = LassoSolver(fit).at(alpha)
+    _show_coefficients(page, fit, solution, actual)
+    page.heading("The check")
+    page.say(
+        f"With alpha = {page.number(alpha)}, column j has the limit λⱼ = n·alpha·scaleⱼ. These "
+        "coefficients are the optimum because xⱼᵀr = ±λⱼ, with the coefficient's sign, wherever it "
+        "is not 0, and |xⱼᵀr| ≤ λⱼ wherever it is."
+    )
+    limit = alpha * fit.moments.total_weight()
+    page.table(
+        ["", "w", "xⱼᵀr", "λⱼ"],
+        [
+            [name]
+            + [
+                page.number(v)
+                for v in (solution.ratio(j), pull, limit * fit.squared_scale(j).sqrt())
+            ]
+            for j, name, pull in zip(fit.terms, _names(fit), _pulls(fit, data, solution)[1])
+            if j
+        ],
+    )
