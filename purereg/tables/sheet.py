@@ -132,14 +132,14 @@ class Sheet:
         if self._is_comment(line, row):
             return True
         words = [j for j, cell in enumerate(row) if cell.strip() and not cells.is_number(cell)]
-        if width == 1 or not words:
+        if width == 1 or not words or filled(row[: words[0]]):
             return False
         j, label = words[0], row[words[0]].strip()
         is_total = label.lower().rstrip(":") in TOTALS and j not in self.literal
         if is_total and sum(other[j : j + 1] == row[j : j + 1] for other in rows) == 1:
             self.note(f"Line {line}, {brief(label)}, is taken as a row of totals and left out.")
             return True
-        if len(row) == 1 and " " in label and "\n" not in row[0]:
+        if len(row) == 1 and " " in label and label[0].isalpha() and "\n" not in row[0]:
             self.note(f"Line {line}, {brief(label)}, is taken as a remark and left out.")
             return True
         return False

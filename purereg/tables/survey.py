@@ -14,6 +14,7 @@ from purereg.tables.cells import (
     is_number,
     plain,
 )
+from purereg.tables.layout import UNITS
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -46,13 +47,19 @@ class Column:
         self.levels = sorted(self.lines.keys() - self.missing)
 
 
+def is_quantity(cell: str) -> bool:
+    """A number, perhaps with a unit, so that "12 kg" is refused and does not become a level."""
+    amount, _, unit = cell.strip().rpartition(" ")
+    return is_number(amount if unit.lower() in UNITS else cell)
+
+
 def kind_of(cells: Sequence[str]) -> str:
     """NUMBERS or DATES if at least half the first values are; else LEVELS, or NOTHING."""
     if clean_numbers(cells[:SAMPLE_CELLS], "."):
         return NUMBERS
     present = [cell for cell in cells[:SAMPLE_CELLS] if not is_missing(cell)]
     present = present or [cell for cell in cells if not is_missing(cell)][:SAMPLE_CELLS]
-    for kind, test in (NUMBERS, is_number), (DATES, is_date):
+    for kind, test in (NUMBERS, is_quantity), (DATES, is_date):
         if present and 2 * sum(map(present.count, filter(test, set(present)))) >= len(present):
             return kind
     return LEVELS if present else NOTHING
