@@ -90,11 +90,13 @@ def join(parts: list[Data]) -> Data:
     return Data(rows, y, weights, parts[0].schema, widths)
 
 
-def read(X: Any, y: Any, weights: Any = None, like: "Schema | None" = None) -> Data:
+def read(
+    X: Any, y: Any, weights: Any = None, like: "Schema | None" = None, owner: str = "the model"
+) -> Data:
     """Features, targets and weights. Named columns are put in the order of `like`."""
     if y is None:
         raise DataError("this requires y to be passed, but the target y is None. Give one per row.")
-    data = read_features(X, like)
+    data = read_features(X, like, owner)
     target = getattr(y, "name", None)
     if like is None and isinstance(target, str):
         data.schema.target = target
@@ -103,7 +105,7 @@ def read(X: Any, y: Any, weights: Any = None, like: "Schema | None" = None) -> D
     return data
 
 
-def read_features(X: Any, like: "Schema | None" = None) -> Data:
+def read_features(X: Any, like: "Schema | None" = None, owner: str = "the model") -> Data:
     if hasattr(X, "toarray"):
         raise DataError("X is sparse, which is not supported. Pass X.toarray().")
     if not (isinstance(X, dict) or hasattr(X, "columns")):
@@ -113,17 +115,17 @@ def read_features(X: Any, like: "Schema | None" = None) -> Data:
             count = row_length(X, "X")
             schema = Schema([f"x{j}" for j in range(count)], False, "y", {})
             widths = [min(width, float_width(X[0])) if X else width] * count
-            return conform(Data(X, None, None, schema, widths), like)
+            return conform(Data(X, None, None, schema, widths), like, owner)
     from purereg.named import read_named
 
-    return conform(read_named(X, like), like)
+    return conform(read_named(X, like), like, owner)
 
 
-def conform(data: Data, like: "Schema | None") -> Data:
+def conform(data: Data, like: "Schema | None", owner: str) -> Data:
     if like is not None:
         if data.rows and len(data.widths) != len(like.names):
             raise DataError(
-                f"X has {len(data.widths)} features, but the model is expecting {len(like.names)} "
+                f"X has {len(data.widths)} features, but {owner} is expecting {len(like.names)} "
                 f"features as input. Pass rows of: {listing(like.names)}."
             )
         data.schema = like
@@ -144,11 +146,15 @@ def row_length(rows: list[Any], name: str) -> int:
                     f"{name} must be a list of rows, but row {i} is {brief(row)}. Reshape your "
                     f"data: [[x] for x in {name}] for one feature, or [{name}] for one row."
                 )
-            if len(row) != len(rows[0]) or not len(row):
+            if len(row) != len(rows[0]):
                 raise DataError(
                     f"row {i} of {name} has {len(row)} values, and row 0 has {len(rows[0])}. "
-                    "Give every row one value for each column, and at least one."
+                    "Give every row one value for each column."
                 )
+        raise DataError(
+            f"{name} has 0 feature(s) (shape=({len(rows)}, 0)) while a minimum of 1 is required. "
+            "Add a column."
+        )
     return lengths.pop() if rows else 0
 
 
@@ -205,7 +211,9 @@ def check_number(value: Any, name: str, row: int, column: "str | None" = None) -
     except NOT_A_NUMBER:
         place = f"row {row}" + (f", column {column}" if column else "")
     remedy = "Drop or fill rows that hold NaN, inf or None."
-    if isinstance(value, str):
+    if isinstance(value, complex):
+        remedy = "Complex data not supported: fit the real and imaginary parts apart."
+    elif isinstance(value, str):
         remedy = "Convert text with float(), or code categories as 0/1 columns."
     raise DataError(f"{name} has {brief(value)} in {place}, not a finite real number. {remedy}")
 

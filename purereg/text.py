@@ -13,7 +13,7 @@ def printable(name: str) -> str:
     return "".join(" " if c < " " or "\x7f" <= c <= "\x9f" else c for c in name)
 
 
-def equation(target: str, names: list[str], values: Vector, digits: int = 8) -> str:
+def equation(target: str, names: list[str], values: Vector, digits: int) -> str:
     """target = a + b * name …, over several lines if it is long. An empty name is the constant."""
     lines, sign = [printable(target) + " ="], ""
     for name, value in zip(names, values):

@@ -54,10 +54,9 @@ def run(options: Namespace) -> None:
             _write(lines)
             lines = []
         _write(lines)
+    note(*table.notes)
     if missing:
-        note(
-            f"{missing} of {total} rows could not be predicted: a value is missing or unusable."
-        )
+        note(f"{missing} of {total} rows could not be predicted: a value is missing or unusable.")
     if outside:
         note(f"{outside} of {total} rows are outside the training range, so are extrapolated.")
 

@@ -21,7 +21,7 @@ def formula(summary: "Summary") -> str:
     if not summary.names:
         return printable(summary.target) + " = a weighted least-squares fit around each query"
     names = [""] + summary.names[1:] if summary.has_intercept else summary.names
-    return equation(summary.target, names, summary.estimates)
+    return equation(summary.target, names, summary.estimates, summary.equation_digits)
 
 
 def coefficients(summary: "Summary") -> list[list[str]]:

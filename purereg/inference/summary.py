@@ -11,7 +11,9 @@ from purereg.inputs import listing
 from purereg.metrics import RESIDUAL, correlation_with_target
 from purereg.models.fit import Fit
 from purereg.moments import LOG_PLACES, Moments
-from purereg.runtime import INFINITY, Any, Vector
+from purereg.runtime import FLOAT_BITS, INFINITY, Any, Vector
+
+FLOAT_DIGITS = FLOAT_BITS * 3 // 10 + 2
 
 
 class Summary:
@@ -29,6 +31,7 @@ class Summary:
         self.notes = list(fit.notes)
         self.names: list[str] = []
         self.estimates: Vector = []
+        self.equation_digits = 8
         self.ranking: list[tuple[str, float]] = []
         self.rss = self.rmse = 0.0
         self.r_squared: float | None = None
@@ -121,9 +124,24 @@ def _describe_linear(summary: Summary, fit: Fit) -> None:
     moments, names, first = fit.moments, fit.moments.term_names(), 0 if fit.intercept else 1
     summary.names, summary.estimates = names[first:], fit.coefficients[first:]
     _describe_fit(summary, fit.solution.rss(moments), moments, fit.solution.numerators)
+    summary.equation_digits = min(_equation_digits(fit), FLOAT_DIGITS)
+    if _equation_digits(fit) > FLOAT_DIGITS + 2:
+        summary.notes.append(
+            "The equation's terms cancel, so floats cannot evaluate it as printed. "
+            "Use predict or export, which centre the features."
+        )
     summary.ranking = [
         (names[j], _standardised(fit.solution.ratio(j), moments, j)) for j in range(1, len(names))
     ]
+
+
+def _equation_digits(fit: Fit) -> int:
+    """Enough that the printed equation, typed in elsewhere, gives the fit to about six digits."""
+    moments = fit.moments
+    largest = max(w * w * moments.entry(j, j) for j, w in enumerate(fit.solution.numerators))
+    spread = Ratio(moments.spread(-1) * fit.solution.denominator**2, moments.entry(0, 0))
+    lost_bits = (Ratio(largest) / spread).exponent() // 2 if spread else 0
+    return max(7 + lost_bits * 3 // 10, 8)
 
 
 def _describe_local(summary: Summary, model: Any) -> None:

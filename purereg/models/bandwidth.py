@@ -12,6 +12,7 @@ from purereg.splits import sample
 MOST_QUERIES = 200
 WIDEST, NARROWEST = 3, -20  # as powers of two; 8 standard deviations is all but least squares
 SEARCH_ACCURACY = 20  # bits; enough to compare errors
+HOPELESS = 4  # a candidate is abandoned once its error passes this multiple of the least
 ROOT_TWO = Ratio(181, 128)
 
 
@@ -31,7 +32,7 @@ def search(smoother: Smoother) -> tuple[Ratio, list[tuple[float, float]]]:
 
     def attempt(bandwidth: Ratio) -> None:
         rate, total = smoother.rate(bandwidth), Ratio(0)
-        to_beat = min([error for _, error in tried]) if tried else None
+        limit = min([error for _, error in tried]) * HOPELESS if tried else None
         for row, position in list(queries):
             try:
                 value = smoother.predict(data.rows[row], rate, position, SEARCH_ACCURACY).value
@@ -42,7 +43,7 @@ def search(smoother: Smoother) -> tuple[Ratio, list[tuple[float, float]]]:
                 continue
             miss = (value - data.y[row]).truncated(64)
             total += miss * miss * (data.weights[row] if data.weights else 1)
-            if to_beat is not None and total > to_beat:
+            if limit is not None and total > limit:
                 return
         tried.append((bandwidth, total))
 
@@ -65,7 +66,10 @@ def search(smoother: Smoother) -> tuple[Ratio, list[tuple[float, float]]]:
     if centre < widest:
         attempt(centre * ROOT_TWO)
         attempt(centre / ROOT_TWO)
-    errors = [(k.rounded(), (error / weight()).rounded()) for k, error in tried if queries]
+    limit = min([error for _, error in tried]) * HOPELESS
+    errors = [
+        (k.rounded(), (e / weight()).rounded()) for k, e in tried if queries and not e > limit
+    ]
     return best(), sorted(errors)
 
 

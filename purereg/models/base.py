@@ -26,13 +26,13 @@ class Model:
 
     def predict(self, X: Any) -> Vector:
         """The prediction for each row of X."""
-        return self._predict(read_features(X, self._schema()))
+        return self._predict(read_features(X, self._schema(), type(self).__name__))
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """R² on these rows: 1 − RSS/Σ w·(y − mean)², from the unrounded predictions."""
         from purereg.metrics import explained_share
 
-        data = read(X, y, sample_weight, self._schema()).counted()
+        data = read(X, y, sample_weight, self._schema(), type(self).__name__).counted()
         if not data.rows:
             raise DataError("there is nothing to score. Pass at least one row of positive weight.")
         return explained_share(*self._measure(data))

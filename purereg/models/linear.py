@@ -33,7 +33,9 @@ class LinearModel(Model):
         ):
             X, y, sample_weight = [X], [y], None if sample_weight is None else [sample_weight]
         known = self._moments if self._moments is not None and self._moments.count else None
-        self._absorb(read(X, y, sample_weight, known.schema if known else None))
+        self._absorb(
+            read(X, y, sample_weight, known.schema if known else None, type(self).__name__)
+        )
         self._result = None
         return self
 

@@ -11,6 +11,8 @@ from purereg.exact import Ratio, to_float
 from purereg.inputs import choice
 from purereg.models.linear import LinearModel
 
+MOST_CANCELLATION = 1 << 13  # leaves 11 of a float's 24 bits
+
 
 def export(model: Any, to: str = "python", precision: str = "double") -> str:
     """Source code for `predict(x)`, where x holds one row's features in the model's order.
@@ -27,11 +29,24 @@ def export(model: Any, to: str = "python", precision: str = "double") -> str:
     form, schema = model._fitted().centred(), model._schema()
     if not all(isfinite(c.float_centre) and 0 < c.float_width < 2.0**1023 for c in form.curves):
         raise DataError("this model's features are out of a float's range. Rescale them.")
+    if precision == "single":
+        _check_single(form, to, model._sums().variance(-1).sqrt())
     legend = [f"Predicts {_inert(schema.target)} ({model.title.lower()}, from purereg) from"]
     legend += [f"  x[{j}]: {_inert(name)}" for j, name in enumerate(schema.names)]
     if schema.categories:
         legend.append("An input named column=level is 1 for that level, and otherwise 0.")
     return _python(form, legend) if to == "python" else _c(form, legend, precision == "single")
+
+
+def _check_single(form: CentredForm, to: str, y_deviation: Ratio) -> None:
+    if to != "c":
+        raise DataError("single precision is for C. Export to c, or leave the precision at double.")
+    largest = max(abs(b) for curve in form.curves for b in curve.coefficients)
+    if y_deviation and y_deviation * MOST_CANCELLATION < largest:
+        raise DataError(
+            "this model's terms cancel too much for single precision to give three digits. "
+            "Use double precision, a lower degree, or ridge regression."
+        )
 
 
 def _inert(name: str) -> str:

@@ -107,7 +107,7 @@ def _show_rows(page: Document, title: str, fit: Fit, data: Data) -> None:
     page.heading(f"{title}: the data")
     page.say(
         f"X has {len(data.rows)} rows, and the columns {', '.join(names[:20])}{more}. "
-        f"y is {data.schema.target}."
+        f"The target is {data.schema.target}."
         + (" W holds the rows' weights on its diagonal." if data.weights else "")
         + (" Numbers are exact fractions of the values as typed." if page.fractions else "")
     )
@@ -172,7 +172,7 @@ def _show_coefficients(page: Document, fit: Fit, solution: Solution, actual: Fit
             if actual.coefficients[j] != rounded[j]
         ]
         page.say(
-            "The model itself is given floats, which are not quite the numbers as typed. That moves "
+            "The model is given floats, which are not quite the numbers as typed. That moves the "
             f"last digits: it returns {', '.join(moved)}."
         )
 
@@ -222,7 +222,8 @@ def _show_local(page: Document, model: LocalRegression, data: Data, query: Any) 
         f"The query is q = ({', '.join(page.number(value) for value in row)}). Row i gets the "
         f"weight exp(−‖xᵢ − q‖²/(2k²)), with k = {number(model.bandwidth_)}"
         f"{f' on features scaled by {fit.scale}' if fit.scale else ''}. Only ratios matter, so "
-        f"weights are given against the nearest row's. {len(near)} rows weigh enough to count; these weigh most."
+        f"weights are given against the nearest row's. {len(near)} rows weigh enough to count, "
+        "and these weigh most."
     )
     page.table(
         ["row", "y", "weight"],

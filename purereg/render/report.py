@@ -9,7 +9,7 @@ from purereg.inference.summary import Summary
 from purereg.inputs import Data, read
 from purereg.models.fit import Fit
 from purereg.models.local import LocalRegression
-from purereg.models.penalised import Path, PenalisedModel
+from purereg.models.penalised import Path, PenalisedModel, given_grid
 from purereg.models.stagewise import ForwardStagewise
 from purereg.models.tuned import TunedModel
 from purereg.render import plots
@@ -86,7 +86,8 @@ def _plots(model: Any, data: Data) -> list[Svg]:
         charts.append(plots.fit(model, X, y))
     if isinstance(model, (PenalisedModel, TunedModel)):
         solver = model.solver(Fit(fit.moments, fit.intercept, fit.scale))
-        charts.append(plots.path(Path(solver, solver.grid()), model.summary().settings["alpha"]))
+        alphas = given_grid(model.alphas_) if isinstance(model, TunedModel) else solver.grid()
+        charts.append(plots.path(Path(solver, alphas), model.summary().settings["alpha"]))
     if isinstance(model, ForwardStagewise):
         charts.append(plots.path(model))
     if isinstance(model, TunedModel) or (isinstance(model, LocalRegression) and model.cv_errors_):

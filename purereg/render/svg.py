@@ -141,9 +141,7 @@ class Chart:
 
     def _frame(self, x: Axis, y: Axis, right: int) -> list[str]:
         middle, grid = (LEFT + right) // 2, 'stroke="#e6e6e6"'
-        parts = [
-            f'<text x="{LEFT}" y="24" font-size="16">{_shortened(self.title, 66)}</text>'
-        ]
+        parts = [f'<text x="{LEFT}" y="24" font-size="16">{_shortened(self.title, 66)}</text>']
         for pixel, label in x.labels():
             parts.append(f'<path d="M{pixel:.1f} {TOP}V{BOTTOM}" {grid}/>')
             parts.append(
@@ -159,7 +157,7 @@ class Chart:
         return parts + [
             f'<path d="M{LEFT} {TOP}V{BOTTOM}H{right}" fill="none" stroke="#444"/>',
             f'<text x="{middle}" y="{BOTTOM + 40}" {centred}>{x.title(self.x_name)}</text>',
-            f'<text {turned} {centred}>{y.title(self.y_name)}</text>',
+            f"<text {turned} {centred}>{y.title(self.y_name)}</text>",
         ]
 
 

@@ -55,7 +55,7 @@ class Table:
         self.X, self.y, self.weights = Rows(rows), Targets(y), weights
         self.names = self.X.columns = reader.names
         self.target = self.y.name = reader.target
-        self.X.categories = reader.categories
+        self.categories = self.X.categories = reader.categories
         self.notes, self.skipped = reader.notes, reader.skipped
 
 

@@ -1,0 +1,1 @@
+"""Accuracy and speed beside other tools. Run `python -m benchmarks`."""

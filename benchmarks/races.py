@@ -1,0 +1,205 @@
+"""purereg against its peers. Peers get ready arrays; purereg gets lists. Answers must agree."""
+
+import math
+import random
+import subprocess
+import sys
+from functools import partial
+
+import numpy as np
+import statsmodels.api as sm
+from sklearn import linear_model
+
+import purereg as p
+from benchmarks import peers
+from benchmarks.plain import abalone, best_times, float_normal_equations, synthetic
+
+HEADER = ["Work", "Peer", "purereg", "Peer's time", "Ratio", "Must", "Aim"]
+ALPHAS = [math.exp(i - 10) for i in range(30)]
+
+
+def duration(seconds):
+    return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+
+
+def race(work, peer, ours, theirs, must=None, aim=None, rounds=3):
+    answers = []
+    mine, other = best_times(
+        lambda: answers.append(ours()), lambda: answers.append(theirs()), rounds=rounds
+    )
+    if answers[0] is not None:
+        np.testing.assert_allclose(answers[0], answers[1], rtol=1e-6, atol=1e-9, err_msg=work)
+    ratio = other / mine
+    targets = [
+        "" if t is None else f"{t}x {'met' if ratio >= t else 'MISSED'}" for t in (must, aim)
+    ]
+    return [work, peer, duration(mine), duration(other), f"{ratio:.3g}x", *targets]
+
+
+def fitted(model, X, y):
+    model.fit(X, y)
+    return [model.intercept_, *model.coef_]
+
+
+def least_squares(X, y):
+    return partial(fitted, p.LinearRegression(), X, y)
+
+
+def wave(rows):
+    rng = random.Random(rows)
+    X = [[rng.random()] for _ in range(rows)]
+    return X, [3 + 1.7 * x + 0.1 * math.sin(30 * x) + rng.gauss(0, 0.04) for [x] in X]
+
+
+def local(X, y):
+    return lambda: p.LocalRegression(0.01).fit(X, y).predict(X)
+
+
+def process(*arguments):
+    def call():
+        subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
+
+    return call
+
+
+def targets():
+    X, y = abalone()
+    A, b = np.array(X), np.array(y)
+    for name, data, goals in [
+        ("abalone", (X, y), (1.3, 2)),
+        ("100,000 × 10", synthetic(100_000, 10), (2, 3)),
+        ("5,000 × 50", synthetic(5000, 50), (3, 4)),
+    ]:
+        yield race(
+            f"Least squares, {name}",
+            "plain float loop",
+            least_squares(*data),
+            partial(float_normal_equations, *data),
+            *goals,
+        )
+    yield race(
+        "Least squares, abalone",
+        "python-flint",
+        least_squares(X, y),
+        partial(peers.flint_exact, X, y),
+        1.3,
+        2,
+    )
+    small = synthetic(20, 2)
+    theirs = partial(fitted, linear_model.LinearRegression(), *map(np.array, small))
+    yield race("Least squares, 20 × 2", "scikit-learn", least_squares(*small), theirs, 2, 6)
+    splits = list(p.ShuffleSplit().split(X))
+    arrays = [(np.array(train), np.array(test)) for train, test in splits]
+    theirs = partial(
+        fitted, linear_model.RidgeCV(ALPHAS, cv=arrays, scoring="neg_mean_squared_error"), A, b
+    )
+    yield race(
+        "Ridge CV, abalone",
+        "scikit-learn",
+        partial(fitted, p.RidgeCV(ALPHAS, splits, None), X, y),
+        theirs,
+        6,
+        12,
+    )
+    yield race(
+        "Stagewise, abalone, 5,000 steps",
+        "the book's, in NumPy",
+        lambda: p.ForwardStagewise(0.001, 5000, "variance").fit(X, y).path_[-1],
+        partial(peers.book_stagewise, X, y, 0.001, 5000),
+        40,
+        100,
+    )
+    for rows, goals in [(200, (2, 4)), (2000, (1, 2))]:
+        x, t = map(np.array, wave(rows))
+        theirs = partial(
+            lambda x, t: sm.nonparametric.KernelReg(t, x, "c", bw=[0.01]).fit()[0], x, t
+        )
+        yield race(
+            f"Local, {rows:,} rows, k = 0.01", "statsmodels", local(*wave(rows)), theirs, *goals
+        )
+    command = process("-m", "purereg", "fit", "data/abalone.csv")
+    for name, script, goals in [
+        ("NumPy", peers.NUMPY_SCRIPT, (1.3, 2)),
+        ("statsmodels", peers.STATSMODELS_SCRIPT, (15, 25)),
+    ]:
+        yield race(
+            "`purereg fit`, abalone",
+            f"{name} script",
+            command,
+            process("-c", script, "data/abalone.csv"),
+            *goals,
+            rounds=8,
+        )
+
+
+def others():
+    X, y = abalone()
+    A, b = np.array(X), np.array(y)
+    yield race(
+        "Least squares, abalone",
+        "the book's",
+        least_squares(X, y),
+        partial(peers.book_least_squares, X, y),
+    )
+    yield race(
+        "Local, 200 rows, k = 0.01",
+        "the book's",
+        local(*wave(200)),
+        partial(peers.book_local, *wave(200), 0.01),
+    )
+    splits = list(p.ShuffleSplit().split(X))
+    yield race(
+        "Ridge CV, abalone",
+        "the book's",
+        lambda: p.RidgeCV(ALPHAS, splits, "variance").fit(X, y).mean_errors_,
+        partial(peers.book_ridge_errors, X, y, ALPHAS, splits),
+    )
+    for name, peer in [("mpmath, 50 digits", peers.mpmath_qr), ("SymPy", peers.sympy_exact)]:
+        yield race(
+            "Least squares, abalone", name, least_squares(X, y), partial(peer, X, y), rounds=1
+        )
+    for name, data in [
+        ("abalone", (X, y)),
+        ("100,000 × 10", synthetic(100_000, 10)),
+        ("5,000 × 50", synthetic(5000, 50)),
+    ]:
+        design, t = sm.add_constant(data[0]), np.array(data[1])
+        theirs = partial(lambda design, t: np.linalg.lstsq(design, t, rcond=None)[0], design, t)
+        yield race(f"Least squares, {name}", "NumPy `lstsq`", least_squares(*data), theirs)
+    ours, theirs = p.LinearRegression().fit(X, y), linear_model.LinearRegression().fit(A, b)
+    yield race(
+        "Predict, abalone", "scikit-learn", partial(ours.predict, X), partial(theirs.predict, A)
+    )
+    yield race(
+        "Predict, one row",
+        "scikit-learn",
+        partial(ours.predict, X[:1]),
+        partial(theirs.predict, A[:1]),
+    )
+    design = sm.add_constant(A)
+
+    def their_summary():
+        result = sm.OLS(b, design).fit()
+        result.summary()
+        return result.bse
+
+    yield race(
+        "Fit and summary, abalone",
+        "statsmodels",
+        lambda: p.LinearRegression().fit(X, y).summary().stderr,
+        their_summary,
+    )
+    theirs = partial(fitted, linear_model.Lasso(0.01, tol=1e-10, max_iter=10**5), A, b)
+    yield race(
+        "Lasso, abalone", "scikit-learn, tol 1e-10", partial(fitted, p.Lasso(0.01), X, y), theirs
+    )
+    alphas = p.lasso_path(X, y, scale=None).alphas
+    theirs = partial(
+        fitted, linear_model.LassoCV(alphas=alphas, cv=p.KFold(), tol=1e-10, max_iter=10**5), A, b
+    )
+    yield race(
+        "Lasso CV, abalone",
+        "scikit-learn, tol 1e-10",
+        partial(fitted, p.LassoCV(alphas, scale=None), X, y),
+        theirs,
+    )

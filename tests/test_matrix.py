@@ -1,0 +1,84 @@
+import random
+from fractions import Fraction
+
+import mpmath
+import pytest
+
+from purereg import DataError, LinearRegression, SingularMatrixError, matrix
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_results_are_mpmaths_rounded_once(seed):
+    rng = random.Random(seed)
+    size = rng.randint(1, 7)
+    A, B = (
+        [[rng.gauss(0, 1) * 10.0 ** rng.randint(-9, 9) for _ in range(size)] for _ in range(size)]
+        for _ in "AB"
+    )
+    A[0][0] *= size == 1  # forces a row swap
+    with mpmath.workdps(400):
+        a, b = mpmath.matrix(A), mpmath.matrix(B)
+        for ours, theirs in [
+            (matrix.multiply(A, B), a * b),
+            (matrix.inverse(A), a**-1),
+            (matrix.solve(A, B), a**-1 * b),
+            (matrix.transpose(A), a.T),
+        ]:
+            assert ours == [[float(mpmath.chop(v, 1e-300)) for v in row] for row in theirs.tolist()]
+        assert matrix.determinant(A) == float(mpmath.det(a))
+
+
+def test_fractions_stay_fractions():
+    hilbert = [[Fraction(1, i + j + 1) for j in range(5)] for i in range(5)]
+    inverse = matrix.inverse(hilbert)
+    assert matrix.determinant(hilbert) == Fraction(1, 266716800000)
+    assert inverse[0] == [25, -300, 1050, -1400, 630]
+    assert type(inverse[0][0]) is Fraction
+    assert matrix.multiply(hilbert, inverse) == matrix.identity(5)
+
+
+def test_vectors_and_untouched_arguments():
+    A = [[0, 2], [4, 0]]
+    assert (matrix.solve(A, [1, 1]), matrix.multiply(A, [1, 2])) == ([0.25, 0.5], [4, 4])
+    assert (matrix.determinant(A), A) == (-8, [[0, 2], [4, 0]])
+
+
+def test_a_tiny_determinant_is_not_a_zero_one():
+    assert matrix.inverse([[2.0**-600, 0], [0, 2.0**-600]]) == [[2.0**600, 0], [0, 2.0**600]]
+
+
+def test_a_singular_matrix():
+    A = [[1, 2, 3], [4, 5, 6], [7, 8, 9]]
+    assert matrix.determinant(A) == 0
+    with pytest.raises(SingularMatrixError, match="column 2"):
+        matrix.inverse(A)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: matrix.multiply([[1, 2]], [[1, 2]]), "2 columns, but B has 1 rows"),
+        (lambda: matrix.inverse([[1, 2]]), "square"),
+        (lambda: matrix.solve([[1]], [1, 2]), "1 rows, but B has 2"),
+        (lambda: matrix.transpose([[1, 2], [3]]), "row 1"),
+        (lambda: matrix.determinant([[1, "a"], [1, 2]]), "row 0, column 1"),
+        (lambda: matrix.determinant([]), "empty"),
+        (lambda: matrix.inverse([[5e-324]]), "too large"),
+        (lambda: matrix.identity(0), "size"),
+    ],
+)
+def test_errors(call, message):
+    with pytest.raises(DataError, match=message):
+        call()
+
+
+def test_a_small_fit_goes_through_gauss_jordan(monkeypatch):
+    seen, real = [], matrix.gauss_jordan
+
+    def spy(tableau, definite):
+        seen.append([list(row) for row in tableau])
+        return real(tableau, definite)
+
+    monkeypatch.setattr(matrix, "gauss_jordan", spy)
+    LinearRegression().fit([[1], [2], [3]], [2, 3, 5])
+    assert seen[-1] == [[3, 6, 10], [6, 14, 23]]
