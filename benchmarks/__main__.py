@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md. Run it from the project's root, on a quiet Linux machine.
+"""Prints the tables of docs/performance.md. Run it from the project's root, on Linux.
 
 python -m benchmarks [accuracy targets others runtimes python commands limits]
 """

@@ -81,7 +81,7 @@ MEASURED = """
 import sys
 from purereg.cli.main import main
 assert main() == 0
-print([line.split()[1] for line in open("/proc/self/status") if "VmHWM" in line][0], file=sys.stderr)
+print(*[line.split()[1] for line in open("/proc/self/status") if "VmHWM" in line], file=sys.stderr)
 """
 
 

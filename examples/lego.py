@@ -89,7 +89,8 @@ def made_up_pages():
             pages[number] += (
                 f'<table r="{i + 1}"><tr><td><a></a></td>'
                 f"<td><a>Set {number}, {'new' if markup > 1.8 else 'used'}</a></td><td></td>"
-                f"<td>{'<span>Sold</span>' * (i < 5)}</td><td>${price:,.2f}Free shipping</td></table>"
+                f"<td>{'<span>Sold</span>' * (i < 5)}</td>"
+                f"<td>${price:,.2f}Free shipping</td></tr></table>"
             )
     return pages
 

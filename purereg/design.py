@@ -29,14 +29,14 @@ class Design:
     def __init__(self, data: Data, degrees: Integers) -> None:
         try:
             self.features = list(map(to_column, zip(*data.rows), data.widths))
-            targets = [to_column(data.y)] if data.y else []
+            self.targets = [to_column(data.y)] if data.y else []
         except NOT_A_NUMBER:
             data.check()
             raise
         self.columns: IntegerMatrix = [[1] * len(data.rows)]
         self.units = [1]
         self.bits = [1]
-        for column, degree in zip(self.features + targets, degrees + [1]):
+        for column, degree in zip(self.features + self.targets, degrees + [1]):
             values, bits = column.values, bit_length(max(-column.low, column.high))
             for power in range(1, degree + 1):
                 if power > 1:

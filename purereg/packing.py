@@ -6,10 +6,16 @@ dot product against the packed rows gives a whole row of XᵀX.
 """
 
 from purereg.matrix import dot
-from purereg.runtime import IntegerMatrix, Integers, add, bit_length, lshift, mul, repeat
-
-# Past this many columns, repacking ever longer integers costs more than starting a new pack.
-COLUMNS_PER_PACK = 20
+from purereg.runtime import (
+    COLUMNS_PER_PACK,
+    IntegerMatrix,
+    Integers,
+    add,
+    bit_length,
+    lshift,
+    mul,
+    repeat,
+)
 
 
 class Pack:
@@ -42,12 +48,14 @@ def gram(columns: IntegerMatrix, bits: Integers, weights: "Integers | None") -> 
     weighted = [list(map(mul, weights, column)) for column in columns] if weights else columns
     headroom = bit_length(sum(weights) if weights else len(columns[0]))
     triangle: IntegerMatrix = [[] for _ in columns]
-    for first in range(0, len(columns), COLUMNS_PER_PACK):
+    last = len(columns) - 1
+    for first in range(0, last, COLUMNS_PER_PACK):
         pack = Pack()
         for j in range(first, len(columns)):
-            if j < first + COLUMNS_PER_PACK:
+            if j < min(first + COLUMNS_PER_PACK, last):
                 pack.append(columns[j], bits[j] + max(bits[j:]) + headroom)
             triangle[j] += pack.unpack(dot(weighted[j], pack.rows))
+    triangle[last].append(dot(weighted[last], columns[last]))  # one product is not worth a slot
     return triangle
 
 

@@ -16,6 +16,7 @@ from purereg.runtime import (
     bit_length,
     gcd,
     isqrt,
+    mul,
 )
 
 FIRST_BITS = 119  # four of CPython's 30-bit digits
@@ -88,7 +89,7 @@ class Factor:
 def _substitute(triangle: IntegerMatrix, pivots: Integers, b: Integers) -> Integers:
     x: Integers = []
     for row, pivot, value in zip(triangle, pivots, b):
-        x.append((value - dot(row, x)) // pivot)
+        x.append((value - sum(map(mul, row, x))) // pivot)
     return x
 
 

@@ -25,6 +25,8 @@ INFINITY = float("inf")
 
 # Rows summed at a time: enough to spread the overhead, few enough for the cache or a board's heap.
 BLOCK_ROWS = 16 if MICROPYTHON else 512
+# Past this many columns, a longer packed integer costs more than starting another.
+COLUMNS_PER_PACK = 4 if MICROPYTHON else 20
 
 if TYPE_CHECKING or not MICROPYTHON:
     from bisect import bisect as bisect

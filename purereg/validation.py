@@ -133,11 +133,11 @@ def _checked(pair: Any, count: int) -> Split:
     sides = [as_list(side, "a split of cv") for side in as_list(pair, "a split of cv")]
     if len(sides) != 2 or not all(sides):
         raise DataError(f"cv has the split {brief(pair)}. Give (train, test), neither one empty.")
-    for side in sides:
-        if set(map(type, side)) != {int} or min(side) < 0 or max(side) >= count:
-            side[:] = [whole(i, "a row position in cv", 0, count - 1) for i in side]
+    used = sides[0] + sides[1]
+    if set(map(type, used)) != {int} or min(used) < 0 or max(used) >= count:
+        sides = [[whole(i, "a row position in cv", 0, count - 1) for i in side] for side in sides]
     train, test = sides
-    is_partition = len(train) + len(test) == count == len(set(train + test))
+    is_partition = len(used) == count == len(set(used))
     return None if is_partition else train, test
 
 

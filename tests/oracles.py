@@ -1,4 +1,4 @@
-"""Independent answers, by the plainest methods, in Fractions or mpmath. They use no purereg code."""
+"""Independent answers by the plainest methods, in Fractions or mpmath, with no purereg code."""
 
 import random
 from fractions import Fraction

@@ -52,7 +52,7 @@ def check_models(features):
         assert purereg.loads(purereg.dumps(model)).predict(X[:3]) == predictions
         assert "on 30 rows" in str(summary)
         show(
-            ("close-" if name == "LocalRegression" else "same-") + label,
+            "same-" + label,
             summary.estimates + predictions + [model.score(X, y)],
         )
         if summary.stderr:
@@ -101,7 +101,7 @@ def check_saved_files():
         with open("tests/saved/1/" + name, "rb") as file:
             model = purereg.loads(file.read())
         assert model.feature_names_in_ == ["time", "température 🌡"]
-        show(("close-" if "Local" in name else "same-") + name, model.predict(X[:3]))
+        show("same-" + name, model.predict(X[:3]))
 
 
 def main():
@@ -113,6 +113,11 @@ def main():
     check_models(8)
     X, y, _ = problem(5, 32)
     show("same-wide", purereg.Ridge(scale="std").fit(X, y).coef_)
+    X, y, w = problem(30, 2)
+    show(
+        "same-line",
+        purereg.LocalRegression(0.5).fit([row[1:] for row in X], y, w).predict([[0.25], [-3]]),
+    )
     check_streaming()
     check_errors()
     check_saved_files()

@@ -52,7 +52,7 @@ def spelled(value):
 
 
 def check(interpreter=None):
-    """The coefficients that are not correctly rounded, and the worst prediction's error in 2⁻²⁴·max|y|."""
+    """The count of wrongly rounded coefficients, and the worst prediction error in 2⁻²⁴·max|y|."""
     problems = [problem(seed) for seed in range(24)]
     data = [
         ([list(map(spelled, row)) for row in X], list(map(spelled, y)), *rest)

@@ -38,6 +38,7 @@ WEIGHT_CHECK = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:Estimator .* does not inherit")
 @pytest.mark.parametrize("model", MODELS)
 def test_scikit_learns_estimator_checks(model):
     expected, failed, passed = dict(NOT_APPLICABLE), {}, 0

@@ -99,7 +99,8 @@ def test_the_report_in_a_browser(tmp_path):
         const page = this.contentDocument, charts = [...page.querySelectorAll('svg')];
         const clipped = charts.flatMap(chart => [...chart.querySelectorAll('text')].filter(text => {
             const inner = text.getBoundingClientRect(), outer = chart.getBoundingClientRect();
-            return inner.left < outer.left || inner.right > outer.right || inner.bottom > outer.bottom;
+            return inner.left < outer.left || inner.right > outer.right
+                || inner.bottom > outer.bottom;
         }).map(text => text.textContent));
         document.body.textContent = JSON.stringify({title: page.title, clipped,
             widths: charts.map(chart => chart.getBoundingClientRect().width),

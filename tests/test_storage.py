@@ -45,7 +45,7 @@ def test_wide_models_and_unusual_settings():
 
 @pytest.mark.parametrize("name", sorted(portable.models()))
 def test_version_1_files_open_whole(name):
-    """These files are never rewritten. They hold `portable.models()` fitted to `portable.problem`."""
+    """These files, never rewritten, hold `portable.models()` fitted to `portable.problem`."""
     X, y, w = portable.problem(30, 2)
     loaded, fresh = p.loads((SAVED / "1" / f"{name}.json").read_bytes()), portable.models()[name]
     fresh.fit(dict(zip(["time", "température 🌡"], zip(*X))), y, w)

@@ -3,10 +3,19 @@
 from __future__ import annotations
 
 import argparse
+from functools import partial
 
 from purereg import __version__
+from purereg.runtime import Any
 
 MODELS = ("ols", "ridge", "local", "stagewise", "lasso")
+
+
+class Parser(argparse.ArgumentParser):
+    """Help has a fixed width: measuring the terminal costs a tenth of a small fit's whole run."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(formatter_class=partial(argparse.HelpFormatter, width=88), **settings)
 
 
 def numbers(text: str) -> list[float]:
@@ -14,7 +23,7 @@ def numbers(text: str) -> list[float]:
 
 
 def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="purereg", description="Exact regression in pure Python.")
+    parser = Parser(prog="purereg", description="Exact regression in pure Python.")
     parser.add_argument("--version", action="version", version=f"purereg {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, prog="purereg")
 

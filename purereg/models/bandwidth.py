@@ -1,83 +1,134 @@
 """Choosing a bandwidth: leave one row out, predict it from the others, and compare the errors."""
 
-from math import frexp
+from math import frexp, sqrt
 
-from purereg.errors import PureregError
-from purereg.exact import Ratio
+from purereg.design import Design
+from purereg.errors import PureregError, SingularMatrixError
+from purereg.exact import Ratio, to_float
+from purereg.inputs import Data
+from purereg.models.fit import Fit
+from purereg.models.kernel import Query, Rate, as_floats
 from purereg.models.smoother import Smoother
+from purereg.moments import sum_rows
+from purereg.normal import least_squares
 from purereg.progress import report
-from purereg.runtime import Integers, dist, repeat
+from purereg.runtime import INFINITY, Integers
 from purereg.splits import sample
 
 MOST_QUERIES = 200
 WIDEST, NARROWEST = 3, -20  # as powers of two; 8 standard deviations is all but least squares
-SEARCH_ACCURACY = 20  # bits; enough to compare errors
 HOPELESS = 4  # a candidate is abandoned once its error passes this multiple of the least
-ROOT_TWO = Ratio(181, 128)
+FLAT = 1.05  # with both neighbours this close, no bandwidth between them is tried
+ROOT_TWO = 181 / 128
+COARSE_FROM = 10000  # rows times products per row; below that, the search is quick anyway
+COARSE_BITS = 20
 
 
 def seeded_rows(count: int) -> Integers:
     return sorted(sample(count, MOST_QUERIES, 0))
 
 
-def search(smoother: Smoother) -> tuple[Ratio, list[tuple[float, float]]]:
-    """The best bandwidth, and the (bandwidth, mean squared error) of each one tried in full."""
-    data, widest = smoother.data, smoother.reach * Ratio.power_of_two(WIDEST)
-    sorted_at = {row: position for position, row in enumerate(smoother.order)}
-    queries = [(row, sorted_at[row]) for row in seeded_rows(len(data.rows))]
-    smoother.expect(10 * len(queries))
-    tried: list[tuple[Ratio, Ratio]] = []
-    # Errors closer than this are equal, and then the bandwidth tried first stands.
-    noise = smoother.fit.moments.variance(-1) / 10**20
+class Search:
+    """Bandwidths are in the smoother's `reach`, and errors in y's variance."""
 
-    def attempt(bandwidth: Ratio) -> None:
-        rate, total = smoother.rate(bandwidth), Ratio(0)
-        limit = min([error for _, error in tried]) * HOPELESS if tried else None
-        for row, position in list(queries):
+    def __init__(self, smoother: Smoother) -> None:
+        self.smoother = smoother
+        self.deviation = smoother.fit.moments.variance(-1).sqrt() or Ratio(1)
+        positions = {row: position for position, row in enumerate(smoother.order)}
+        self.queries = []
+        for row in seeded_rows(len(positions)):
+            point = tuple(axis[positions[row]] for axis in smoother.kernel.coordinates)
+            self.queries.append(Query(smoother.data.rows[row], point, positions[row]))
+        self.weights = smoother.design.weighted(smoother.design.columns[0])
+        self.errors: dict[float, float] = {}
+        if not smoother.line:
+            smoother.expect(10 * len(self.queries))
+
+    def run(self) -> float:
+        # The widest goes first, as the one to beat. Narrow kernels are cheap, and once a good one
+        # is known a poor one is abandoned after a few queries; so go upwards, the narrowest last.
+        powers = list(range(self._narrowest(), WIDEST))
+        self._try(2.0**WIDEST)
+        for done, power in enumerate(powers[2:] + powers[:2][::-1], 1):
+            report("choosing the bandwidth", done, len(powers) + 3)
+            self._try(2.0**power)
+        best = self._best()
+        beside = [self.errors.get(best * factor, INFINITY) for factor in (0.5, 2)]
+        if best < 2.0**WIDEST and max(beside) > FLAT * self.errors[best]:
+            self._try(best * ROOT_TWO)
+            self._try(best * ROOT_TWO / 2)
+        return self._best()
+
+    def _best(self) -> float:
+        """The widest bandwidth whose error is, to within rounding, the least."""
+        enough = min(self.errors.values()) * 1.0001 + 1e-18
+        return max(bandwidth for bandwidth, error in self.errors.items() if error <= enough)
+
+    def _try(self, bandwidth: float) -> None:
+        rate = self.smoother.rate(self.smoother.reach * bandwidth)
+        limit = HOPELESS * min(self.errors.values()) if self.errors else INFINITY
+        misses, total = [], 0.0
+        weight = sum(self.weights[query.without] for query in self.queries)
+        for query in self.queries:
             try:
-                value = smoother.predict(data.rows[row], rate, position, SEARCH_ACCURACY).value
+                miss = self._miss(query, rate)
             except PureregError:
-                if tried:
+                if self.errors:
                     return
-                queries.remove((row, position))  # the other rows say nothing about this one
                 continue
-            miss = (value - data.y[row]).truncated(64)
-            total += miss * miss * (data.weights[row] if data.weights else 1)
-            if limit is not None and total > limit:
+            misses.append(query)
+            total += miss * miss * to_float(self.weights[query.without], weight)
+            if total > limit:
                 return
-        tried.append((bandwidth, total))
+        if len(misses) < len(self.queries):  # the other rows say nothing about some of these
+            self.queries = misses
+            self._try(bandwidth)
+        else:
+            self.errors[bandwidth] = total
 
-    def best() -> Ratio:
-        least = min([error for _, error in tried])
-        enough = least * Ratio(100001, 100000) + noise * weight()
-        return max([bandwidth for bandwidth, error in tried if not error > enough])
+    def _miss(self, query: Query, rate: Rate) -> float:
+        smoother, line = self.smoother, self.smoother.line
+        offset = line.offset(query.point[0], rate, query.without) if line else None
+        if line and offset is not None:
+            return (offset - line.rows[query.without][1]) / line.deviation
+        actual = smoother.data.y[smoother.order[query.without]]
+        return ((smoother.predict(query, rate).value - actual) / self.deviation).rounded()
 
-    def weight() -> Ratio:
-        return sum([Ratio.of(data.weights[r] if data.weights else 1) for r, _ in queries], Ratio(0))
+    def _narrowest(self) -> int:
+        """The power of two near the usual distance from a row to the next distinct one."""
+        kernel, gaps = self.smoother.kernel, []
+        for query in self.queries[:: len(self.queries) // 20 + 1]:
+            squares = kernel.squared_distances(query, 0, len(kernel.keys))
+            gaps.append(sqrt(min(min(filter(None, squares)), 64.0)))
+        return max(frexp(sorted(gaps)[len(gaps) // 2] * 0.99)[1] - 1, NARROWEST)
 
-    # The widest goes first, as the one to beat. Narrow kernels are cheap, and once a good one is
-    # known a poor one is abandoned after a few queries; so go upwards, and the narrowest last.
-    powers = list(range(_narrowest(smoother, queries), WIDEST))
-    attempt(widest)
-    for done, power in enumerate(powers[2:] + powers[:2][::-1] if queries else []):
-        report("choosing the bandwidth", done + 1, len(powers) + 3)
-        attempt(smoother.reach * Ratio.power_of_two(power))
-    centre = best()
-    if centre < widest:
-        attempt(centre * ROOT_TWO)
-        attempt(centre / ROOT_TWO)
-    limit = min([error for _, error in tried]) * HOPELESS
-    errors = [
-        (k.rounded(), (e / weight()).rounded()) for k, e in tried if queries and not e > limit
+
+def search(smoother: Smoother) -> tuple[Ratio, list[tuple[float, float]]]:
+    """The best bandwidth, and the (bandwidth, mean squared error) of each serious candidate."""
+    searcher, variance = Search(_coarse(smoother)), smoother.fit.moments.variance(-1)
+    best, limit = searcher.run(), HOPELESS * min(searcher.errors.values())
+    return smoother.reach * best, [
+        ((smoother.reach * bandwidth).rounded(), (variance * error).rounded())
+        for bandwidth, error in sorted(searcher.errors.items())
+        if searcher.queries and error <= limit < INFINITY
     ]
-    return best(), sorted(errors)
 
 
-def _narrowest(smoother: Smoother, queries: list[tuple[int, int]]) -> int:
-    """The power of two near the usual distance from a row to the next distinct one."""
-    points = smoother.kernel.points
-    gaps = sorted(
-        min(list(filter(None, map(dist, repeat(points[position]), points))) or [1.0])
-        for _, position in queries[:: len(queries) // 20 + 1]
-    )
-    return max(frexp(gaps[len(gaps) // 2] * 0.99)[1] - 1, NARROWEST)
+def _coarse(smoother: Smoother) -> Smoother:
+    """For a long search: the rows standardised and cut to short integers, which sum faster."""
+    fit, data = smoother.fit, smoother.data
+    is_long = len(data.rows) * len(fit.terms) ** 2 >= COARSE_FROM
+    if smoother.line or not (is_long and fit.intercept and fit.scale == "std"):
+        return smoother
+    design, columns = Design(data, fit.moments.degrees), []
+    for j, column in enumerate(design.features + design.targets, 1):
+        stretch = Ratio(1 << COARSE_BITS) / (fit.moments.variance(j).sqrt() or Ratio(1))
+        columns.append(list(map(round, as_floats(column, fit.moments.mean(j), stretch))))
+    rows = Data(list(zip(*columns[:-1])), columns[-1], data.weights, data.schema, data.widths)
+    coarse = Fit(sum_rows(rows, 1), True, "std", in_fold=True)
+    coarse.terms = list(fit.terms)
+    try:
+        least_squares(coarse.moments, coarse.terms)
+    except SingularMatrixError:
+        return smoother
+    return Smoother(coarse, rows, rough=True)

@@ -6,13 +6,16 @@ and more bits bring it back. Nothing underflows.
 
 from math import exp, floor, ldexp, log, sqrt
 
+from purereg.columns import Column
 from purereg.design import Design
-from purereg.exact import Ratio, shifted, to_float
+from purereg.exact import Ratio, ratio, shifted, to_float
 from purereg.runtime import (
     FLOAT_BITS,
     INFINITY,
     MAX_EXPONENT,
+    Any,
     Integers,
+    Vector,
     bisect,
     bit_length,
     dist,
@@ -22,69 +25,82 @@ from purereg.runtime import (
 LN_2 = log(2)
 LOG2_E = Ratio(0x171547652B82FE177, 1 << 64)
 NEAR_BITS = 1000  # up to here, only the rows within reach along the first axis are looked at
-TRUSTED = ldexp(
-    1.0, FLOAT_BITS // 3
-)  # exponents built from terms this large keep 2/3 of their bits
+TRUSTED = ldexp(1.0, FLOAT_BITS // 3)  # sums of terms this large keep 2/3 of a float's bits
+
+
+class Query:
+    """A row's exact values and its coordinates. The training row `without` gets no weight."""
+
+    def __init__(self, row: Any, point: tuple[float, ...], without: int = -1) -> None:
+        self.values = [ratio(value) for value in row]
+        self.point = point
+        self.without = without
+
+
+class Rate:
+    """1/(2k²) in the kernel's coordinates."""
+
+    def __init__(self, exact: Ratio) -> None:
+        self.exact = exact
+        self.value = exact.rounded()
+        self.suits_floats = 1e-18 < self.value < 1e18
 
 
 class Kernel:
-    """`axes` lists the features that vary, with their scales. Rows are sorted along the first."""
+    """`axes` lists the features that vary, with their scales. Rows are sorted along the first.
 
-    def __init__(self, design: Design, axes: list[tuple[int, Ratio]]) -> None:
+    A `rough` kernel takes distances from `math.dist`, whose last bits differ between interpreters.
+    """
+
+    def __init__(self, design: Design, axes: list[tuple[int, Ratio]], rough: bool) -> None:
         self.axes = []
         for feature, scale in axes:
             column = design.features[feature]
-            stretch = (Ratio(1, column.unit) / scale).truncated(96)
-            self.axes.append((feature, column, (column.low + column.high) // 2, stretch))
-        coordinates = [
-            [to_float((v - middle) * stretch.numerator, stretch.denominator) for v in column.values]
-            for _, column, middle, stretch in self.axes
-        ] or [[0.0] * len(design.columns[0])]
-        self.keys = coordinates[0]
-        self.points = list(zip(*coordinates))
-        self.origin = (0.0,) * len(coordinates)
+            middle = Ratio(column.low + column.high, 2 * column.unit)
+            self.axes.append((feature, column, middle, (Ratio(1) / scale).truncated(96)))
+        self.coordinates = self.locate(design)
+        self.keys = self.coordinates[0]
+        self.points = list(zip(*self.coordinates)) if rough else None
         self.widest_gap = 256 + 4 * max(design.bits)
 
-    def locate(self, query: list[tuple[int, int]]) -> tuple[float, ...]:
-        return tuple(
-            [
-                to_float(
-                    (query[f][0] * column.unit - middle * query[f][1]) * stretch.numerator,
-                    query[f][1] * stretch.denominator,
-                )
-                for f, column, middle, stretch in self.axes
-            ]
-            or [0.0]
-        )
+    def locate(self, design: Design) -> list[Vector]:
+        """Where these rows lie along each axis."""
+        return [
+            as_floats(design.features[feature], middle, stretch)
+            for feature, _, middle, stretch in self.axes
+        ] or [[0.0] * len(design.columns[0])]
 
-    def weigh(
-        self, query: list[tuple[int, int]], rate: Ratio, gamma: float, bits: int, without: int
-    ) -> tuple[int, Integers]:
-        """The first row that counts, and the weights from there on. Row `without` gets none.
-
-        `rate` is 1/(2k²), and `gamma` is its float.
-        """
-        point, start, stop = self.locate(query), 0, len(self.keys)
-        size = dist(point, self.origin)
-        if bits < NEAR_BITS and 1e-18 < gamma < 1e18 and size < 1e9:
+    def weigh(self, query: Query, rate: Rate, bits: int) -> tuple[int, Integers]:
+        """The first row that counts, and the weights from there on."""
+        point, start, stop, gamma = query.point, 0, len(self.keys), rate.value
+        size = max(map(abs, point))
+        if bits < NEAR_BITS and rate.suits_floats and size < 1e9:
             at, span = bisect(self.keys, point[0]), bits * LN_2 / gamma
-            around = range(max(at - 2, 0), min(at + 2, stop))
-            nearest = min([dist(point, self.points[i]) for i in around if i != without])
-            reach = sqrt(nearest * nearest + span) * 1.001 + ldexp(size, 4 - FLOAT_BITS)
+            nearest = min(self.squared_distances(query, max(at - 2, 0), at + 2))
+            reach = sqrt(nearest + span) * 1.001 + ldexp(size, 4 - FLOAT_BITS)
             start, stop = bisect(self.keys, point[0] - reach), bisect(self.keys, point[0] + reach)
-            distances = list(map(dist, repeat(point), self.points[start:stop]))
-            if start <= without < stop:
-                distances[without - start] = INFINITY
-            nearest = min(distances)
-            reach = sqrt(nearest * nearest + span)
+            squares = self.squared_distances(query, start, stop)
+            nearest = min(squares)
+            reach = sqrt(nearest + span)
             if bits < MAX_EXPONENT - 8 and (size + reach) * reach * gamma < TRUSTED:
-                top = bits * LN_2 + gamma * nearest * nearest
-                return start, [floor(exp(top - gamma * d * d)) for d in distances]
-        rows = [i for i in range(start, stop) if i != without]
+                top = bits * LN_2 + gamma * nearest
+                return start, [floor(exp(top - gamma * square)) for square in squares]
+        rows = [i for i in range(start, stop) if i != query.without]
         weights = [0] * (stop - start)
-        for i, weight in zip(rows, self._exact_weights(query, rate, bits, rows)):
+        for i, weight in zip(rows, self._exact_weights(query.values, rate.exact, bits, rows)):
             weights[i - start] = weight
         return start, weights
+
+    def squared_distances(self, query: Query, start: int, stop: int) -> Vector:
+        if self.points:
+            squares = [d * d for d in map(dist, repeat(query.point), self.points[start:stop])]
+        else:
+            squares = [0.0] * (stop - start)
+            for q, column in zip(query.point, self.coordinates):
+                squares = [sum_ + (x - q) * (x - q) for sum_, x in zip(squares, column[start:stop])]
+        if start <= query.without < stop:
+            squares[query.without - start] = INFINITY
+        return squares
 
     def _exact_weights(
         self, query: list[tuple[int, int]], rate: Ratio, bits: int, rows: Integers
@@ -97,7 +113,9 @@ class Kernel:
                 (column.values[i] * denominator - numerator * column.unit) ** 2 for i in rows
             ]
             places = bit_length(max(squares))
-            factor = (rate * LOG2_E * stretch * stretch / denominator**2).floor(places + 60)
+            factor = (rate * LOG2_E * stretch * stretch / (denominator * column.unit) ** 2).floor(
+                places + 60
+            )
             halvings = [h + (square * factor >> places) for h, square in zip(halvings, squares)]
         weights, level, previous = [0] * len(rows), 0, min(halvings)
         for halving, i in sorted(zip(halvings, range(len(rows)))):
@@ -112,3 +130,12 @@ class Kernel:
                 floor(ldexp(2 ** -to_float(fraction, 1 << 60), 60)), bits - whole - 60
             )
         return weights
+
+
+def as_floats(column: Column, centre: Ratio, stretch: Ratio) -> Vector:
+    """(x − centre)·stretch for each x, with the subtraction exact."""
+    scale, offset = centre.denominator, centre.numerator * column.unit
+    factor = stretch / (scale * column.unit)
+    return [
+        to_float((v * scale - offset) * factor.numerator, factor.denominator) for v in column.values
+    ]

@@ -6,17 +6,18 @@ evaluated at q. `kernel` makes the weights, and `smoother` solves (Xáµ€WX)w = Xá
 """
 
 from purereg.centred import check_finite
-from purereg.exact import NOT_A_NUMBER, Ratio
+from purereg.exact import Ratio
 from purereg.inputs import Data, positive
 from purereg.metrics import RESIDUAL, paired
 from purereg.models.bandwidth import search
 from purereg.models.base import Model
 from purereg.models.fit import Fit
+from purereg.models.kernel import Query, Rate
 from purereg.models.smoother import LocalFit, Smoother
 from purereg.moments import Moments, summarise
 from purereg.normal import least_squares
 from purereg.progress import report
-from purereg.runtime import TYPE_CHECKING, Any, Vector
+from purereg.runtime import BLOCK_ROWS, TYPE_CHECKING, Any, Vector
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -67,23 +68,29 @@ class LocalRegression(Model):
         self._sums()
         return self._smoother.fit
 
+    def _rate(self) -> Rate:
+        return self._smoother.rate(self._fitted().details["bandwidth"])
+
     def _local_fits(self, data: Data) -> list[LocalFit]:
-        smoother, fits = self._smoother, []
-        rate = smoother.rate(Ratio.of(smoother.fit.details["bandwidth"]))
+        smoother, rate, fits = self._smoother, self._rate(), []
         smoother.expect(len(data.rows))
-        try:
-            for done, row in enumerate(data.rows):
-                if not done % 64:
-                    report("predicting", done, len(data.rows))
-                fits.append(smoother.predict(row, rate))
-        except NOT_A_NUMBER:
-            data.check()
-            raise
+        for row, point in zip(data.rows, smoother.points(data) if data.rows else ()):
+            fits.append(smoother.predict(Query(row, point), rate))
+            if not len(fits) % 64:
+                report("predicting", len(fits), len(data.rows))
         return fits
 
     def _predict(self, data: Data) -> Vector:
-        blocks = map(self._local_fits, data.blocks())
-        return check_finite([fit.value.rounded() for fits in blocks for fit in fits], data)
+        smoother, rate = self._smoother, self._rate()
+        predictions: list[Any] = [None] * len(data.rows)
+        if smoother.line and data.rows:
+            predictions = [smoother.line.predict(q, rate) for (q,) in smoother.points(data)]
+        unproved = [i for i, value in enumerate(predictions) if value is None]
+        for start in range(0, len(unproved), BLOCK_ROWS):
+            rows = unproved[start : start + BLOCK_ROWS]
+            for i, fit in zip(rows, self._local_fits(data.take(rows))):
+                predictions[i] = fit.value.rounded()
+        return check_finite(predictions, data)
 
     def _measure(self, data: Data) -> tuple[Ratio, Moments]:
         sums = compared(self._local_fits(data), data)

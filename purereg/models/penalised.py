@@ -5,7 +5,7 @@ from purereg.exact import Ratio
 from purereg.inputs import as_list, positive, read
 from purereg.models.fit import Fit, scaled
 from purereg.models.linear import LinearModel
-from purereg.moments import summarise
+from purereg.moments import Moments, summarise
 from purereg.normal import Solution, least_squares
 from purereg.runtime import INFINITY, TYPE_CHECKING, Any, Vector
 
@@ -30,6 +30,10 @@ class Solver:
 
     def penalised(self, alpha: Ratio) -> Solution:
         raise NotImplementedError
+
+    def test_errors(self, alphas: list[Ratio], test: Moments) -> list[Ratio]:
+        """The mean squared error on the test rows, for each penalty."""
+        return [self.at(alpha).rss(test) / test.total_weight() for alpha in alphas]
 
     def grid(self) -> list[Ratio]:
         """The default penalties, for this data's scale."""

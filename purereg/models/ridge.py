@@ -7,7 +7,9 @@ needs no square root, and the answer stays exact. The intercept is not penalised
 from purereg.exact import Ratio, over_one_denominator
 from purereg.models.fit import Fit
 from purereg.models.penalised import Path, PenalisedModel, Solver, as_float_if_possible
+from purereg.models.sweep import sweep
 from purereg.models.tuned import TunedModel
+from purereg.moments import Moments
 from purereg.normal import Solution, solve
 from purereg.runtime import Any, IntegerMatrix
 
@@ -45,6 +47,11 @@ class RidgeSolver(Solver):
         for i in range(int(fit.intercept), len(xtx)):
             xtx[i][i] += alpha.numerator * self.squared_scales[i]
         return xtx, [[self.sums[i][-1] * multiple for i in fit.terms]]
+
+    def test_errors(self, alphas: list[Ratio], test: Moments) -> list[Ratio]:
+        quick = [None] * len(alphas) if self.dual else sweep(self.fit, alphas, test)
+        exact = super().test_errors
+        return [error or exact([alpha], test)[0] for alpha, error in zip(alphas, quick)]
 
     def grid(self) -> list[Ratio]:
         """e⁻¹⁰ … e¹⁹ for standardised rows of weight 1, and in proportion for others."""

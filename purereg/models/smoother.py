@@ -1,18 +1,22 @@
 """One weighted least-squares fit for each query, from exact sums, with a proved error."""
 
+from purereg.columns import to_column
 from purereg.design import Design
 from purereg.errors import DataError, SingularMatrixError
-from purereg.exact import Ratio, over_one_denominator, ratio
+from purereg.exact import Ratio, over_one_denominator
 from purereg.inputs import Data, join
 from purereg.matrix import dot, quadratic_form
 from purereg.models.fit import Fit
-from purereg.models.kernel import Kernel
+from purereg.models.kernel import Kernel, Query, Rate
+from purereg.models.line import Line
 from purereg.normal import Solution, solve
 from purereg.packing import Pack, gram, symmetric
 from purereg.runtime import MICROPYTHON, Any, IntegerMatrix, Integers, bit_length, mul
 
+# The bits given to the weights: each is tried in turn, until the error is proved small enough.
 WEIGHT_BITS = (84, 270, 810, 2430, 7290, 21870, 65610)
 ACCURACY_BITS = 33  # a prediction is right to 2⁻³³ ≈ 1e-10
+ROUGH_WEIGHT_BITS, ROUGH_ACCURACY_BITS = 29, 6
 MOST_PACKED_BITS = 0 if MICROPYTHON else 1 << 29  # 64 MB
 
 
@@ -26,53 +30,52 @@ class LocalFit:
 
 
 class Smoother:
-    """Holds the rows in the design's integers, sorted along the feature that spreads widest."""
+    """Holds the rows in the design's integers, sorted along the feature that spreads widest.
 
-    def __init__(self, fit: Fit, data: Data) -> None:
+    A `rough` one is quicker, and is good enough for comparing bandwidths.
+    """
+
+    def __init__(self, fit: Fit, data: Data, rough: bool = False) -> None:
         self.fit, moments = fit, fit.moments
         self.data = data = join([data])
-        spreads = [
-            moments.variance(f + 1) / fit.squared_scale(f + 1) for f in range(len(data.widths))
-        ]
+        self.ladder = (ROUGH_WEIGHT_BITS,) * rough + WEIGHT_BITS
+        self.accuracy = ROUGH_ACCURACY_BITS if rough else ACCURACY_BITS
+        features = range(len(data.widths))
+        spreads = [moments.variance(f + 1) / fit.squared_scale(f + 1) for f in features]
         widest = spreads.index(max(spreads))
+        keys = to_column([row[widest] for row in data.rows]).values
+        self.order = [i for _, i in sorted(zip(keys, range(len(keys))))]
+        self.design = design = Design(data.take(self.order), moments.degrees)
         # Distances are measured in `reach`, so that they suit a float in any units.
         self.reach = Ratio.power_of_two(spreads[widest].exponent() // 2)
-        self.order = sorted(
-            range(len(data.rows)),
-            key=lambda i: Ratio.of(data.rows[i][widest]).floor(
-                64 - moments.variance(widest + 1).exponent() // 2
-            ),
-        )
-        self.design = design = Design(data.take(self.order), moments.degrees)
-        varying = [
-            f for f in [widest] + [f for f in range(len(spreads)) if f != widest] if spreads[f]
-        ]
-        self.kernel = Kernel(
-            design, [(f, fit.squared_scale(f + 1).sqrt() * self.reach) for f in varying]
+        axes = [f for f in [widest] + [f for f in features if f != widest] if spreads[f]]
+        scales = [fit.squared_scale(f + 1).sqrt() * self.reach for f in axes]
+        self.kernel = Kernel(design, list(zip(axes, scales)), rough)
+        self.line: Line | None = (
+            Line(self.kernel.keys, design, moments) if fit.terms == [0, widest + 1] else None
         )
         self.columns = [design.columns[j] for j in fit.terms + [-1]]
         self.bits = [design.bits[j] for j in fit.terms + [-1]]
         self.everywhere = symmetric(gram(self.columns, self.bits, design.weights))
-        self.y_variance = moments.variance(-1) * design.units[-1] ** 2
-        self.y_exponent = self.y_variance.exponent()
+        self.y_exponent = (moments.variance(-1) * design.units[-1] ** 2).exponent()
         self.pack: Pack | None = None
 
-    def rate(self, bandwidth: Ratio) -> tuple[Ratio, float]:
-        rate = self.reach * self.reach / (bandwidth * bandwidth * 2)
-        return rate, rate.rounded()
+    def rate(self, bandwidth: Any) -> Rate:
+        return Rate(self.reach * self.reach / bandwidth / bandwidth / 2)
 
-    def predict(
-        self, row: Any, rate: tuple[Ratio, float], without: int = -1, accuracy: int = ACCURACY_BITS
-    ) -> LocalFit:
-        query = [ratio(value) for value in row]
-        numerators, denominator = over_one_denominator([(1, 1)] + query)
+    def points(self, data: Data) -> list[tuple[float, ...]]:
+        """The kernel's coordinates for each row."""
+        return list(zip(*self.kernel.locate(Design(data, self.fit.moments.degrees))))
+
+    def predict(self, query: Query, rate: Rate) -> LocalFit:
+        numerators, denominator = over_one_denominator([(1, 1)] + query.values)
         q = [numerators[j] * self.design.units[j] for j in self.fit.terms]
-        for bits in WEIGHT_BITS:
-            start, weights = self.kernel.weigh(query, rate[0], rate[1], bits, without)
+        for bits in self.ladder:
+            start, weights = self.kernel.weigh(query, rate, bits)
             try:
                 w, g = self._solve(self._sums(start, weights, bits), q)
             except SingularMatrixError:
-                if len(weights) - weights.count(0) == len(self.order) - (without >= 0):
+                if len(weights) - weights.count(0) == len(self.order) - (query.without >= 0):
                     raise
                 continue
             # Rounding took under 1 from each weight. Putting it all back moves the prediction by at
@@ -83,7 +86,7 @@ class Smoother:
             error = bit_length(bound) - bit_length(g.denominator) + 1
             spread = self.y_exponent + 2 * bit_length(w.denominator * denominator)
             size = max(min(2 * bit_length(value), spread), spread - 128) - 2
-            if not bound or error <= size - 2 * accuracy:
+            if not bound or error <= size - 2 * self.accuracy:
                 below = w.denominator * denominator * self.design.units[-1]
                 return LocalFit(Ratio(value, below), w, bits)
         raise DataError("the bandwidth is too narrow to determine a fit at this query. Widen it.")
@@ -105,7 +108,7 @@ class Smoother:
     def _sums(self, start: int, weights: Integers, bits: int) -> IntegerMatrix:
         """The lower triangle of [X y]ᵀW[X y]."""
         stop = start + len(weights)
-        if self.pack and bits == WEIGHT_BITS[0]:
+        if self.pack and bits == self.ladder[0]:
             flat = self.pack.unpack(
                 sum(filter(None, map(mul, weights, self.pack.rows[start:stop])))
             )
@@ -119,7 +122,7 @@ class Smoother:
     def expect(self, queries: int) -> None:
         """Before many queries, pack each row's products, so that a query is one dot product."""
         pairs = [(i, j) for i in range(len(self.bits)) for j in range(i + 1)][:-1]  # y² is not used
-        headroom = WEIGHT_BITS[0] + 1 + bit_length(sum(self.design.weights or [len(self.order)]))
+        headroom = self.ladder[0] + 1 + bit_length(sum(self.design.weights or [len(self.order)]))
         widths = [self.bits[i] + self.bits[j] + headroom for i, j in pairs]
         if self.pack is None and queries >= 32 and sum(widths) * len(self.order) < MOST_PACKED_BITS:
             pack = Pack()

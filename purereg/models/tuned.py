@@ -114,8 +114,8 @@ class TunedModel(LinearModel):
         errors: list[list[Ratio]] = [[] for _ in alphas]
         for number, (train, test) in enumerate(sums[1], 1):
             trainee = self.solver(Fit(train, fit.intercept, fit.scale, in_fold=True))
-            for row, alpha in zip(errors, alphas):
-                row.append(trainee.at(alpha).rss(test) / test.total_weight())
+            for row, error in zip(errors, trainee.test_errors(alphas, test)):
+                row.append(error)
             for name in trainee.fit.dropped():
                 if name not in fit.dropped() and not fit.moments.kept:
                     fit.notes.append(f"{name} is constant in split {number}, and gets 0 there.")

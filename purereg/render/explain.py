@@ -8,11 +8,12 @@ from typing import Any
 from purereg.columns import EXACT
 from purereg.design import Design
 from purereg.errors import DataError, SingularMatrixError
-from purereg.exact import Ratio, ratio
+from purereg.exact import Ratio
 from purereg.inputs import Data, brief, choice, read, read_features
 from purereg.matrix import dot
 from purereg.models.base import Model
 from purereg.models.fit import Fit
+from purereg.models.kernel import Query
 from purereg.models.lasso import LassoSolver
 from purereg.models.local import LocalRegression
 from purereg.models.ridge import RidgeSolver
@@ -213,8 +214,8 @@ def _show_local(page: Document, model: LocalRegression, data: Data, query: Any) 
     smoother, fit = model._smoother, model._fitted()
     asked = read_features([smoother.data.rows[0] if query is None else query], fit.moments.schema)
     result, row = model._local_fits(asked)[0], asked.rows[0]
-    rate = smoother.rate(Ratio.of(fit.details["bandwidth"]))
-    start, weights = smoother.kernel.weigh([ratio(v) for v in row], *rate, result.bits, -1)
+    located = Query(row, smoother.points(asked)[0])
+    start, weights = smoother.kernel.weigh(located, model._rate(), result.bits)
     top = max(weights)
     near = sorted((-w, smoother.order[i]) for i, w in enumerate(weights, start) if w)
     page.heading("The weights")

@@ -1,0 +1,74 @@
+"""The speed path for local fits with one feature: the textbook straight line, in floats.
+
+With d = x − q, the prediction is the intercept of the weighted line through (d, y):
+
+    (Σwd²·Σwy − Σwd·Σwdy) / (Σw·Σwd² − (Σwd)²).
+
+Each answer comes with a bound on its error. Where that is not small, the exact route takes over.
+"""
+
+from math import exp, ldexp, sqrt
+
+from purereg.design import Design
+from purereg.exact import Ratio, to_float
+from purereg.models.kernel import Rate, as_floats
+from purereg.moments import Moments
+from purereg.runtime import FLOAT_BITS, INFINITY, Vector, bisect
+
+CUTOFF = 33.0  # rows lighter than e^-CUTOFF are skipped
+LIGHTEST = exp(-CUTOFF)
+EPSILON = ldexp(1.0, 1 - FLOAT_BITS)
+TOLERANCE = 1e-10
+
+
+class Line:
+    """Holds y about its mean, in a `unit` that makes every |y| at most 1."""
+
+    def __init__(self, keys: Vector, design: Design, moments: Moments) -> None:
+        y, mean = design.targets[0], moments.mean(-1)
+        unit = Ratio.power_of_two(Ratio(y.high - y.low, y.unit).exponent() + 1)
+        self.mean, self.unit = mean.rounded(), unit.rounded()
+        self.deviation = (moments.variance(-1).sqrt() / unit).rounded()
+        self.keys = keys
+        self.rows: list[tuple[float, float, float]] = []
+        # A y that floats can barely resolve gets no rows here, and so no answers.
+        if ldexp(abs(self.mean), 8 - FLOAT_BITS) < self.unit < INFINITY and self.unit / 2**60:
+            heaviest = max(design.weights or [1])
+            weights = [to_float(w, heaviest) for w in design.weights or ()] or [1.0] * len(keys)
+            self.rows = list(zip(keys, as_floats(y, Ratio.of(self.mean), Ratio(1) / unit), weights))
+
+    def predict(self, q: float, rate: Rate) -> "float | None":
+        offset = self.offset(q, rate)
+        return None if offset is None else self.mean + offset * self.unit
+
+    def offset(self, q: float, rate: Rate, without: int = -1) -> "float | None":
+        """The prediction less the mean, in `unit`; None unless it is proved."""
+        if not rate.suits_floats:
+            return None
+        reach, gamma = sqrt(CUTOFF / rate.value), -rate.value
+        start, stop = bisect(self.keys, q - reach), bisect(self.keys, q + reach)
+        rows = self.rows[start:stop]
+        if rows and without >= 0:
+            del rows[without - start]
+        s0 = s1 = s2 = t0 = t1 = 0.0
+        for x, y, weight in rows:
+            d = x - q
+            w = weight * exp(gamma * d * d)
+            wd = w * d
+            s0 += w
+            s1 += wd
+            s2 += wd * d
+            t0 += w * y
+            t1 += wd * y
+        determinant = s0 * s2 - s1 * s1
+        if determinant <= 1e-4 * s0 * s2 or s2 < 1e4 * len(self.rows) * LIGHTEST * reach * reach:
+            return None
+        intercept, slope = (s2 * t0 - s1 * t1) / determinant, (s0 * t1 - s1 * t0) / determinant
+        # Row i pulls on the prediction with wᵢ·rᵢ·(s2 − s1·dᵢ)/determinant. Bound that for the
+        # skipped rows, and for the relative rounding `noise` of the sums, weights and distances.
+        width, residual = sqrt(s2 / s0), 2 + abs(intercept) + abs(slope) * reach
+        skipped = len(self.rows) * LIGHTEST * (s2 + abs(s1) * reach)
+        noise = EPSILON * (len(rows) + (abs(q) + reach) * (1 / width - gamma * width))
+        error = residual * (skipped + 2 * noise * s0 * s2) / determinant
+        size = min(abs(self.mean / self.unit + intercept), self.deviation)
+        return intercept if error <= TOLERANCE * size else None
