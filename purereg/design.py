@@ -3,8 +3,9 @@
 from purereg.columns import to_column
 from purereg.errors import DataError
 from purereg.exact import NOT_A_NUMBER, least_common_multiple
-from purereg.inputs import Data, is_sequence, whole
+from purereg.inputs import Data, is_sequence
 from purereg.runtime import Any, IntegerMatrix, Integers, add, bit_length, mul, repeat
+from purereg.settings import whole
 
 MAX_DEGREE = 30
 

@@ -14,8 +14,9 @@ ints give ints where nothing is divided, and all else gives the floats nearest t
 
 from purereg.errors import DataError, SingularMatrixError, singular
 from purereg.exact import over_one_denominator, ratio, to_float
-from purereg.inputs import as_list, check_number, is_sequence, row_length, whole
+from purereg.inputs import as_list, check_number, is_sequence, row_length
 from purereg.runtime import INFINITY, Any, IntegerMatrix, Integers, mul
+from purereg.settings import whole
 
 
 def transpose(A: Any) -> list[list[Any]]:

@@ -1,8 +1,8 @@
 """Seeded ways to split rows into training and test sets, the same on every interpreter."""
 
 from purereg.errors import DataError
-from purereg.inputs import choice, positive, whole
 from purereg.runtime import TYPE_CHECKING, Any, Integers
+from purereg.settings import choice, positive, whole
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

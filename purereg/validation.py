@@ -2,11 +2,12 @@
 
 from purereg.errors import DataError
 from purereg.exact import Ratio
-from purereg.inputs import Data, as_list, brief, listing, read, whole
+from purereg.inputs import Data, as_list, brief, listing, read
 from purereg.metrics import RESIDUAL, paired
 from purereg.moments import Moments, summarise, total_of
 from purereg.progress import report
 from purereg.runtime import TYPE_CHECKING, Any, Integers
+from purereg.settings import whole
 from purereg.splits import deal, the_rest
 
 if TYPE_CHECKING:

@@ -91,8 +91,10 @@ class Search:
         offset = line.offset(query.point[0], rate, query.without) if line else None
         if line and offset is not None:
             return (offset - line.rows[query.without][1]) / line.deviation
-        actual = smoother.data.y[smoother.order[query.without]]
-        return ((smoother.predict(query, rate).value - actual) / self.deviation).rounded()
+        miss: Ratio = (
+            smoother.predict(query, rate).value - smoother.data.y[smoother.order[query.without]]
+        )
+        return (miss / self.deviation).rounded()
 
     def _narrowest(self) -> int:
         """The power of two near the usual distance from a row to the next distinct one."""

@@ -2,10 +2,11 @@
 
 from purereg.errors import DataError, SingularMatrixError
 from purereg.exact import Ratio
-from purereg.inputs import choice, listing
+from purereg.inputs import listing
 from purereg.moments import Moments
 from purereg.normal import Solution, usable_terms
 from purereg.runtime import INFINITY, TYPE_CHECKING, Any, Vector
+from purereg.settings import choice
 
 if TYPE_CHECKING:
     from purereg.centred import CentredForm

@@ -3,12 +3,13 @@
 from purereg.design import degrees_of
 from purereg.errors import DataError
 from purereg.exact import Ratio
-from purereg.inputs import Data, choice, read
+from purereg.inputs import Data, read
 from purereg.models.base import Model
 from purereg.models.fit import SCALES, Fit, scaled
 from purereg.moments import Moments, summarise, total_of
 from purereg.normal import Solution
 from purereg.runtime import TYPE_CHECKING, Any, Vector
+from purereg.settings import choice
 
 if TYPE_CHECKING:
     from typing_extensions import Self

@@ -7,7 +7,7 @@ evaluated at q. `kernel` makes the weights, and `smoother` solves (Xáµ€WX)w = Xá
 
 from purereg.centred import check_finite
 from purereg.exact import Ratio
-from purereg.inputs import Data, positive
+from purereg.inputs import Data
 from purereg.metrics import RESIDUAL, paired
 from purereg.models.bandwidth import search
 from purereg.models.base import Model
@@ -18,6 +18,7 @@ from purereg.moments import Moments, summarise
 from purereg.normal import least_squares
 from purereg.progress import report
 from purereg.runtime import BLOCK_ROWS, TYPE_CHECKING, Any, Vector
+from purereg.settings import positive
 
 if TYPE_CHECKING:
     from typing_extensions import Self

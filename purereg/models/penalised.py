@@ -2,12 +2,13 @@
 
 from purereg.errors import DataError
 from purereg.exact import Ratio
-from purereg.inputs import as_list, positive, read
+from purereg.inputs import as_list, read
 from purereg.models.fit import Fit, scaled
 from purereg.models.linear import LinearModel
 from purereg.moments import Moments, summarise
 from purereg.normal import Solution, least_squares
 from purereg.runtime import INFINITY, TYPE_CHECKING, Any, Vector
+from purereg.settings import positive
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

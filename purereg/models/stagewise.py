@@ -6,7 +6,6 @@ every trial move is judged from the sums, without a look at the rows.
 
 from purereg.errors import DataError
 from purereg.exact import Ratio, over_one_denominator
-from purereg.inputs import positive, whole
 from purereg.models.fit import Fit
 from purereg.models.linear import LinearModel
 from purereg.models.penalised import as_float_if_possible
@@ -14,6 +13,7 @@ from purereg.models.scatter import Scatter
 from purereg.normal import Solution
 from purereg.progress import report
 from purereg.runtime import Any, Integers, Vector, add, sub
+from purereg.settings import positive, whole
 
 MOST_STEPS = 1_000_000
 STEPS_PER_DEVIATION = 1000  # a default step moves the fit by this part of y's standard deviation

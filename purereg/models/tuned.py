@@ -2,7 +2,7 @@
 
 from purereg.errors import DataError
 from purereg.exact import Ratio
-from purereg.inputs import Data, whole
+from purereg.inputs import Data
 from purereg.models.fit import Fit
 from purereg.models.linear import LinearModel
 from purereg.models.penalised import Solver, as_float_if_possible, given_grid
@@ -10,6 +10,7 @@ from purereg.moments import Moments, summarise, total_of
 from purereg.normal import least_squares
 from purereg.progress import report
 from purereg.runtime import TYPE_CHECKING, Any, Vector
+from purereg.settings import whole
 from purereg.splits import deal
 from purereg.validation import check_fold_count, fold_sums, is_fold_count, mean, plan, split_sums
 

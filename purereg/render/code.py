@@ -8,8 +8,8 @@ from typing import Any
 from purereg.centred import CentredForm, Curve
 from purereg.errors import DataError
 from purereg.exact import Ratio, to_float
-from purereg.inputs import choice
 from purereg.models.linear import LinearModel
+from purereg.settings import choice
 
 MOST_CANCELLATION = 1 << 13  # leaves 11 of a float's 24 bits
 

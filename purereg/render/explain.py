@@ -6,26 +6,31 @@ from fractions import Fraction
 from typing import Any
 
 from purereg.columns import EXACT
-from purereg.design import Design
 from purereg.errors import DataError, SingularMatrixError
 from purereg.exact import Ratio
-from purereg.inputs import Data, brief, choice, read, read_features
-from purereg.matrix import dot
+from purereg.inputs import Data, brief, read, read_features
 from purereg.models.base import Model
 from purereg.models.fit import Fit
 from purereg.models.kernel import Query
 from purereg.models.lasso import LassoSolver
 from purereg.models.local import LocalRegression
-from purereg.models.ridge import RidgeSolver
 from purereg.models.scatter import Scatter
 from purereg.models.stagewise import ForwardStagewise, Walk
 from purereg.moments import summarise
-from purereg.normal import Solution, least_squares
+from purereg.normal import least_squares
 from purereg.render.document import MOST_ROWS, Document, Explanation
-from purereg.render.elimination import EVERY_STEP, eliminate
+from purereg.render.elimination import EVERY_STEP
+from purereg.render.sections import (
+    names_of,
+    residual_products,
+    show_check,
+    show_coefficients,
+    show_normal_equations,
+    show_rows,
+)
+from purereg.settings import choice
 from purereg.text import number
 
-MOST_TABLEAU_TERMS = 300
 MOST_TRIALS = 20  # stagewise steps shown in full; of a longer path, the first and last few
 
 
@@ -66,10 +71,10 @@ def work_through(model: Any, data: Data, query: Any = None, is_fitted: bool = Fa
     fit = Fit(summarise(data, degree), posed.intercept, posed.scale, True)
     if refusal and fit.terms == [0]:
         fit.terms = list(range(sum(fit.moments.degrees) + 1))  # to show why a constant cannot serve
-    _show_rows(page, model.title, fit, data)
+    show_rows(page, model.title, fit, data)
     alpha = posed.details.get("alpha")
     if refusal:
-        if _show_normal_equations(page, fit, Ratio(0)):
+        if show_normal_equations(page, fit, Ratio(0)):
             page.say("The determinant is not quite 0, but rounding the inputs could make it so.")
         page.say(f"purereg refuses this fit: {refusal}")
     elif isinstance(fitted, LocalRegression):
@@ -80,9 +85,9 @@ def work_through(model: Any, data: Data, query: Any = None, is_fitted: bool = Fa
         _show_lasso(page, fit, data, _typed(alpha), posed)
     else:
         penalty = _typed(alpha or 0) if is_small else Ratio.of(alpha or 0)
-        solution = _show_normal_equations(page, fit, penalty) or posed.solution
-        _show_coefficients(page, fit, solution, posed)
-        _show_check(page, fit, data, solution, penalty)
+        solution = show_normal_equations(page, fit, penalty) or posed.solution
+        show_coefficients(page, fit, solution, posed)
+        show_check(page, fit, data, solution, penalty)
     return page
 
 
@@ -95,119 +100,6 @@ def _as_typed(data: Data) -> Data:
     rows = [[_typed(value) for value in row] for row in data.rows]
     weights = data.weights and [_typed(weight) for weight in data.weights]
     return Data(rows, [_typed(value) for value in data.y], weights, data.schema, data.widths)
-
-
-def _names(fit: Fit) -> list[str]:
-    names = fit.moments.term_names()
-    return [names[j] for j in fit.terms]
-
-
-def _show_rows(page: Document, title: str, fit: Fit, data: Data) -> None:
-    names = _names(fit)
-    more = f" and {len(names) - 20} more" if len(names) > 20 else ""
-    page.heading(f"{title}: the data")
-    page.say(
-        f"X has {len(data.rows)} rows, and the columns {', '.join(names[:20])}{more}. "
-        f"The target is {data.schema.target}."
-        + (" W holds the rows' weights on its diagonal." if data.weights else "")
-        + (" Numbers are exact fractions of the values as typed." if page.fractions else "")
-    )
-    if fit.dropped():
-        page.say(f"Constant beside the intercept, so left out: {', '.join(fit.dropped()[:20])}.")
-    head = data.take((0, MOST_ROWS))
-    design = Design(head, fit.moments.degrees)
-    X = [
-        [Ratio(design.columns[j][i], design.units[j]) for j in fit.terms[:20]]
-        for i in range(len(head.rows))
-    ]
-    blocks = [X] + [[[value] for value in column] for column in (head.y, head.weights) if column]
-    page.matrix("[X | y | weights]" if data.weights else "[X | y]", *blocks, height=len(data.rows))
-
-
-def _show_normal_equations(page: Document, fit: Fit, alpha: Ratio) -> Solution | None:
-    moments, terms = fit.moments, fit.terms
-    page.heading("The normal equations")
-    if len(terms) > MOST_TABLEAU_TERMS:
-        page.say(f"There are {len(terms)} of them, too many to show.")
-        return None
-    weighted = "XᵀWX" if moments.log_weights or moments.total_weight() - moments.count else "XᵀX"
-    right, label = weighted[:-1] + "y", weighted + (" + λD" if alpha else "")
-    page.say(f"The best coefficients w satisfy ({label})·w = {right}.")
-    sums, below = moments.table(), moments.summed().denominator
-    page.matrix(weighted, [[Ratio(sums[i][j], below) for j in terms] for i in terms])
-    page.matrix(right, [[Ratio(sums[i][-1], below)] for i in terms])
-    solver = RidgeSolver(fit)
-    A, (b,) = solver.equations(alpha)
-    below *= alpha.denominator * solver.unit
-    if alpha:
-        square = {
-            None: "1",
-            "std": "the column's variance",
-            "variance": "the column's squared variance",
-        }
-        page.say(
-            f"Ridge adds λ = {page.number(alpha)} times {square[fit.scale]} to each diagonal entry"
-            f"{' except the intercept’s' if fit.intercept else ''}. That shrinks the "
-            "coefficients, and keeps every pivot above 0."
-        )
-        page.matrix("The diagonal of λD", [[alpha * fit.squared_scale(j) * bool(j) for j in terms]])
-        page.matrix(label, [[Ratio(entry, below) for entry in row] for row in A])
-    solution = eliminate(page, A, b, below, label, _names(fit))
-    return solution and fit.placed(solution)
-
-
-def _show_coefficients(page: Document, fit: Fit, solution: Solution, actual: Fit | None) -> None:
-    page.heading("The coefficients")
-    rounded = solution.rounded()
-    page.table(
-        ["", "w", "nearest float"],
-        [
-            [name, page.number(solution.ratio(j)), repr(rounded[j])]
-            for j, name in zip(fit.terms, _names(fit))
-        ],
-    )
-    if actual and actual.coefficients != rounded:
-        moved = [
-            f"{name} = {actual.coefficients[j]!r}"
-            for j, name in zip(fit.terms, _names(fit))
-            if actual.coefficients[j] != rounded[j]
-        ]
-        page.say(
-            "The model is given floats, which are not quite the numbers as typed. That moves the "
-            f"last digits: it returns {', '.join(moved)}."
-        )
-
-
-def _pulls(fit: Fit, data: Data, solution: Solution) -> tuple[list[Ratio], list[Ratio]]:
-    """The first residuals r, and XᵀWr, both taken from the rows."""
-    design = Design(data, fit.moments.degrees)
-    residuals = design.times([-n for n in solution.numerators] + [solution.denominator])
-    below, weighted = design.unit * solution.denominator, design.weighted(residuals)
-    return [Ratio(r, below) for r in residuals[:MOST_ROWS]], [
-        Ratio(dot(design.columns[j], weighted), below * design.units[j] * design.weight_unit)
-        for j in fit.terms
-    ]
-
-
-def _show_check(page: Document, fit: Fit, data: Data, solution: Solution, alpha: Ratio) -> None:
-    page.heading("The check")
-    residuals, pulls = _pulls(fit, data, solution)
-    page.matrix("The residuals r = y − Xw", [[r] for r in residuals], height=len(data.rows))
-    label = "XᵀWr" if data.weights else "Xᵀr"
-    if alpha:
-        page.say(f"At ridge's optimum, {label} is balanced by the penalty: {label} − λDw = 0.")
-        label += " − λDw"
-        pulls = [
-            p - alpha * fit.squared_scale(j) * solution.ratio(j) * bool(j)
-            for p, j in zip(pulls, fit.terms)
-        ]
-    else:
-        page.say(f"At the optimum, the residuals are at right angles to every column: {label} = 0.")
-    page.matrix(label, [[pull] for pull in pulls])
-    if any(pulls):
-        page.say(
-            "With this many columns w is carried to many digits, not exactly, so a trace is left."
-        )
 
 
 def _show_local(page: Document, model: LocalRegression, data: Data, query: Any) -> None:
@@ -240,9 +132,9 @@ def _show_local(page: Document, model: LocalRegression, data: Data, query: Any) 
     local = Fit(summarise(kept, 1), fit.intercept, None, True)
     local.moments.precisions = [EXACT] * len(row)  # the columns were judged before weighting
     least_squares(local.moments, local.terms, drop=True)
-    solution = _show_normal_equations(page, local, Ratio(0))
+    solution = show_normal_equations(page, local, Ratio(0))
     if solution:
-        _show_coefficients(page, local, solution, None)
+        show_coefficients(page, local, solution, None)
     page.say(f"The prediction is q·w = {result.value.rounded()!r}.")
 
 
@@ -274,12 +166,12 @@ def _show_stagewise(page: Document, fit: Fit, actual: Fit) -> None:
         rss += walk.costs[j] - direction * walk.pulls[j]
         walk.move(j, direction)
     page.say(f"The RSS is least after step {actual.details['best']}.")
-    _show_coefficients(page, actual, actual.solution, None)
+    show_coefficients(page, actual, actual.solution, None)
 
 
 def _show_lasso(page: Document, fit: Fit, data: Data, alpha: Ratio, actual: Fit) -> None:
     solution = LassoSolver(fit).at(alpha)
-    _show_coefficients(page, fit, solution, actual)
+    show_coefficients(page, fit, solution, actual)
     page.heading("The check")
     page.say(
         f"With alpha = {page.number(alpha)}, column j has the limit λⱼ = n·alpha·scaleⱼ. These "
@@ -295,7 +187,9 @@ def _show_lasso(page: Document, fit: Fit, data: Data, alpha: Ratio, actual: Fit)
                 page.number(v)
                 for v in (solution.ratio(j), pull, limit * fit.squared_scale(j).sqrt())
             ]
-            for j, name, pull in zip(fit.terms, _names(fit), _pulls(fit, data, solution)[1])
+            for j, name, pull in zip(
+                fit.terms, names_of(fit), residual_products(fit, data, solution)[1]
+            )
             if j
         ],
     )
