@@ -8,6 +8,7 @@ dot product against the packed rows gives a whole row of XᵀX.
 from purereg.matrix import dot
 from purereg.runtime import (
     COLUMNS_PER_PACK,
+    Any,
     IntegerMatrix,
     Integers,
     add,
@@ -59,6 +60,6 @@ def gram(columns: IntegerMatrix, bits: Integers, weights: "Integers | None") -> 
     return triangle
 
 
-def symmetric(triangle: IntegerMatrix) -> IntegerMatrix:
+def symmetric(triangle: list[list[Any]]) -> list[list[Any]]:
     """The full matrix that has this lower triangle."""
     return [row + [below[i] for below in triangle[i + 1 :]] for i, row in enumerate(triangle)]

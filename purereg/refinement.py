@@ -8,6 +8,7 @@ error of x is at most the residual divided by the least eigenvalue of A.
 from purereg.errors import SingularMatrixError, singular
 from purereg.exact import shifted, to_float
 from purereg.matrix import dot, gauss_jordan, quadratic_form
+from purereg.packing import gram, symmetric
 from purereg.runtime import (
     FLOAT_BITS,
     MAX_EXPONENT,
@@ -45,7 +46,7 @@ class Factor:
         self.pivots: Integers = []
         for i, (row, own) in enumerate(zip(self.A, self.scales)):
             scaled = [a << places >> own + scale for a, scale in zip(row[: i + 1], self.scales)]
-            self.last = self._forward(scaled)
+            self.last = self.forward(scaled)
             pivot = scaled[i] - sigma - dot(self.last, self.last)
             if pivot <= 0:
                 break
@@ -55,7 +56,7 @@ class Factor:
         self.upper = [[row[j] for row in self.lower[j + 1 :][::-1]] for j in range(done)][::-1]
         return done == len(self.A)
 
-    def _forward(self, b: Integers) -> Integers:
+    def forward(self, b: Integers) -> Integers:
         """L⁻¹b."""
         return _substitute(self.lower, self.pivots, b)
 
@@ -83,7 +84,7 @@ class Factor:
 
     def rough(self, b: Integers) -> Integers:
         """About E⁻¹b."""
-        return self._backward(self._forward([v << self.bits for v in b]))
+        return self._backward(self.forward([v << self.bits for v in b]))
 
 
 def _substitute(triangle: IntegerMatrix, pivots: Integers, b: Integers) -> Integers:
@@ -127,10 +128,13 @@ def inverse(A: IntegerMatrix) -> tuple[IntegerMatrix, int]:
     """A⁻¹ as numerators over a denominator. Every vᵀA⁻¹v is right to about 64 bits."""
     factor = Factor(A)
     while True:
-        one, size = 1 << factor.bits, len(A)
-        rows = [factor.rough([one * (i == j) for j in range(size)]) for i in range(size)]
+        # (LLᵀ)⁻¹ holds the dot products of the columns of L⁻¹.
+        one, size = 1 << 2 * factor.bits, len(A)
+        columns = [factor.forward([one * (i == j) for j in range(size)]) for i in range(size)]
+        lengths = [bit_length(max(map(abs, column))) for column in columns]
+        rows = symmetric(gram(columns, lengths, None))
         # The factor is of E − σI, so the relative error is about σ·trace(E⁻¹).
-        if 6 * size * sum(rows[i][i] for i in range(size)) << 64 < one * one:
+        if 6 * size * sum(rows[i][i] for i in range(size)) << 64 < one << factor.bits:
             break
         factor = Factor(A, 2 * factor.bits)
     top = 2 * max(factor.scales)

@@ -111,6 +111,15 @@ def test_other_models_rank_features_in_any_units_and_give_no_p_values(model):
     assert dict(other.ranking) == close(dict(summary.ranking), 1e-6)
 
 
+@pytest.mark.parametrize("stretch", [0, 1e-9, 1e-7, 1e-4])
+def test_the_condition_number_with_nearly_equal_eigenvalues(stretch):
+    # Two pairs of columns, with correlations c and d, have the eigenvalues 1 ± c and 1 ± d.
+    X = [[1, 1, 0, 0], [0, 1, 0, 0], [0, 0, 1, 1 + stretch], [0, 0, 0, 1]]
+    d = (1 + stretch) / (1 + (1 + stretch) ** 2) ** 0.5
+    summary = p.LinearRegression(fit_intercept=False).fit(X, [1, 2, 3, 4]).summary()
+    assert summary.condition_number == close(((1 + d) / (1 - d)) ** 0.5, 1e-10)
+
+
 def test_perfect_and_constant_fits():
     perfect = p.LinearRegression().fit([[1], [2], [4]], [2, 4, 8])
     assert (perfect.summary().t_values, perfect.summary().p_values) == (

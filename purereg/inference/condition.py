@@ -1,7 +1,10 @@
 """The condition number of X with each column scaled to length 1, which ignores units."""
 
 from purereg.exact import Ratio, to_float
+from purereg.packing import symmetric
 from purereg.runtime import FLOAT_BITS, IntegerMatrix, Vector, mul
+
+SETTLED = 2.0 ** (8 - FLOAT_BITS)
 
 
 def condition_number(xtx: IntegerMatrix, inverse: IntegerMatrix, unit: Ratio) -> float:
@@ -25,13 +28,15 @@ def _largest_eigenvalue(A: IntegerMatrix, scales: list[Ratio]) -> Ratio:
         ]
         for row, own in zip(A, factors)
     ]
-    power = B
-    for _ in range(FLOAT_BITS - 8):
+    power, before = B, 0.0
+    for squarings in range(FLOAT_BITS - 8):
         trace = sum([row[i] for i, row in enumerate(power)])
         power = [[entry / trace for entry in row] for row in power]
-        if sum(map(_dot, power, power)) > 1 - 2.0 ** (12 - FLOAT_BITS):  # one eigenvalue is left
+        purity = sum(map(_dot, power, power))  # 1/k, once k equal eigenvalues are left
+        if purity > 1 - SETTLED or (squarings > 12 and abs(purity - before) < SETTLED * purity):
             break
-        power = [[_dot(row, other) for other in power] for row in power]
+        before = purity
+        power = symmetric([[_dot(row, b) for b in power[: i + 1]] for i, row in enumerate(power)])
     return size * sum(map(_dot, B, power)) / sum([row[i] for i, row in enumerate(power)])
 
 
