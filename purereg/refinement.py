@@ -9,6 +9,7 @@ from purereg.errors import SingularMatrixError, singular
 from purereg.exact import shifted, to_float
 from purereg.matrix import dot, gauss_jordan, quadratic_form
 from purereg.packing import gram, symmetric
+from purereg.progress import report
 from purereg.runtime import (
     FLOAT_BITS,
     MAX_EXPONENT,
@@ -21,6 +22,7 @@ from purereg.runtime import (
 )
 
 FIRST_BITS = 119  # four of CPython's 30-bit digits
+LONG_WORK = 100  # columns from which progress is worth showing
 SMALL_GROUP = 12  # columns that exact elimination still handles quickly
 
 
@@ -50,6 +52,8 @@ class Factor:
             pivot = scaled[i] - sigma - dot(self.last, self.last)
             if pivot <= 0:
                 break
+            if i >= LONG_WORK:
+                report("solving", i, len(self.A))
             self.lower.append(self.last)
             self.pivots.append(isqrt(pivot))
         done = len(self.lower)

@@ -121,6 +121,8 @@ def test_predict_keeps_every_row_and_counts_the_doubtful(cli, tmp_path):
         ("fit data/abalone.csv --alpha 1", "--alpha does not go with --model ols"),
         ("fit data/abalone.csv --model ridge --alpha -1", "alpha is -1"),
         ("fit data/abalone.csv --degree 999", "from 1 to 30"),
+        ("compare data/abalone.csv --seed -1", "--seed is -1"),
+        ("explain data/longley.csv --model local --query 1", "--query needs"),
         ("fit data/abalone.csv --level 95", "level"),
         ("fit data/abalone.csv --save data/abalone.csv", "would lose data"),
         ("fit data/abalone.csv --report nowhere/page.html", "folder"),
@@ -150,6 +152,28 @@ def test_a_failed_save_keeps_the_old_file(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     assert "No space" in cli("fit", WAVE, "--save", saved, code=1).err
     assert (saved.read_text(), os.listdir(tmp_path)) == ("old", ["model.json"])
+
+
+def test_saving_never_overwrites_standard_input(tmp_path):
+    path = tmp_path / "rows.csv"
+    path.write_text("1,2\n3,5\n")
+    with path.open() as file, start("fit", "-", "--save", path, stdin=file) as process:
+        assert (process.wait(), path.read_text()) == (1, "1,2\n3,5\n")
+
+
+def test_predict_respells_numbers_and_says_where_it_stopped(cli, tmp_path):
+    new, saved = tmp_path / "new.csv", tmp_path / "model.json"
+    cli("fit", WAVE, "--save", saved)
+    new.write_text("n;x\n1.200;2,5\n2;3,5\n3;4,5\n")
+    assert cli("predict", saved, new).out.splitlines()[1].startswith("1200,2.5,")
+    new.write_text("x\n" + "1\n" * 6000 + "1o\n")
+    result = cli("predict", saved, new, code=1)
+    assert f"stops after {len(result.out.splitlines()) - 1} rows" in result.err
+
+
+def test_compare_on_three_rows(cli, tmp_path):
+    (tmp_path / "rows.csv").write_text("x,y\n1,2\n3,7\n4,4\n")
+    assert "Local regression" in cli("compare", tmp_path / "rows.csv", "--cv", 2).out
 
 
 def start(*arguments, **streams):

@@ -44,7 +44,9 @@ def build_parser() -> argparse.ArgumentParser:
     explain = commands.add_parser("explain", help="show a fit step by step")
     _add_table(explain)
     _add_model(explain)
-    explain.add_argument("--query", type=numbers, metavar="A,B", help="the row for a local fit")
+    explain.add_argument(
+        "--query", type=numbers, metavar="A,B", help="a local fit's row, as --query=-1,2"
+    )
     explain.add_argument("--format", choices=("text", "markdown"), default="text")
 
     compare = commands.add_parser("compare", help="cross-validate every method on the same folds")

@@ -32,8 +32,8 @@ def check_outputs(source: str, outputs: list[str]) -> None:
     """Fail before the work is done, and never write over the data."""
     targets = [os.path.realpath(path) for path in outputs]
     for path, target in zip(outputs, targets):
-        is_source = (
-            os.path.exists(target) and os.path.exists(source) and os.path.samefile(source, target)
+        is_source = os.path.isfile(target) and os.path.samestat(
+            os.stat(0 if source == "-" else source), os.stat(target)
         )
         if is_source or targets.count(target) > 1:
             raise DataError(

@@ -6,10 +6,12 @@ from argparse import Namespace
 
 import purereg
 from purereg.cli.terminal import note
+from purereg.design import MAX_DEGREE
 from purereg.errors import DataError
 from purereg.inputs import Schema
 from purereg.named import indicators
 from purereg.runtime import Any
+from purereg.settings import whole
 from purereg.tables import read_table
 
 # For each option, the model's parameter.
@@ -24,6 +26,7 @@ PARAMETERS = {
     "step": "step",
     "steps": "n_steps",
 }
+LIMITS = {"degree": (1, MAX_DEGREE), "cv": (2, None), "seed": (0, None), "steps": (1, None)}
 CLASSES = {
     "ols": "LinearRegression",
     "ridge": "Ridge",
@@ -39,6 +42,9 @@ def file_options(options: Namespace) -> dict[str, Any]:
 
 
 def table_options(options: Namespace) -> dict[str, Any]:
+    for option, limits in LIMITS.items():  # before any reading, and under the option's own name
+        if getattr(options, option, None) is not None:
+            whole(getattr(options, option), "--" + option, *limits)
     names = ("target", "features", "weights", "categorical")
     return {**file_options(options), **{name: getattr(options, name) for name in names}}
 

@@ -14,6 +14,7 @@ from purereg.exact import Ratio
 from purereg.named import source_columns
 from purereg.runtime import Any
 from purereg.tables import open_for_prediction
+from purereg.tables.cells import plain
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -29,30 +30,24 @@ def run(options: Namespace) -> None:
             )
         _answers(model, [], options)  # fails now, if it is going to
         added += ["lower", "upper"]
-    limits = [(_plain(low), _plain(high)) for low, high in ranges or []]
+    limits = [(_comparable(low), _comparable(high)) for low, high in ranges or []]
     total = missing = outside = 0
-    columns = source_columns(schema)
-    with open_for_prediction(
-        options.file, columns, schema.categories, **file_options(options)
-    ) as table:
+    columns, settings = source_columns(schema), file_options(options)
+    with open_for_prediction(options.file, columns, schema.categories, **settings) as table:
         lines = [[_as_text(name) for name in table.header + added]]
-        for block in table.blocks():
-            rows = [row for _, row in block if row is not None]
-            answers = iter(_answers(model, rows, options))
-            for cells, row in block:
-                answer = next(answers) if row is not None else None
-                missing += answer is None
-                echoed = [
-                    _echoed(cell, table)
-                    if cell[:1] < "0" or cell[:1] > "9" or "," in cell
-                    else cell
-                    for cell in cells
-                ]
-                lines.append(echoed + list(answer or [""] * len(added)))
-            total += len(block)
-            outside += _count_outside(rows, limits)
-            _write(lines)
-            lines = []
+        try:
+            for block in table.blocks():
+                rows = [row for _, row in block if row is not None]
+                answers = iter(_answers(model, rows, options))
+                for cells, row in block:
+                    answer = next(answers) if row is not None else None
+                    missing += answer is None
+                    lines.append(_echoed(cells, table) + list(answer or [""] * len(added)))
+                _write(lines)
+                lines, total = [], total + len(block)
+                outside += _count_outside(rows, limits)
+        except DataError as error:
+            raise DataError(f"{error} The output stops after {total} rows.") from None
         _write(lines)
     note(*table.notes)
     if missing:
@@ -79,7 +74,7 @@ def _answers(model: Any, rows: list[Any], options: Namespace) -> list[Any]:
     )
 
 
-def _plain(value: Ratio) -> float:
+def _comparable(value: Ratio) -> float:
     return value.floor() if not value - value.floor() else value.rounded()
 
 
@@ -91,10 +86,14 @@ def _count_outside(rows: list[Any], limits: list[tuple[float, float]]) -> int:
     return len(outside)
 
 
-def _echoed(cell: str, table: Any) -> Any:
-    """A number in the output's own spelling, or text that stays text."""
-    value = table.number(cell)
-    return _as_text(cell) if value is None else value if "," in cell else cell
+def _echoed(cells: tuple[str, ...], table: Any) -> list[Any]:
+    """Numbers with a decimal point like the output's own, and text that stays text."""
+    echoed = list(cells)
+    for j, cell in enumerate(cells):
+        if table.mark == "," or "," in cell or not cell[:1].isalnum():
+            is_number = table.number(cell) is not None
+            echoed[j] = plain(cell, table.mark) or "" if is_number else _as_text(cell)
+    return echoed
 
 
 def _as_text(cell: str) -> str:

@@ -39,7 +39,7 @@ class Progress:
             result("")
 
     def show(self, task: str, done: int, total: int) -> None:
-        text = f"{task} {100 * done // max(total, 1)}%"
+        text = f"{task} {min(100 * done // max(total, 1), 100)}%"
         if task.startswith("comparing"):  # its steps report too, so keep it in view
             self.stage, self.split, text = f"{task} ({done + 1} of {total}): ", "", ""
         elif task == "cross-validating" and self.stage:

@@ -2,6 +2,7 @@
 
 from purereg.exact import Ratio, to_float
 from purereg.packing import symmetric
+from purereg.progress import report
 from purereg.runtime import FLOAT_BITS, IntegerMatrix, Vector, mul
 
 SETTLED = 2.0 ** (8 - FLOAT_BITS)
@@ -36,6 +37,7 @@ def _largest_eigenvalue(A: IntegerMatrix, scales: list[Ratio]) -> Ratio:
         if purity > 1 - SETTLED or (squarings > 12 and abs(purity - before) < SETTLED * purity):
             break
         before = purity
+        report("finding the condition number", squarings, 16)
         power = symmetric([[_dot(row, b) for b in power[: i + 1]] for i, row in enumerate(power)])
     return size * sum(map(_dot, B, power)) / sum([row[i] for i, row in enumerate(power)])
 

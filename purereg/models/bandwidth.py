@@ -107,6 +107,8 @@ class Search:
 
 def search(smoother: Smoother) -> tuple[Ratio, list[tuple[float, float]]]:
     """The best bandwidth, and the (bandwidth, mean squared error) of each serious candidate."""
+    if len(smoother.order) <= len(smoother.fit.terms):  # every bandwidth fits them exactly
+        return smoother.reach * 2**WIDEST, []
     searcher, variance = Search(_coarse(smoother)), smoother.fit.moments.variance(-1)
     best, limit = searcher.run(), HOPELESS * min(searcher.errors.values())
     return smoother.reach * best, [

@@ -14,11 +14,13 @@ if TYPE_CHECKING:
 MISSING_TEXT = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
 MISSING_NUMBER = {cell.lower() for cell in MISSING_TEXT} | {"none", "-nan", "?", ".", "-", "–", "—"}
 EXACT_INTEGERS = 2.0**53  # floats hold every integer below this
+DAYS = " (days since 1970)"  # ends the name of a feature made from dates
 OTHER_MARK = {".": ",", ",": "."}
 SPELLINGS = str.maketrans("−－．０\xa0\u202f\u2009'’", "--.0     ")
 DATE = (
-    r"(?i)\d{1,4}([-/.])\d\d?\1\d{1,4}\b|\d{4}-\d\d-\d\dT|\d{4}[-/](0\d|1[012])$|\d\d?:\d\d"
-    r"|(\d\d?[-. ]+)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-., ]+\d\d?\d?\d?\b"
+    r"(?i)\d{1,4}([-/.])\d\d?\1\d{1,4}\b|\d{4}-\d\d-\d\dT|\d{4}[-/](0\d|1[012])$|\d\d?:[0-5]\d\b"
+    r"|(\d\d?[-. ]+)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+    r"(r?uary|ch|il|e|y|ust|t|t?ember|ober)?[-., ]+\d\d?\d?\d?\b"
 )
 
 
@@ -80,7 +82,8 @@ def number(cell: str, mark: str, exact: bool = False) -> Any:
                 f"Correct it, or pass --decimal {OTHER_MARK[mark]}"
             )
         raise ValueError(
-            "is not a number. Correct or empty the cell, or start the line with # to leave it out."
+            "is not a number. Correct or empty the cell, start the line with # to leave it out, "
+            "or name the column in --categorical."
         )
     value = float(text)
     if not isfinite(value) or (not value and text.lower().partition("e")[0].strip("+-0.")):
@@ -124,9 +127,12 @@ def days(cell: str, exact: bool = False) -> Any:
     if is_missing(cell):
         return None
     try:
-        moment = datetime.fromisoformat(cell.strip().replace("Z", "+00:00"))
+        # Newer Pythons would also take 20240131, which is as likely to be a number.
+        moment = datetime.fromisoformat(cell.strip().replace("Z", "+00:00") * ("-" in cell))
     except ValueError:
-        raise ValueError("is not an ISO date. Write it like 2024-01-31.") from None
+        raise ValueError(
+            "is not an ISO date. Write it like 2024-01-31, or use --categorical."
+        ) from None
     since = moment - datetime(1970, 1, 1, tzinfo=timezone.utc if moment.tzinfo else None)
     ticks, day = since // timedelta.resolution, timedelta(days=1) // timedelta.resolution
     return Fraction(ticks, day) if exact else ticks / day

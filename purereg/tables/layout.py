@@ -16,7 +16,7 @@ SAMPLE_ROWS = 20
 # In order of preference: a comma beside one of the others is likely to be a decimal mark.
 SEPARATORS = {"tab": "\t", ";": ";", "|": "|", ",": ",", "space": " "}
 SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
-UNITS = {"-", "mm", "cm", "m", "km", "mg", "g", "kg", "ml", "ms", "s", "min", "v", "hz", "pa"}
+UNITS = set("- mm cm m km in ft mg g kg lb ml l ms s min h v mv ma hz pa kpa k °c °f".split())  # noqa: SIM905
 SAY_HEADER = "Pass --header yes if it names the columns, or --header no if it does not."
 
 
@@ -49,7 +49,8 @@ class Layout:
             names = self._commented_header(head)
         self.has_header = names is not None
         below = [row for line, row in self.rows.items() if line > self.skip]
-        self.names = self._complete(names or [], below)
+        is_quoted = "".join(head[self.skip : self.skip + 1]).startswith('"')
+        self.names = self._complete(names or [], below, is_quoted)
 
     def is_comment(self, text: str) -> bool:
         text = text.lstrip()
@@ -115,7 +116,8 @@ class Layout:
         if len(self.numeric) < 2 or self._is_units(row) or len(set(row)) < self.used:
             return False
         groups = len(set(filter(None, above))) < self.used - (not above[0])
-        return groups or lower - 1 not in self.rows or self.used == 2 or self.separator == " "
+        is_pair = self.used == 2 and (" " in "".join(above) or lower > upper + 1)
+        return groups or is_pair or self.separator == " " or lower - 1 not in self.rows
 
     def _is_units(self, row: list[str]) -> bool:
         if not row or not self.numeric or self._balance(row)[1]:
@@ -180,11 +182,14 @@ class Layout:
         self.notes.append(f"The comment on line {self.skip} is taken as the names of the columns.")
         return row
 
-    def _complete(self, names: list[str], below: list[list[str]]) -> list[str]:
+    def _complete(self, names: list[str], below: list[list[str]], is_quoted: bool) -> list[str]:
         """One name for each column, without the empty columns at the end."""
         width = max((filled(row) for row in below if len(row) == self.length), default=0)
-        if names and len(names) == width - 1 and are_row_labels([row[0] for row in below]):
-            return ["", *names]  # R gives its row labels no cell in the header
+        # R gives its row labels no cell in the header. Beside commas only its quotes tell them
+        # from rows that a decimal comma has made too long.
+        may_be_labelled = names and len(names) == width - 1 and (is_quoted or self.separator != ",")
+        if may_be_labelled and are_row_labels([row[0] for row in below], is_quoted):
+            return ["", *names]
         if names and len(names) < width:
             return names  # the first row that is longer is then refused
         width = max(width, filled(names))
@@ -241,8 +246,10 @@ def mostly_numbers(cells: list[str]) -> bool:
     return 3 * sum(map(is_number, present)) >= len(present) > 0
 
 
-def are_row_labels(cells: list[str]) -> bool:
-    return len(set(cells)) == len(cells) and all(c.isdigit() or not is_number(c) for c in cells)
+def are_row_labels(cells: list[str], is_quoted: bool) -> bool:
+    counts = cells == [str(i + 1) for i in range(len(cells))]
+    words = all(not is_number(cell) or (is_quoted and cell.isdigit()) for cell in cells)
+    return counts or (words and len(set(cells)) == len(cells))
 
 
 def check_width(width: int) -> None:

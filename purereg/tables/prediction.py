@@ -8,10 +8,10 @@ from purereg.runtime import TYPE_CHECKING, Any
 from purereg.tables import cells
 from purereg.tables.reader import indicators
 from purereg.tables.sheet import Sheet, SheetReader
-from purereg.tables.survey import DATES, NUMBERS, Column, find_kinds, find_mark
+from purereg.tables.survey import NUMBERS, Column, find_kinds, find_mark
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
     from purereg.tables.source import Path
 
@@ -20,12 +20,13 @@ class PredictionReader(SheetReader):
     def __init__(self, sheet: Sheet, columns: list[str], categories: dict[str, list[str]]) -> None:
         super().__init__(sheet)
         self._categories = categories
-        self._columns = [Column(j, name) for j, name in zip(self._match(columns), columns)]
+        positions = self._match([name.removesuffix(cells.DAYS) for name in columns])
+        self._columns = [Column(j, name) for j, name in zip(positions, columns)]
         sheet.literal = {c.position for c in self._columns if c.name in categories}
         numeric = [column for column in self._columns if column.name not in categories]
         find_kinds(sheet, numeric)
         positions = [column.position for column in numeric if column.kind == NUMBERS]
-        sheet.mark = sheet.mark or find_mark(sheet, positions)
+        self.mark = sheet.mark = sheet.mark or find_mark(sheet, positions)
 
     def __enter__(self) -> PredictionReader:
         return self
@@ -34,7 +35,8 @@ class PredictionReader(SheetReader):
         found = [self._sheet.named(name) for name in columns]
         if None not in found:
             return [j for j in found if j is not None]
-        if not self.has_header and len(self.header) - len(columns) in (0, 1):
+        if not self.has_header and len(self.header) == len(columns):
+            self._sheet.note(f"The file has no header, so it is read as: {listing(columns, 40)}.")
             return list(range(len(columns)))
         if not self.has_header:
             raise DataError(
@@ -56,14 +58,23 @@ class PredictionReader(SheetReader):
                     texts, known = list(map(str.strip, block[1][column.position])), set(levels)
                     unusable.update(i for i, text in enumerate(texts) if text not in known)
                     features += indicators(texts, levels)
+                    self._note_unknown(column.name, block[0], texts)
                 else:
-                    dates = column.kind == DATES
+                    dates = column.name.endswith(cells.DAYS)
                     values, has_gaps = self._sheet.values(block, column.position, dates, False)
                     if has_gaps:
                         unusable.update(i for i, value in enumerate(values) if value is None)
                     features.append(values)
             rows = (None if i in unusable else row for i, row in enumerate(zip(*features)))
             yield list(zip(zip(*block[1]), rows))
+
+    def _note_unknown(self, name: str, lines: Sequence[int], texts: list[str]) -> None:
+        levels = self._categories[name]
+        unknown = set(texts) - set(levels) - cells.MISSING_TEXT
+        if unknown:
+            i = min(map(texts.index, unknown))
+            sentence = f"Line {lines[i]}, column {name}: {brief(texts[i])} is not one of the"
+            self._sheet.note(f"{sentence} model's levels, {listing(levels)}.", "level " + name)
 
     def number(self, cell: str) -> float | None:
         """The cell's value, if it is a finite number as this file writes them."""

@@ -9,7 +9,7 @@ from purereg.errors import DataError
 from purereg.inputs import brief, listing
 from purereg.named import indicator_name
 from purereg.runtime import TYPE_CHECKING, Any
-from purereg.tables.cells import is_missing, number
+from purereg.tables.cells import DAYS, is_missing, number
 from purereg.tables.layout import check_width
 from purereg.tables.sheet import Sheet, SheetReader
 from purereg.tables.survey import (
@@ -72,21 +72,24 @@ class TableReader(SheetReader):
         super().__init__(sheet)
         self._exact = exact
         self.skipped, self._first_gap = 0, ""
-        outputs = [self._find(-1 if target is None else target, "--target")]
-        outputs += [] if weights is None else [self._find(weights, "--weights")]
+        outputs = [] if weights is None else [self._find(weights, "--weights")]
         sheet.literal = set(self._find_all(categorical, "--categorical"))
         chosen = self._find_all(features, "--features")
         asked = sheet.literal.union(chosen)
+        if target is None:
+            free = [j for j in range(len(sheet.names)) if j not in asked and j not in outputs]
+            target = free[-1] + 1 if free else -1
+        outputs.insert(0, self._find(target, "--target"))
         for j in outputs:
             if j in asked or outputs.count(j) > 1:
                 raise DataError(
-                    f"column {sheet.names[j]} has two roles. Give --target (by default the last "
-                    "column) and --weights columns that no other option names."
+                    f"column {sheet.names[j]} has two roles. Give --target and --weights "
+                    "columns that no other option names."
                 )
         if features is None:
             chosen = [j for j in range(len(sheet.names)) if j not in outputs]
             if 0 in chosen and 0 not in asked and self._has_index():
-                sheet.note("The first column has no name, so it is left out as row labels.")
+                sheet.note("The header does not name the first column: left out as row labels.")
                 chosen.remove(0)
         self._outputs = [Column(j, sheet.names[j]) for j in outputs]
         self._features = [Column(j, sheet.names[j]) for j in chosen]
@@ -278,7 +281,7 @@ class TableReader(SheetReader):
 
 def expanded(column: Column) -> list[str]:
     if column.kind != LEVELS:
-        return [column.name]
+        return [column.name + DAYS * (column.kind == DATES)]
     return [indicator_name(column.name, level) for level in column.levels[1:]]
 
 
@@ -308,7 +311,7 @@ def open_table(
 ) -> TableReader:
     """Open a file, or "-" for standard input, for a `with` block that reads its `blocks()`.
 
-    Columns are given by name or by position from 1. The target is the last one by default.
+    Columns are given by name or by position from 1. The default target is the last with no role.
     With `exact`, numbers are Fractions of the text as typed.
     """
     sheet = Sheet(source, encoding, separator, decimal, header)

@@ -23,7 +23,18 @@ BLOCK_ROWS = 2048
 BLOCK_CHARACTERS = 1 << 22  # long lines make shorter blocks
 HEAD_ROWS = 100
 SMALL_FILE = 1 << 19  # bytes; the cells of such a file are kept between passes
-TOTALS = {"total", "totals", "grand total", "sum", "mean", "average", "summe", "gesamt", "合计"}
+TOTALS = {
+    "total",
+    "totals",
+    "subtotal",
+    "grand total",
+    "sum",
+    "mean",
+    "average",
+    "summe",
+    "gesamt",
+    "合计",
+}
 
 
 class Sheet:
@@ -158,11 +169,27 @@ class Sheet:
             columns: list[Sequence[str]] = list(zip(*rows))
             starts = "".join(columns[0])
             if "#" not in starts and "`" not in starts and all(map(str.strip, columns[0])):
-                yield lines, columns
+                yield self._without_totals(lines, columns)
                 return
         lines, rows = self._tidy(lines, rows)
         if rows:
-            yield lines, list(zip(*rows))
+            yield self._without_totals(lines, list(zip(*rows)))
+
+    def _without_totals(self, lines: Sequence[int], columns: list[Sequence[str]]) -> Block:
+        """Refuses a row of totals among the data. "Average" among grades is only a grade."""
+        if not (self.keep_empty or 0 in self.literal or cells.is_number(columns[0][0])):
+            labels = set(columns[0])
+            found = [label for label in labels if label.strip().lower().rstrip(":") in TOTALS]
+            for i in sorted(map(columns[0].index, found)):
+                label, is_single = columns[0][i].lower(), columns[0].count(columns[0][i]) == 1
+                among_names = 5 * len(labels) > 4 * len(lines)
+                if among_names or "subtotal" in label or ("total" in label and is_single):
+                    complaint = (
+                        "looks like a row of totals. Start its line with # to leave it out, or "
+                        f"pass --categorical {self.names[0]} if it is data."
+                    )
+                    raise self.error(lines[i], 0, columns[0][i], complaint)
+        return lines, columns
 
     def _tidy(self, lines: Sequence[int], rows: list[list[str]]) -> Records:
         width = len(self.names)

@@ -51,6 +51,10 @@ class Source:
                 while chunk := text.read(CHUNK) + text.readline(MAX_LINE + 1):
                     if "\0" in chunk:
                         raise UnicodeError
+                    if not chunk.isascii():  # so that é is one level however it was typed
+                        from unicodedata import normalize
+
+                        chunk = normalize("NFC", chunk)
                     lines = io.StringIO(chunk).readlines()
                     count += len(lines)
                     if len(lines[-1].rstrip("\n")) > MAX_LINE:

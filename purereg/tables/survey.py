@@ -49,8 +49,9 @@ class Column:
 
 def is_quantity(cell: str) -> bool:
     """A number, perhaps with a unit, so that "12 kg" is refused and does not become a level."""
-    amount, _, unit = cell.strip().rpartition(" ")
-    return is_number(amount if unit.lower() in UNITS else cell)
+    text = cell.strip().lower()
+    amount = text.rstrip("abcdefghijklmnopqrstuvwxyz°")
+    return is_number(amount if text[len(amount) :] in UNITS else cell)
 
 
 def kind_of(cells: Sequence[str]) -> str:
