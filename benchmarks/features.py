@@ -1,7 +1,6 @@
 """Every feature on its own: through Python and the command line, at one size and ten times it."""
 
 import contextlib
-import os
 import subprocess
 import sys
 import tempfile
@@ -118,16 +117,19 @@ def on_the_command_line():
             "compare FILE",
         ]:
             results = []
-            for table in ["data/abalone.csv", large][
-                : 2 if os.environ.get("SLOW") or "compare" not in text else 1
-            ]:
+            for table in ["data/abalone.csv", large]:
                 paths = {"FILE": table, "MODEL": saved, "PAGE": Path(folder, "page.html")}
                 results.append(command(*[paths.get(word, word) for word in text.split()]))
             plain = plain or results[0][0]
-            cells = [
-                cell for seconds, memory in results for cell in (duration(seconds), memory)
-            ] + ["", ""]
-            yield [f"`{text}`", cells[0], f"{results[0][0] / plain:.3g}", *cells[1:4]]
+            (seconds, memory), (longer, more) = results
+            yield [
+                f"`{text}`",
+                duration(seconds),
+                f"{seconds / plain:,.1f}",
+                memory,
+                duration(longer),
+                more,
+            ]
 
 
 def limits():

@@ -64,7 +64,7 @@ def main():
             lambda X=X, y=y: LinearRegression().fit(X, y),
             lambda X=X, y=y: float_normal_equations(X, y),
         )
-        print(f"{name}: {ours * 1000:.3g} ms, {theirs / ours:.2f}x")
+        print(f"{name}: {ours * 1000:.0f} ms, {theirs / ours:.2f}x")
 
 
 if __name__ == "__main__":

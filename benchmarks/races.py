@@ -176,6 +176,14 @@ def others():
         partial(ours.predict, X[:1]),
         partial(theirs.predict, A[:1]),
     )
+    rows, t = synthetic(4000, 8)
+    kernel = partial(sm.nonparametric.KernelReg, np.array(t), np.array(rows), "c" * 8, bw=[1] * 8)
+    yield race(
+        "Local, 4,000 × 8, 200 queries",
+        "statsmodels",
+        lambda: p.LocalRegression(1).fit(rows, t).predict(rows[:200]),
+        lambda: kernel().fit(np.array(rows[:200]))[0],
+    )
     design = sm.add_constant(A)
 
     def their_summary():

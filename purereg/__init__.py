@@ -64,7 +64,10 @@ _HOMES = (
 if not TYPE_CHECKING:
 
     def __dir__():
-        return [name for home in _HOMES for name in home.split()[1:]]
+        from purereg.runtime import MICROPYTHON
+
+        absent = ("render", "tables") if MICROPYTHON else ()
+        return [name for home in _HOMES if home[:6] not in absent for name in home.split()[1:]]
 
     def __getattr__(name):
         if name == "__all__":

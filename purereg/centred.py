@@ -5,7 +5,8 @@ none. So predictions, saved files and exported code all use
 
     constant + Σ over features (b₁t + b₂t² + …),   t = (x − centre)/2^exponent,
 
-with each b rounded from the unrounded solution.
+with each b rounded from the unrounded solution. Where even these terms cancel, as they do for
+nearly collinear features or a high degree on unevenly spaced x, `predict` works in integers.
 """
 
 from math import isfinite
@@ -17,6 +18,8 @@ from purereg.inputs import Data
 from purereg.moments import Moments
 from purereg.normal import Solution
 from purereg.runtime import FLOAT_BITS, MAX_EXPONENT, Any, Vector
+
+LARGEST = Ratio.power_of_two(MAX_EXPONENT - 1).rounded()
 
 
 class Curve:
@@ -55,6 +58,19 @@ class CentredForm:
         self.constant = constant
         self.curves = curves
 
+    def term_size(self, moments: Moments) -> Ratio:
+        """About how large the terms get within the training range. Floats round in proportion."""
+        squares = Ratio(0)
+        for feature, curve in enumerate(self.curves):
+            t = Ratio(2)
+            if len(curve.coefficients) > 1 and moments.ranges:
+                t = (moments.ranges[feature][1] - curve.centre) / curve.width
+            size = Ratio(0)
+            for b in curve.coefficients[::-1]:
+                size = (size + min(abs(b), LARGEST)) * t
+            squares += size * size
+        return squares.sqrt()
+
     def predict(self, data: Data) -> Vector:
         predictions: Vector = []
         try:
@@ -66,7 +82,7 @@ class CentredForm:
         except NOT_A_NUMBER:
             data.check()
             raise
-        return check_finite(predictions, data)
+        return predictions
 
 
 def check_finite(predictions: Vector, data: Data) -> Vector:

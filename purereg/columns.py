@@ -37,7 +37,7 @@ def _convert_each(numbers: Any, precision: int) -> Column:
     ratios = [ratio(number) for number in numbers]
     least = EXACT
     for number, (numerator, denominator) in zip(numbers, ratios):
-        if isinstance(number, float) or "float" in type(number).__name__:
+        if isinstance(number, float) or type(number).__name__.startswith(("float", "longd")):
             width = min(precision, float_width(number))
             # A whole number that a float holds with room to spare is taken as meant.
             if numerator % denominator or abs(numerator) >= denominator << width:

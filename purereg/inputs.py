@@ -111,7 +111,7 @@ def read_features(X: Any, like: "Schema | None" = None, owner: str = "the model"
     if not (isinstance(X, dict) or hasattr(X, "columns")):
         width = float_width(X)
         X = as_list(X, "X")
-        if not (X and isinstance(X[0], dict)):
+        if not (X and (isinstance(X[0], dict) or is_named_row(X[0]))):
             count = row_length(X, "X")
             schema = Schema([f"x{j}" for j in range(count)], False, "y", {})
             widths = [min(width, float_width(X[0])) if X else width] * count
@@ -119,6 +119,11 @@ def read_features(X: Any, like: "Schema | None" = None, owner: str = "the model"
     from purereg.named import read_named
 
     return conform(read_named(X, like), like, owner)
+
+
+def is_named_row(row: Any) -> bool:
+    """Whether it is a pandas series, or another mapping, with names for keys."""
+    return hasattr(row, "keys") and all(isinstance(key, str) for key in row.keys())  # noqa: SIM118
 
 
 def conform(data: Data, like: "Schema | None", owner: str) -> Data:

@@ -15,6 +15,7 @@ from purereg.packing import gram, symmetric
 from purereg.runtime import Any, IntegerMatrix, Integers, gcd
 
 LOG_PLACES = 60  # log weights are summed in fixed point, so that they too add in any order
+NEVER_ADDED = "rows were subtracted that were never added. Subtract only rows that the sums hold."
 WIDE_TERMS = 30  # with fewer columns than this, a table of sums is always small
 
 
@@ -60,7 +61,7 @@ class Moments:
             rest.entry(j, j) < 0 or rest.spread(j) < 0 or (rest.entry(j, j) and not rest.count)
             for j in range(size)
         ):
-            raise DataError("these rows were never added. Subtract only rows that the sums hold.")
+            raise DataError(NEVER_ADDED)
         return rest
 
     def __eq__(self, other: object) -> bool:
@@ -96,9 +97,15 @@ class Moments:
     def variance(self, j: int) -> Ratio:
         return Ratio(self.spread(j), self.entry(0, 0) ** 2)
 
+    def mean_square(self, j: int) -> Ratio:
+        return Ratio(self.entry(j, j), self.entry(0, 0))
+
     def sum_of_squares(self, vector: Integers) -> Ratio:
         """Σ w·(z·vector)². With the vector (coefficients, −1), that is the RSS."""
-        return Ratio(quadratic_form(self.table(), vector), self.denominator)
+        total = quadratic_form(self.table(), vector)
+        if total < 0:
+            raise DataError(NEVER_ADDED)
+        return Ratio(total, self.denominator)
 
     def terms(self) -> list[tuple[int, int]]:
         """The feature and the power of each column of X after the intercept's."""

@@ -22,6 +22,8 @@ def source_columns(schema: Schema) -> list[str]:
 
 
 def read_named(X: Any, like: "Schema | None") -> Data:
+    if isinstance(X, list) and not hasattr(X, "columns"):
+        X = [dict(row) if hasattr(row, "keys") else row for row in X]
     labels = list(X.columns if hasattr(X, "columns") else X if isinstance(X, dict) else X[0])
     if not labels or len(set(labels)) < len(labels):
         raise DataError(f"X has the columns {brief(labels)}. Give each column a name of its own.")

@@ -93,6 +93,7 @@ def test_frames_carry_their_names_and_their_large_integers():
     model = p.LinearRegression().fit(frame, y)
     assert (model.coef_, model.feature_names_in_) == ([2, 4], ["ns", "b"])
     assert model.predict(frame[["b", "ns"]].assign(other="text")) == list(y)
+    assert model.predict([pd.Series({"b": 0, "ns": 2**62 + 1})]) == [2]
     assert "price = " in str(model.summary())
     with pytest.raises(p.DataError, match="no column named 'ns'"):
         model.predict(frame[["b"]])

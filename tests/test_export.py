@@ -59,6 +59,8 @@ def test_what_cannot_be_exported():
     twins = p.LinearRegression().fit([[1, 1], [2, 2.000001], [3, 3]], [1, 5, 2])
     with pytest.raises(p.DataError, match="cancel too much"):
         p.export(twins, "c", "single")
+    with pytest.raises(p.DataError, match="cancel too much"):
+        p.export(p.LinearRegression(degree=6).fit([[10**i] for i in range(7)], range(7)))
     with pytest.raises(p.DataError, match="local model"):
         p.export(p.LocalRegression(1).fit([[1], [2]], [1, 2]))
     with pytest.raises(p.DataError, match="'python', 'c'"):

@@ -160,3 +160,22 @@ def test_the_path_is_ridge_at_each_penalty():
         assert [intercept, *row] == rounded(oracles.ridge(X, y, alpha=alpha, scale="std"))
     deviations = [float(oracles.variance(column, [1] * 40)) ** 0.5 for column in zip(*X)]
     assert path.scaled_coefs[9] == pytest.approx([w * s for w, s in zip(path.coefs[9], deviations)])
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_predictions_hold_14_digits_on_unevenly_spaced_x(seed):
+    rng = random.Random(seed)
+    spacing = rng.choice([lambda i: 10.0**i, lambda i: 2**i, lambda i: rng.random(), float])
+    X, degree = [[spacing(i)] for i in range(rng.randint(7, 12))], rng.randint(3, 6)
+    y = [rng.gauss(0, 1) for _ in X]
+    exact = oracles.ridge(X, y, degree=degree)
+    for row, value in zip(X, LinearRegression(degree=degree).fit(X, y).predict(X)):
+        assert abs(value - oracles.predict(exact, row, degree)) <= 1e-14 * max(map(abs, y))
+
+
+def test_a_perfect_wide_fit_in_thirds_is_perfect():
+    rng = random.Random(1)
+    X = [[3 * rng.randint(-9, 9) for _ in range(8)] for _ in range(20)]
+    y = [row[0] // 3 for row in X]
+    model = LinearRegression().fit(X, y)
+    assert (model.summary().rss, model.summary().aic, model.score(X[:1], y[:1])) == (0, None, 1)

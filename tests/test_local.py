@@ -118,3 +118,16 @@ def test_the_search_copes_with_rows_that_nothing_else_predicts():
     assert LocalRegression().fit([[1], [3]], [2, 7]).predict([[2]]) == [4.5]
     X = [[i, int(i == 3)] for i in range(12)]
     assert LocalRegression().fit(X, [2 * i for i in range(12)]).predict([[5.5, 0]]) == [11]
+
+
+@pytest.mark.parametrize("stray", [15, 999999999])
+def test_an_isolated_row_does_not_decide_the_bandwidth(stray):
+    X = [[i / 10] for i in range(100)]
+    y = [math.sin(2 * x) for [x] in X]
+    assert LocalRegression().fit([*X, [stray]], [*y, 0]).score(X, y) > 0.999
+
+
+def test_sample_weights_can_outweigh_the_kernel():
+    X, y, w = [[3], [4], [5]], [1, 9, 9], [1, 1, 1e90]
+    expected = oracles.local(X, y, [1.5], 0.03, w=w, digits=3000)
+    assert LocalRegression(0.03).fit(X, y, w).predict([[1.5]]) == close([expected])

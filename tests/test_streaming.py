@@ -78,9 +78,11 @@ def test_moments_add_pickle_and_stay_apart_from_the_model():
 
 def test_moments_refuse_what_does_not_belong():
     small, large = Moments().update([[1], [2]], [1, 2]), Moments().update([[5], [9]], [1, 2])
+    line = Moments().update([[1], [2], [3], [4]], [1, 2, 3, 4])
     named = [Moments().update(dict(zip(names, [[1], [2]])), [3]) for names in ("ab", "ba")]
     for call in (
         lambda: small - large,
+        lambda: LinearRegression().fit_moments(line - Moments().update([[2]], [3])).summary(),
         lambda: small + Moments(2).update([[1]], [1]),
         lambda: named[0] + named[1],
         lambda: LinearRegression(degree=2).fit_moments(small),

@@ -163,3 +163,17 @@ def test_compare_tunes_inside_the_folds_and_goes_on_after_a_failure():
     failed = [row["method"] for row in comparison.rows if row["error"]]
     assert failed == ["Least squares", "Local regression"]
     assert "cannot fit: x2 is collinear with x0" in str(comparison)
+
+
+def test_local_fits_in_degenerate_folds():
+    assert p.cross_validate(p.LocalRegression(), [[0], [1]], [1, 3]).errors == [4, 4]
+    X = [[i, i] for i in range(5)] + [[5, 9]]
+    result = p.cross_validate(p.LocalRegression(), X, range(6))
+    assert [model.predict([[1, 1]]) for model in result.models] == [close([1])] * 6
+
+
+def test_settings_past_the_range_of_floats():
+    X, y = [[i * 1e160] for i in range(5)], [v * 1e200 for v in (1, 3, 4, 8, 9)]
+    model = p.RidgeCV(scale=None).fit(X, y)
+    assert 1e199 < model.summary().settings["cv_rmse"] < 1e201
+    assert "Gauss-Jordan" in p.report(model, X, y)

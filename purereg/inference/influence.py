@@ -22,7 +22,7 @@ class Influence:
         self.xtx = [[sums[i][j] for j in fit.terms] for i in fit.terms]
         self.inverse, denominator = invert(self.xtx)
         self.unit = Ratio(fit.moments.denominator, denominator)  # of the inverse's entries
-        self.rss = fit.solution.rss(fit.moments)
+        self.rss = fit.rss()
         self.df = fit.moments.count - len(fit.terms)
         self.variance = self.rss / self.df if self.df else None
 

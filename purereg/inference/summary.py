@@ -84,14 +84,12 @@ def _describe_settings(summary: Summary, fit: Fit) -> None:
     details, settings = fit.details, summary.settings
     for name in ("alpha", "step", "bandwidth"):
         if name in details:
-            settings[name] = (
-                Ratio.of(details[name]).rounded() if details[name] != INFINITY else INFINITY
-            )
+            settings[name] = Ratio.of(details[name]).rounded()
             settings["scale"] = fit.scale
     if "moves" in details:
         settings["steps"] = len(details["moves"])
     if "alphas" in details:
-        settings["cv_rmse"] = min(details["mean_errors"]) ** 0.5
+        settings["cv_rmse"] = details["cv_rmse"]
         summary.notes.insert(
             0, f"alpha was chosen on {len(details['errors'][0])} splits, by cross-validation."
         )
@@ -123,7 +121,7 @@ def _standardised(slope: Ratio, moments: Moments, j: int) -> float:
 def _describe_linear(summary: Summary, fit: Fit) -> None:
     moments, names, first = fit.moments, fit.moments.term_names(), 0 if fit.intercept else 1
     summary.names, summary.estimates = names[first:], fit.coefficients[first:]
-    _describe_fit(summary, fit.solution.rss(moments), moments, fit.solution.numerators)
+    _describe_fit(summary, fit.rss(), moments, fit.solution.numerators)
     summary.equation_digits = min(_equation_digits(fit), FLOAT_DIGITS)
     if _equation_digits(fit) > FLOAT_DIGITS + 2:
         summary.notes.append(

@@ -16,9 +16,10 @@ from purereg.runtime import INFINITY, Integers
 from purereg.splits import sample
 
 MOST_QUERIES = 200
-WIDEST, NARROWEST = 3, -20  # as powers of two; 8 standard deviations is all but least squares
+WIDEST, NARROWEST = 3, -60  # as powers of two; 8 standard deviations is all but least squares
 HOPELESS = 4  # a candidate is abandoned once its error passes this multiple of the least
 FLAT = 1.05  # with both neighbours this close, no bandwidth between them is tried
+ISOLATED = 5  # times the gap that nine rows in ten are within
 ROOT_TWO = 181 / 128
 COARSE_FROM = 10000  # rows times products per row; below that, the search is quick anyway
 COARSE_BITS = 20
@@ -39,6 +40,11 @@ class Search:
         for row in seeded_rows(len(positions)):
             point = tuple(axis[positions[row]] for axis in smoother.kernel.coordinates)
             self.queries.append(Query(smoother.data.rows[row], point, positions[row]))
+        # Predicting an isolated row is extrapolation, whose error would drown all the others.
+        gaps = [self._gap(query) for query in self.queries]
+        ranked = sorted(gaps)
+        self.usual_gap, limit = ranked[len(gaps) // 2], ISOLATED * ranked[(len(gaps) - 1) * 9 // 10]
+        self.queries = [query for query, gap in zip(self.queries, gaps) if gap <= limit]
         self.weights = smoother.design.weighted(smoother.design.columns[0])
         self.errors: dict[float, float] = {}
         if not smoother.line:
@@ -47,7 +53,7 @@ class Search:
     def run(self) -> float:
         # The widest goes first, as the one to beat. Narrow kernels are cheap, and once a good one
         # is known a poor one is abandoned after a few queries; so go upwards, the narrowest last.
-        powers = list(range(self._narrowest(), WIDEST))
+        powers = list(range(max(frexp(self.usual_gap * 0.99)[1] - 1, NARROWEST), WIDEST))
         self._try(2.0**WIDEST)
         for done, power in enumerate(powers[2:] + powers[:2][::-1], 1):
             report("choosing the bandwidth", done, len(powers) + 3)
@@ -96,13 +102,11 @@ class Search:
         )
         return (miss / self.deviation).rounded()
 
-    def _narrowest(self) -> int:
-        """The power of two near the usual distance from a row to the next distinct one."""
-        kernel, gaps = self.smoother.kernel, []
-        for query in self.queries[:: len(self.queries) // 20 + 1]:
-            squares = kernel.squared_distances(query, 0, len(kernel.keys))
-            gaps.append(sqrt(min(min(filter(None, squares)), 64.0)))
-        return max(frexp(sorted(gaps)[len(gaps) // 2] * 0.99)[1] - 1, NARROWEST)
+    def _gap(self, query: Query) -> float:
+        """The distance from a row to the nearest one that differs from it."""
+        kernel = self.smoother.kernel
+        squares = kernel.squared_distances(query, 0, len(kernel.keys))
+        return min(sqrt(min(filter(None, squares))), 2.0**WIDEST)
 
 
 def search(smoother: Smoother) -> tuple[Ratio, list[tuple[float, float]]]:
@@ -128,6 +132,8 @@ def _coarse(smoother: Smoother) -> Smoother:
     for j, column in enumerate(design.features + design.targets, 1):
         stretch = Ratio(1 << COARSE_BITS) / (fit.moments.variance(j).sqrt() or Ratio(1))
         columns.append(list(map(round, as_floats(column, fit.moments.mean(j), stretch))))
+        if 10 * len(set(columns[-1])) < 9 * len(set(column.values)):  # an outlier crowds the rest
+            return smoother
     rows = Data(list(zip(*columns[:-1])), columns[-1], data.weights, data.schema, data.widths)
     coarse = Fit(sum_rows(rows, 1), True, "std", in_fold=True)
     coarse.terms = list(fit.terms)

@@ -1,16 +1,18 @@
 """A regression problem posed on the exact sums, and its result."""
 
+from purereg.design import Design
 from purereg.errors import DataError, SingularMatrixError
-from purereg.exact import Ratio
-from purereg.inputs import listing
+from purereg.exact import Ratio, to_float
+from purereg.inputs import Data, listing
 from purereg.moments import Moments
-from purereg.normal import Solution, usable_terms
+from purereg.normal import Solution, solve, usable_terms
 from purereg.runtime import INFINITY, TYPE_CHECKING, Any, Vector
 from purereg.settings import choice
 
 if TYPE_CHECKING:
     from purereg.centred import CentredForm
 
+MOST_CANCELLATION = 12  # terms this many times y still leave a prediction 14 digits
 SCALES = (None, "std", "variance")
 
 
@@ -37,6 +39,7 @@ class Fit:
         self.coefficients: Vector = []
         self.details: dict[str, Any] = {}
         self.notes: list[str] = []
+        self.cancels: bool | None = None
         self.form: CentredForm | None = None
 
     def finish(self, solution: Solution) -> "Fit":
@@ -48,6 +51,18 @@ class Fit:
                     "Rescale that column or y."
                 )
         return self
+
+    def rss(self) -> Ratio:
+        """The training RSS. Refinement leaves a trace of it where the exact solution leaves 0."""
+        moments, rss = self.moments, self.solution.rss(self.moments)
+        trace = moments.mean_square(-1) * moments.total_weight() / (1 << 140)
+        if rss and rss < trace and not self.details:
+            sums, columns = moments.table(), self.terms + [-1]
+            try:
+                solve([[sums[i][j] for j in columns] for i in columns], [])
+            except SingularMatrixError:  # y is a combination of the columns
+                return Ratio(0)
+        return rss
 
     def placed(self, solution: Solution) -> Solution:
         """A solution for `terms`, with 0 for every other column."""
@@ -69,6 +84,21 @@ class Fit:
 
     def scales(self) -> list[Ratio]:
         return [self.squared_scale(j + 1).sqrt() for j in range(sum(self.moments.degrees))]
+
+    def predict(self, data: Data) -> Vector:
+        from purereg.centred import check_finite
+
+        if self.cancels is None:
+            y_size = self.moments.mean_square(-1).sqrt()
+            self.cancels = self.centred().term_size(self.moments) > y_size * MOST_CANCELLATION
+        if not self.cancels:
+            return check_finite(self.centred().predict(data), data)
+        predictions = []
+        for block in data.blocks():
+            design = Design(block, self.moments.degrees)
+            below = design.unit * self.solution.denominator
+            predictions += [to_float(n, below) for n in design.times(self.solution.numerators)]
+        return check_finite(predictions, data)
 
     def centred(self) -> "CentredForm":
         if self.form is None:

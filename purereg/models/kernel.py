@@ -61,7 +61,7 @@ class Kernel:
         self.coordinates = self.locate(design)
         self.keys = self.coordinates[0]
         self.points = list(zip(*self.coordinates)) if rough else None
-        self.widest_gap = 256 + 4 * max(design.bits)
+        self.widest_gap = 256 + 4 * max(design.bits) + bit_length(max(design.weights or [1]))
 
     def locate(self, design: Design) -> list[Vector]:
         """Where these rows lie along each axis."""

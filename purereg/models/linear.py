@@ -29,7 +29,7 @@ class LinearModel(Model):
         self._check_settings()
         if (
             hasattr(y, "as_integer_ratio")
-            or isinstance(y, (int, float))
+            or isinstance(y, (int, float, bool))
             or getattr(y, "shape", 1) == ()
         ):
             X, y, sample_weight = [X], [y], None if sample_weight is None else [sample_weight]
@@ -105,7 +105,7 @@ class LinearModel(Model):
         return self._result
 
     def _predict(self, data: Data) -> Vector:
-        return self._fitted().centred().predict(data)
+        return self._fitted().predict(data)
 
     def _measure(self, data: Data) -> tuple[Ratio, Moments]:
         from purereg.wide import RowMoments

@@ -51,9 +51,8 @@ class Smoother:
         axes = [f for f in [widest] + [f for f in features if f != widest] if spreads[f]]
         scales = [fit.squared_scale(f + 1).sqrt() * self.reach for f in axes]
         self.kernel = Kernel(design, list(zip(axes, scales)), rough)
-        self.line: Line | None = (
-            Line(self.kernel.keys, design, moments) if fit.terms == [0, widest + 1] else None
-        )
+        is_line = axes == [widest] and fit.terms == [0, widest + 1]
+        self.line: Line | None = Line(self.kernel.keys, design, moments) if is_line else None
         self.columns = [design.columns[j] for j in fit.terms + [-1]]
         self.bits = [design.bits[j] for j in fit.terms + [-1]]
         self.everywhere = symmetric(gram(self.columns, self.bits, design.weights))

@@ -96,7 +96,7 @@ class ForwardStagewise(LinearModel):
             if number > MOST_STEPS:
                 raise DataError(
                     f"stagewise is still improving after {MOST_STEPS} steps. "
-                    "Use a larger step, set n_steps, or scale by std."
+                    "Use a larger step, set n_steps, or scale by std and fit an intercept."
                 )
             walk.move(j, direction)
             moves.append(direction * scatter.terms[j])

@@ -46,7 +46,7 @@ class TunedModel(LinearModel):
 
     @property
     def alpha_(self) -> float:
-        return float(self._fitted().details["alpha"])
+        return Ratio.of(self._fitted().details["alpha"]).rounded()
 
     @property
     def alphas_(self) -> Vector:
@@ -130,7 +130,8 @@ class TunedModel(LinearModel):
                         f"The best penalty is at the edge of the grid. Try {word} ones."
                     )
         fit.details = {
-            "alpha": best.rounded(),
+            "alpha": best,
+            "cv_rmse": min(means).sqrt().rounded(),
             "alphas": [alpha.rounded() for alpha in alphas],
             "errors": [[error.rounded() for error in row] for row in errors],
             "mean_errors": [error.rounded() for error in means],

@@ -11,7 +11,7 @@ from purereg.exact import Ratio, to_float
 from purereg.models.linear import LinearModel
 from purereg.settings import choice
 
-MOST_CANCELLATION = 1 << 13  # leaves 11 of a float's 24 bits
+MOST_CANCELLATION = {"single": 1 << 13, "double": 1 << 23}  # these leave 3 and 9 digits
 
 
 def export(model: Any, to: str = "python", precision: str = "double") -> str:
@@ -29,24 +29,19 @@ def export(model: Any, to: str = "python", precision: str = "double") -> str:
     form, schema = model._fitted().centred(), model._schema()
     if not all(isfinite(c.float_centre) and 0 < c.float_width < 2.0**1023 for c in form.curves):
         raise DataError("this model's features are out of a float's range. Rescale them.")
-    if precision == "single":
-        _check_single(form, to, model._sums().variance(-1).sqrt())
+    if precision == "single" and to != "c":
+        raise DataError("single precision is for C. Export to c, or leave the precision at double.")
+    y_deviation = model._sums().variance(-1).sqrt()
+    if y_deviation and form.term_size(model._sums()) > y_deviation * MOST_CANCELLATION[precision]:
+        raise DataError(
+            f"this model's terms cancel too much for {precision} precision. Use a lower degree, "
+            "fewer near-identical features or ridge regression, or save the model instead."
+        )
     legend = [f"Predicts {_inert(schema.target)} ({model.title.lower()}, from purereg) from"]
     legend += [f"  x[{j}]: {_inert(name)}" for j, name in enumerate(schema.names)]
     if schema.categories:
         legend.append("An input named column=level is 1 for that level, and otherwise 0.")
     return _python(form, legend) if to == "python" else _c(form, legend, precision == "single")
-
-
-def _check_single(form: CentredForm, to: str, y_deviation: Ratio) -> None:
-    if to != "c":
-        raise DataError("single precision is for C. Export to c, or leave the precision at double.")
-    largest = max(abs(b) for curve in form.curves for b in curve.coefficients)
-    if y_deviation and y_deviation * MOST_CANCELLATION < largest:
-        raise DataError(
-            "this model's terms cancel too much for single precision to give three digits. "
-            "Use double precision, a lower degree, or ridge regression."
-        )
 
 
 def _inert(name: str) -> str:

@@ -120,12 +120,16 @@ def _rows(model: Any, X: Any, y: Any) -> Data:
         raise DataError("there is nothing to plot. Pass at least one row.")
     if not all(map(isfinite, _plain(data.y, data))):
         data.check()
+        raise DataError("y is too large for a float, so it cannot be plotted. Rescale it.")
     return data
 
 
 def _plain(values: Any, data: Data) -> list[float]:
     try:
-        return [v if type(v) in (float, int) else Ratio.of(v).rounded() for v in values]
+        return [
+            v if type(v) in (float, int) and abs(v) < 1e308 else Ratio.of(v).rounded()
+            for v in values
+        ]
     except (TypeError, ValueError, OverflowError):
         data.check()
         raise

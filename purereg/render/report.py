@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from math import isfinite
 from typing import Any
 
+from purereg.exact import Ratio
 from purereg.inference import layout
 from purereg.inference.summary import Summary
 from purereg.inputs import Data, read
 from purereg.models.fit import Fit
 from purereg.models.local import LocalRegression
-from purereg.models.penalised import Path, PenalisedModel, given_grid
+from purereg.models.penalised import Path, PenalisedModel
 from purereg.models.stagewise import ForwardStagewise
 from purereg.models.tuned import TunedModel
 from purereg.render import plots
@@ -86,7 +88,9 @@ def _plots(model: Any, data: Data) -> list[Svg]:
         charts.append(plots.fit(model, X, y))
     if isinstance(model, (PenalisedModel, TunedModel)):
         solver = model.solver(Fit(fit.moments, fit.intercept, fit.scale))
-        alphas = given_grid(model.alphas_) if isinstance(model, TunedModel) else solver.grid()
+        alphas = [
+            Ratio.of(a) for a in getattr(model, "alphas_", ()) if isfinite(a)
+        ] or solver.grid()
         charts.append(plots.path(Path(solver, alphas), model.summary().settings["alpha"]))
     if isinstance(model, ForwardStagewise):
         charts.append(plots.path(model))

@@ -116,7 +116,8 @@ class Layout:
         if len(self.numeric) < 2 or self._is_units(row) or len(set(row)) < self.used:
             return False
         groups = len(set(filter(None, above))) < self.used - (not above[0])
-        is_pair = self.used == 2 and (" " in "".join(above) or lower > upper + 1)
+        # In a table of two columns, titles and "Rate,100" settings are as wide as the header.
+        is_pair = self.used == 2 and (" " in "".join(above) or any(map(is_number, row)))
         return groups or is_pair or self.separator == " " or lower - 1 not in self.rows
 
     def _is_units(self, row: list[str]) -> bool:
