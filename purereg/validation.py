@@ -50,11 +50,12 @@ def cross_validate(
     return validate(model, data, splits)
 
 
-def validate(model: Any, data: Data, splits: list[Split]) -> CrossValidation:
+def validate(model: Any, data: Data, splits: list[Split], keep: Any = None) -> CrossValidation:
+    """With `keep`, the result holds keep(copy) for each fitted copy, which can then be freed."""
     errors, models, dropped = [], [], []
     for copy, rss, tested in _trials(model, data, splits):
         errors.append(rss / tested.total_weight())
-        models.append(copy)
+        models.append(keep(copy) if keep else copy)
         dropped.append(copy._dropped() if hasattr(copy, "_dropped") else [])
         report("cross-validating", len(errors), len(splits))
     notes = []

@@ -94,7 +94,7 @@ class Search:
 
     def _miss(self, query: Query, rate: Rate) -> float:
         smoother, line = self.smoother, self.smoother.line
-        offset = line.offset(query.point[0], rate, query.without) if line else None
+        offset = line.offset(query.point[0], rate, query.without, 1e-6) if line else None
         if line and offset is not None:
             return (offset - line.rows[query.without][1]) / line.deviation
         miss: Ratio = (

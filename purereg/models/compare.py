@@ -86,13 +86,13 @@ def _row(
 ) -> dict[str, Any]:
     row = {"method": model.title, "rmse": None, "spread": None, "settings": "", "error": None}
     try:
-        result = validate(model, data, splits)
+        result = validate(model, data, splits, lambda copy: getattr(copy, setting + "_", None))
     except PureregError as error:
         row["error"] = str(error)
         return row
     row["rmse"], row["spread"] = result.rmse, result.spread
     if setting:
-        chosen = sorted(getattr(copy, setting + "_") for copy in result.models)
+        chosen = sorted(result.models)
         low, middle, high = [number(chosen[i], 3) for i in (0, len(chosen) // 2, -1)]
         row["settings"] = f"{setting} {middle}" + (f" ({low} to {high})" if low != high else "")
     notes += [note for note in result.notes if note not in notes]

@@ -4,7 +4,8 @@ With d = x − q, the prediction is the intercept of the weighted line through (
 
     (Σwd²·Σwy − Σwd·Σwdy) / (Σw·Σwd² − (Σwd)²).
 
-Each answer comes with a bound on its error. Where that is not small, the exact route takes over.
+Each answer comes with a first-order bound on its error. Where that is not small, the exact
+route takes over.
 """
 
 from math import exp, ldexp, sqrt
@@ -38,11 +39,11 @@ class Line:
             self.rows = list(zip(keys, as_floats(y, Ratio.of(self.mean), Ratio(1) / unit), weights))
 
     def predict(self, q: float, rate: Rate) -> "float | None":
-        offset = self.offset(q, rate)
+        offset = self.offset(q, rate, -1, TOLERANCE)
         return None if offset is None else self.mean + offset * self.unit
 
-    def offset(self, q: float, rate: Rate, without: int = -1) -> "float | None":
-        """The prediction less the mean, in `unit`; None unless it is proved."""
+    def offset(self, q: float, rate: Rate, without: int, tolerance: float) -> "float | None":
+        """The prediction less the mean, in `unit`; None unless it is within the tolerance."""
         if not rate.suits_floats:
             return None
         reach, gamma = sqrt(CUTOFF / rate.value), -rate.value
@@ -66,9 +67,9 @@ class Line:
         intercept, slope = (s2 * t0 - s1 * t1) / determinant, (s0 * t1 - s1 * t0) / determinant
         # Row i pulls on the prediction with wᵢ·rᵢ·(s2 − s1·dᵢ)/determinant. Bound that for the
         # skipped rows, and for the relative rounding `noise` of the sums, weights and distances.
-        width, residual = sqrt(s2 / s0), 2 + abs(intercept) + abs(slope) * reach
-        skipped = len(self.rows) * LIGHTEST * (s2 + abs(s1) * reach)
+        width, level = sqrt(s2 / s0), 2 + abs(intercept)
+        skipped = len(self.rows) * LIGHTEST * (s2 + abs(s1) * reach) * (level + abs(slope) * reach)
         noise = EPSILON * (len(rows) + (abs(q) + reach) * (1 / width - gamma * width))
-        error = residual * (skipped + 2 * noise * s0 * s2) / determinant
+        error = (skipped + 2 * noise * s0 * s2 * (level + abs(slope) * width)) / determinant
         size = min(abs(self.mean / self.unit + intercept), self.deviation)
-        return intercept if error <= TOLERANCE * size else None
+        return intercept if error <= tolerance * size else None

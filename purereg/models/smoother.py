@@ -59,6 +59,9 @@ class Smoother:
         self.y_exponent = (moments.variance(-1) * design.units[-1] ** 2).exponent()
         self.pack: Pack | None = None
 
+    def __getstate__(self) -> dict[str, Any]:
+        return dict(self.__dict__, pack=None)  # a large cache, soon rebuilt
+
     def rate(self, bandwidth: Any) -> Rate:
         return Rate(self.reach * self.reach / bandwidth / bandwidth / 2)
 
