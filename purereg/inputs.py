@@ -24,6 +24,12 @@ class Schema:
         self.target = target
         self.categories = categories
 
+    def conflicts_with(self, other: "Schema") -> bool:
+        if not (self.named and other.named):
+            return False
+        both_coded = bool(self.categories and other.categories)
+        return self.names != other.names or (both_coded and self.categories != other.categories)
+
 
 class Data:
     """Rows of equal length, with their targets and weights (either may be None).
@@ -39,20 +45,15 @@ class Data:
         self.widths = widths  # of each feature's floats, in bits
         self.whole: Data | None = None  # errors give row numbers in the caller's table
 
-    def take(self, which: Any) -> "Data":
-        """The rows at a list of positions, or in a (start, stop) range."""
-        parts = [
-            part
-            and (part[which[0] : which[1]] if type(which) is tuple else [part[i] for i in which])
-            for part in (self.rows, self.y, self.weights)
-        ]
-        taken = Data(parts[0], parts[1], parts[2], self.schema, self.widths)
-        taken.whole = self.whole or self
-        return taken
+    def take(self, positions: Any) -> "Data":
+        return self._select(lambda values: [values[i] for i in positions])
+
+    def between(self, start: int, stop: int) -> "Data":
+        return self._select(lambda values: values[start:stop])
 
     def blocks(self) -> "Iterator[Data]":
         for start in range(0, len(self.rows), BLOCK_ROWS):
-            yield self.take((start, start + BLOCK_ROWS))
+            yield self.between(start, start + BLOCK_ROWS)
 
     def counted(self) -> "Data":
         """Without the rows of weight zero, which count for nothing."""
@@ -69,6 +70,12 @@ class Data:
                 check_number(value, "X", i, name)
             if data.y:
                 check_number(data.y[i], "y", i)
+
+    def _select(self, pick: Any) -> "Data":
+        y, weights = self.y and pick(self.y), self.weights and pick(self.weights)
+        part = Data(pick(self.rows), y, weights, self.schema, self.widths)
+        part.whole = self.whole or self
+        return part
 
     def _check_own(self) -> None:
         try:

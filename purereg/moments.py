@@ -157,20 +157,15 @@ class Moments:
         if not other.count or (not self.degrees and sign > 0):
             return Moments()._become(other if other.count else self)
         first, second = self.summed(), other.summed()
-        both_named = first.schema.named and second.schema.named
-        if first.degrees != second.degrees or (
-            both_named and first.schema.names != second.schema.names
-        ):
+        if first.degrees != second.degrees or first.schema.conflicts_with(second.schema):
             raise DataError(
                 f"cannot combine {first!r} with {second!r}. "
-                "Use the same columns, in the same order, with the same degree."
+                "Use the same columns, in the same order, with the same levels and degree."
             )
         total = Moments()._become(first if first.schema.named else second)
         total.denominator = least_common_multiple([first.denominator, second.denominator])
-        a, b = (
-            total.denominator // first.denominator,
-            sign * total.denominator // second.denominator,
-        )
+        a = total.denominator // first.denominator
+        b = total.denominator // second.denominator * sign
         total.triangle = [
             [a * x + b * y for x, y in zip(one, two)]
             for one, two in zip(first.triangle, second.triangle)
@@ -193,11 +188,10 @@ def sum_rows(data: Data, degree: Any) -> Moments:
         design = Design(block, degrees_of(degree, len(data.widths)))
         part = Moments(degree)
         part.describe(block, design)
+        products, factors = gram(design.columns, design.bits, design.weights), design.factors
         part.triangle = [
-            [entry * (row_factor * factor) for entry, factor in zip(row, design.factors)]
-            for row, row_factor in zip(
-                gram(design.columns, design.bits, design.weights), design.factors
-            )
+            [entry * (own * factor) for entry, factor in zip(row, factors)]
+            for row, own in zip(products, factors)
         ]
         total = total + part if total.count else part
     return total

@@ -32,13 +32,13 @@ def read_named(X: Any, like: "Schema | None") -> Data:
     schema = Schema(names, named, "y", getattr(X, "categories", {}) if isinstance(X, list) else {})
     if not (like and like.named and named):
         like = None
-    if isinstance(X, list) and hasattr(X, "columns") and (like is None or like.names == names):
+    if isinstance(X, list) and hasattr(X, "columns") and not (like and like.conflicts_with(schema)):
         row_length(X, "X")
         return Data(X, None, None, schema, [FLOAT_BITS] * len(names))
     if like is None:
         columns = [_column(X, label, labels) for label in labels]
     else:
-        columns = [_feature(X, name, labels, like) for name in like.names]
+        columns = [_feature(X, name, labels, like, schema) for name in like.names]
     widths = [float_width(column) for column in columns]
     length = len(as_list(columns[0], names[0]))
     lists = [
@@ -56,14 +56,19 @@ def indicators(schema: Schema) -> dict[str, tuple[str, str]]:
     }
 
 
-def _feature(X: Any, name: str, labels: list[Any], like: Schema) -> Any:
+def _feature(X: Any, name: str, labels: list[Any], like: Schema, own: Schema) -> Any:
     """The column of this name, or the indicator of this name made from its text column."""
-    if name in labels:
-        return _column(X, name, labels)
     source, level = indicators(like).get(name, (name, ""))
-    if source not in labels:
+    if source in own.categories and source != name:  # another file may have had other levels
+        levels = own.categories[source]
+        flags = [_column(X, indicator_name(source, each), labels) for each in levels[1:]]
+        cells = [levels[row.index(1) + 1 if 1 in row else 0] for row in zip(*flags)]
+    elif name in labels:
+        return _column(X, name, labels)
+    elif source in labels:
+        cells = as_list(_column(X, source, labels), source)
+    else:
         raise DataError(f"X has no column named {source!r}. Add it; X has {listing(labels)}.")
-    cells = as_list(_column(X, source, labels), source)
     for i, cell in enumerate(cells):
         if cell not in like.categories[source]:
             raise DataError(

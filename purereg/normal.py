@@ -100,11 +100,12 @@ def less_rounding(xtx: IntegerMatrix, moments: Moments, terms: Integers) -> Inte
 
 def usable_terms(moments: Moments, intercept: bool) -> Integers:
     """The columns to fit. Beside an intercept, a constant feature has nothing to add."""
-    return ([0] if intercept else []) + [
-        j + 1
-        for j, (_, power) in enumerate(moments.terms())
-        if not intercept or moments.spread(j + 2 - power)
-    ]
+    terms = [0] if intercept else []
+    for j, (_, power) in enumerate(moments.terms(), 1):
+        first_power = j - (power - 1)
+        if not intercept or moments.spread(first_power):
+            terms.append(j)
+    return terms
 
 
 def invert(A: IntegerMatrix) -> tuple[IntegerMatrix, int]:

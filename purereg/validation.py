@@ -81,9 +81,8 @@ def _trials(model: Any, data: Data, splits: list[Split]) -> "Iterator[tuple[Any,
         if hasattr(copy, "_measure"):
             rss, tested = copy._fit(train, in_fold=True)._measure(test)
         else:
-            copy.fit(
-                train.rows, train.y, **({"sample_weight": train.weights} if train.weights else {})
-            )
+            weights = {"sample_weight": train.weights} if train.weights else {}
+            copy.fit(train.rows, train.y, **weights)
             tested = paired(test.y, copy.predict(test.rows), test.weights)
             rss = tested.sum_of_squares(RESIDUAL)
         yield copy, rss, tested
@@ -128,7 +127,7 @@ def is_fold_count(cv: Any) -> bool:
 
 def check_fold_count(folds: int) -> None:
     if folds < 2:
-        raise DataError(f"cross-validation cannot split {folds} sample. Give at least 2 rows.")
+        raise DataError("too few rows to cross-validate. Give at least 2 of positive weight.")
 
 
 def _checked(pair: Any, count: int) -> Split:

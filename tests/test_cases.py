@@ -11,9 +11,11 @@ from purereg import (
     Lasso,
     LinearRegression,
     LocalRegression,
+    Moments,
     Ridge,
     RidgeCV,
     SingularMatrixError,
+    read_table,
 )
 
 
@@ -125,3 +127,18 @@ def test_two_point_calibration():
 def test_exact_input_types():
     y = [Decimal("0.1"), Decimal("0.2"), Decimal("0.5")]
     assert coefficients(LinearRegression().fit(rows([1, 2, 4]), y)) == [-1 / 20, 19 / 140]
+
+
+def test_a_table_with_other_levels(tmp_path):
+    def table(*levels):
+        lines = [f"{level},{ord(level)}\n" for level in levels * 2]
+        (tmp_path / "rows.csv").write_text("kind,y\n" + "".join(lines))
+        return read_table(tmp_path / "rows.csv")
+
+    known, fewer, other = table("b", "c", "d"), table("c", "d"), table("a", "c", "d")
+    model = LinearRegression().fit(known.X, known.y)
+    assert model.predict(fewer.X) == fewer.y
+    with pytest.raises(DataError, match="'a' in row 0, column kind"):
+        model.predict(other.X)
+    with pytest.raises(DataError, match="same levels"):
+        model.moments_ + Moments().update(other.X, other.y)

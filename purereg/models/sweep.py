@@ -31,26 +31,18 @@ def sweep(fit: Fit, alphas: list[Ratio], test: Moments) -> "list[Ratio | None]":
         w, probe_passed = _solve(C, ridges)
     except ZeroDivisionError:
         return [None] * len(alphas)
-    v = w + [[-1.0] * len(alphas)]  # the test error is vᵀTv
-    errors = [0.0] * len(alphas)
-    for i, row in enumerate(T):
-        partial = [-row[i] * value for value in v[i]]
-        for j in range(i + 1):
-            partial = [total + 2 * row[j] * value for total, value in zip(partial, v[j])]
-        errors = [total + a * b for total, a, b in zip(errors, partial, v[i])]
+    v = w + [[-1.0] * len(alphas)]
+    errors = _quadratic_form(T, v)
     train_size, test_size = [max(row[-1] for row in M) for M in (C, T)]
     unit, results = Ratio.power_of_two(2 * scales[-1]), []
     for error, lane, added in zip(errors, zip(*v), zip(*ridges)):
         least = min(added) + PROBE * probe_passed
-        norm = 0.0
+        norm = 0.0  # not `sum`, whose last bit varies between interpreters
         for value in lane:
             norm += abs(value)
         # Rounding in the sum itself, and through w: about EPSILON times the condition number.
-        slack = (
-            EPSILON
-            * norm
-            * (norm * test_size + abs(error * test_size) ** 0.5 * train_size / (least or 1e-30))
-        )
+        through_w = abs(error * test_size) ** 0.5 * train_size / (least or 1e-30)
+        slack = EPSILON * norm * (norm * test_size + through_w)
         results.append(unit * error if slack < TOLERANCE * error < 1e30 else None)
     return results or [None] * len(alphas)
 
@@ -90,3 +82,14 @@ def _solve(C: list[Vector], ridges: list[Vector]) -> tuple[list[Vector], bool]:
         for j in range(k):
             w[j] = [a - f * b for a, f, b in zip(w[j], A[k][j], w[k])]
     return w, all(A[k][k][-1] > 0 for k in range(size))
+
+
+def _quadratic_form(T: list[Vector], v: list[Vector]) -> Vector:
+    """vᵀTv in each lane, from the lower triangle of T."""
+    totals = [0.0] * len(v[-1])
+    for i, row in enumerate(T):
+        partial = [row[i] * value for value in v[i]]
+        for j in range(i):
+            partial = [total + 2 * row[j] * value for total, value in zip(partial, v[j])]
+        totals = [total + a * b for total, a, b in zip(totals, partial, v[i])]
+    return totals

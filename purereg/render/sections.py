@@ -32,7 +32,7 @@ def show_rows(page: Document, title: str, fit: Fit, data: Data) -> None:
     )
     if fit.dropped():
         page.say(f"Constant beside the intercept, so left out: {', '.join(fit.dropped()[:20])}.")
-    head = data.take((0, MOST_ROWS))
+    head = data.between(0, MOST_ROWS)
     design = Design(head, fit.moments.degrees)
     X = [
         [Ratio(design.columns[j][i], design.units[j]) for j in fit.terms[:20]]
