@@ -3,7 +3,16 @@
 from math import floor, frexp, ldexp
 
 from purereg.exact import over_one_denominator, ratio
-from purereg.runtime import FLOAT_BITS, MAX_EXPONENT, Any, Integers, mul, repeat
+from purereg.runtime import (
+    FLOAT_BITS,
+    MAX_EXPONENT,
+    Any,
+    Integers,
+    bit_length,
+    is_whole,
+    mul,
+    repeat,
+)
 
 EXACT = 1 << 20  # the precision, in bits, of numbers that were never rounded
 PLAIN = {float, int, bool}
@@ -64,6 +73,17 @@ def _scale_together(numbers: Any, kinds: set[type], precision: int) -> "Column |
     places = max(FLOAT_BITS - frexp(smallest)[1], 0)
     if places + max(frexp(largest)[1], 1) > MAX_EXPONENT:
         return None
+    places = _fewer_places(numbers, smallest, places)
     scale = ldexp(1.0, places)
     values = list(map(floor, map(mul, numbers, repeat(scale))))
     return Column(values, 1 << places, floor(low * scale), floor(high * scale), precision)
+
+
+def _fewer_places(numbers: Any, smallest: float, places: int) -> int:
+    """Quantised readings and float32 values end in zero bits. Shorter integers sum faster."""
+    guess = bit_length(ratio(smallest)[1]) + 1
+    if guess + 3 < places and len(numbers) >= 64:
+        guess = max([guess] + [bit_length(ratio(number)[1]) + 1 for number in numbers[:3]])
+        if guess < places and all(map(is_whole, map(mul, numbers, repeat(ldexp(1.0, guess))))):
+            return guess
+    return places

@@ -36,10 +36,12 @@ if TYPE_CHECKING or not MICROPYTHON:
 
     bit_length = int.bit_length
     float_ratio = float.as_integer_ratio
+    is_whole = float.is_integer
 else:
     add = lambda a, b: a + b  # noqa: E731
     mul = lambda a, b: a * b  # noqa: E731
     sub = lambda a, b: a - b  # noqa: E731
+    is_whole = lambda value: not value % 1  # noqa: E731
     lshift = lambda a, b: a << b  # noqa: E731
 
     def repeat(value):

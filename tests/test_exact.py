@@ -56,6 +56,8 @@ def test_square_root_and_logarithm_past_the_range_of_floats():
         ([1.0, 2.0, -0.0], EXACT),
         ([1.0, 2.5, 3.0], 53),
         ([0.0, 1.5, 4.0, 2.0], 53),
+        ([i / 8 for i in range(99)], 53),
+        ([i / 8 for i in range(99)] + [0.7], 53),
         ([1e-300, 1e300], 53),
         ([5e-324, 1e-320], 53),
         ([1e300, 2e300], 53),
