@@ -274,6 +274,7 @@ PREDICTIONS = [
     ("a,b\n1970-01-11,1\n", ["a (days since 1970)"], [(10,)]),
     ("a,b\n19700111,1\n", ["a (days since 1970)"], "not an ISO date"),
     ("a,b\n1970-01-11,1\n", ["a"], "not a number"),
+    ("a,b\n5,6\n", ["x0", "x1"], [(5, 6)]),
     ("a,b\n", ["a"], []),
     ("a,b\n1,2\n", ["c"], "no column named 'c'.*a, b"),
     ("5,6,8,9\n", ["a", "b"], "4 columns and no header"),

@@ -11,7 +11,7 @@ from purereg.exact import Ratio, to_float
 from purereg.models.linear import LinearModel
 from purereg.settings import choice
 
-MOST_CANCELLATION = {"single": 1 << 13, "double": 1 << 23}  # these leave 3 and 9 digits
+MOST_CANCELLATION = {"single": 1 << 13, "double": 1 << 33}  # these leave 3 and 6 digits
 
 
 def export(model: Any, to: str = "python", precision: str = "double") -> str:

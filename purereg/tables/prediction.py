@@ -35,8 +35,9 @@ class PredictionReader(SheetReader):
         found = [self._sheet.named(name) for name in columns]
         if None not in found:
             return [j for j in found if j is not None]
-        if not self.has_header and len(self.header) == len(columns):
-            self._sheet.note(f"The file has no header, so it is read as: {listing(columns, 40)}.")
+        fitted_on_lists = columns == [f"x{j}" for j in range(len(columns))]
+        if (fitted_on_lists or not self.has_header) and len(self.header) == len(columns):
+            self._sheet.note(f"The columns are taken in order, as: {listing(columns, 40)}.")
             return list(range(len(columns)))
         if not self.has_header:
             raise DataError(
