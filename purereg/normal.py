@@ -5,9 +5,10 @@ from purereg.columns import EXACT
 from purereg.errors import SingularMatrixError
 from purereg.exact import Ratio, to_float
 from purereg.moments import Moments
-from purereg.runtime import IntegerMatrix, Integers, Vector
+from purereg.runtime import IntegerMatrix, Integers, Vector, bit_length
 
 TEXTBOOK_SIZE = 6  # up to this many unknowns, exact Gauss-Jordan is also the quickest way
+TEXTBOOK_BITS = 1 << 13  # unless the determinant is longer than this, as powers of 1e-300 make it
 SLACK_BITS = 3  # a computed column, such as 1.8·C + 32, has been rounded several times
 
 
@@ -67,7 +68,7 @@ def solve(A: IntegerMatrix, targets: IntegerMatrix, accuracy: int = 80) -> list[
     A small system is solved exactly. For a large one, see `refinement.refine`.
     """
     size = len(A)
-    if size > TEXTBOOK_SIZE:
+    if _is_large(A):
         from purereg.refinement import Factor, refine
 
         factor = Factor(A)
@@ -110,9 +111,15 @@ def usable_terms(moments: Moments, intercept: bool) -> Integers:
 
 def invert(A: IntegerMatrix) -> tuple[IntegerMatrix, int]:
     """A⁻¹ as numerators over a denominator, for a positive definite A."""
-    if len(A) > TEXTBOOK_SIZE:
+    if _is_large(A):
         from purereg.refinement import inverse
 
         return inverse(A)
     columns = solve(A, matrix.identity(len(A)))
     return [column.numerators for column in columns], columns[0].denominator
+
+
+def _is_large(A: IntegerMatrix) -> bool:
+    if len(A) > TEXTBOOK_SIZE:
+        return True
+    return len(A) > 3 and sum([bit_length(row[i]) for i, row in enumerate(A)]) > TEXTBOOK_BITS

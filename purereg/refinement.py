@@ -23,7 +23,7 @@ from purereg.runtime import (
 
 FIRST_BITS = 119  # four of CPython's 30-bit digits
 LONG_WORK = 100  # columns from which progress is worth showing
-SMALL_GROUP = 12  # columns that exact elimination still handles quickly
+SMALL_GROUP = 1 << 17  # columns² × bits that exact elimination still handles quickly
 
 
 class Factor:
@@ -75,7 +75,7 @@ class Factor:
         combination = [weight << top - scale for weight, scale in zip(weights, self.scales)]
         negligible = max(map(abs, weights)) >> self.bits // 2
         group = [j for j, weight in enumerate(weights) if abs(weight) > negligible]
-        if len(group) <= SMALL_GROUP:
+        if len(group) ** 2 * sum([self.scales[j] for j in group]) <= SMALL_GROUP:
             try:
                 gauss_jordan([[self.A[i][j] for j in group] for i in group], definite=True)
             except SingularMatrixError as error:

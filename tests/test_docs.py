@@ -25,10 +25,10 @@ def test_examples_run_and_links_resolve(page, tmp_path, monkeypatch):
     if page.name == "book.md":
         (tmp_path / "book").symlink_to(outside("book"))
     monkeypatch.chdir(tmp_path)
-    session = doctest.DocTestParser().get_doctest(
+    examples = doctest.DocTestParser().get_doctest(
         "\n".join(blocks(text, "pycon")), {}, page.name, "", 0
     )
-    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session).failed == 0
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed == 0
     for code in blocks(text, "python"):
         exec(code, {})
     for arguments in re.findall(

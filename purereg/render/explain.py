@@ -179,17 +179,9 @@ def _show_lasso(page: Document, fit: Fit, data: Data, alpha: Ratio, actual: Fit)
         "is not 0, and |xⱼᵀr| ≤ λⱼ wherever it is."
     )
     limit = alpha * fit.moments.total_weight()
-    page.table(
-        ["", "w", "xⱼᵀr", "λⱼ"],
-        [
-            [name]
-            + [
-                page.number(v)
-                for v in (solution.ratio(j), pull, limit * fit.squared_scale(j).sqrt())
-            ]
-            for j, name, pull in zip(
-                fit.terms, names_of(fit), residual_products(fit, data, solution)[1]
-            )
-            if j
-        ],
-    )
+    rows, pulls = [], residual_products(fit, data, solution)[1]
+    for j, name, pull in zip(fit.terms, names_of(fit), pulls):
+        if j:
+            values = (solution.ratio(j), pull, limit * fit.squared_scale(j).sqrt())
+            rows.append([name, *map(page.number, values)])
+    page.table(["", "w", "xⱼᵀr", "λⱼ"], rows)
