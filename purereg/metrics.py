@@ -40,8 +40,8 @@ def correlation(actual: Any, predicted: Any, sample_weight: Any = None) -> float
 
 
 def explained_share(residual_squares: Ratio, moments: Moments) -> float:
-    total_squares = moments.variance(-1) * moments.total_weight()
-    trace = moments.mean_square(-1) * moments.total_weight() / (1 << 150)  # left by refinement
+    total_squares = moments.squares(-1, centred=True)
+    trace = moments.squares(-1, centred=False) / (1 << 150)  # left by refinement
     if residual_squares > trace and not total_squares:
         raise DataError("R² is undefined when y is constant. Use rmse instead.")
     return (Ratio(1) - residual_squares / total_squares).rounded() if total_squares else 1.0

@@ -97,8 +97,11 @@ class Moments:
     def variance(self, j: int) -> Ratio:
         return Ratio(self.spread(j), self.entry(0, 0) ** 2)
 
-    def mean_square(self, j: int) -> Ratio:
-        return Ratio(self.entry(j, j), self.entry(0, 0))
+    def squares(self, j: int, centred: bool) -> Ratio:
+        """Σ w·z² for column j, about its mean or about 0."""
+        if centred:
+            return self.variance(j) * self.total_weight()
+        return Ratio(self.entry(j, j), self.denominator)
 
     def sum_of_squares(self, vector: Integers) -> Ratio:
         """Σ w·(z·vector)². With the vector (coefficients, −1), that is the RSS."""

@@ -60,7 +60,7 @@ def validate(model: Any, data: Data, splits: list[Split], keep: Any = None) -> C
         report("cross-validating", len(errors), len(splits))
     notes = []
     if any(dropped):  # a fault of the whole data is not the fold's, so it still raises
-        everywhere = _fresh(model)._fit(data)._dropped()
+        everywhere = unfitted_copy(model)._fit(data)._dropped()
         for number, names in enumerate(dropped, 1):
             here = listing([name for name in names if name not in everywhere])
             if here:
@@ -72,12 +72,12 @@ def _trials(model: Any, data: Data, splits: list[Split]) -> "Iterator[tuple[Any,
     """For each split: the fitted copy, its test RSS, and the sums of the test rows."""
     if getattr(model, "needs_only_sums", False):
         for train_sums, test_sums in split_sums(data, splits, model.degree)[1]:
-            copy = _fresh(model)._fit_sums(train_sums, in_fold=True)
+            copy = unfitted_copy(model)._fit_sums(train_sums, in_fold=True)
             yield copy, copy._fitted().solution.rss(test_sums), test_sums
         return
     for positions, test_positions in splits:
         train = data.take(positions or the_rest(test_positions, len(data.rows)))
-        test, copy = data.take(test_positions), _fresh(model)
+        test, copy = data.take(test_positions), unfitted_copy(model)
         if hasattr(copy, "_measure"):
             rss, tested = copy._fit(train, in_fold=True)._measure(test)
         else:
@@ -88,7 +88,7 @@ def _trials(model: Any, data: Data, splits: list[Split]) -> "Iterator[tuple[Any,
         yield copy, rss, tested
 
 
-def _fresh(model: Any) -> Any:
+def unfitted_copy(model: Any) -> Any:
     if not (hasattr(model, "fit") and hasattr(model, "predict")) or isinstance(model, type):
         raise DataError(f"model is {brief(model)}. Pass a model, such as LinearRegression().")
     if hasattr(model, "_measure"):

@@ -105,7 +105,7 @@ def _describe_settings(summary: Summary, fit: Fit) -> None:
 
 
 def _describe_fit(summary: Summary, rss: Ratio, moments: Moments, fitted: list[int]) -> None:
-    total = moments.variance(-1) * moments.total_weight()
+    total = moments.squares(-1, centred=True)
     summary.rss = rss.rounded()
     summary.rmse = (rss / moments.total_weight()).sqrt().rounded()
     summary.r_squared = (Ratio(1) - rss / total).rounded() if total else None
@@ -122,8 +122,9 @@ def _describe_linear(summary: Summary, fit: Fit) -> None:
     moments, names, first = fit.moments, fit.moments.term_names(), 0 if fit.intercept else 1
     summary.names, summary.estimates = names[first:], fit.coefficients[first:]
     _describe_fit(summary, fit.rss(), moments, fit.solution.numerators)
-    summary.equation_digits = min(_equation_digits(fit), FLOAT_DIGITS)
-    if _equation_digits(fit) > FLOAT_DIGITS + 2:
+    digits = _equation_digits(fit)
+    summary.equation_digits = min(digits, FLOAT_DIGITS)
+    if digits > FLOAT_DIGITS + 2:
         summary.notes.append(
             "The equation's terms cancel, so floats cannot evaluate it as printed. "
             "Use predict or export, which centre the features."
@@ -165,13 +166,7 @@ def _add_inference(summary: Summary, fit: Fit, level: float) -> None:
     moments, influence = fit.moments, Influence(fit)
     rss, variance, df, n = influence.rss, influence.variance, influence.df, moments.count
 
-    def squares(j: int) -> Ratio:
-        """Σw·z² for column j, about its mean if there is an intercept."""
-        if fit.intercept:
-            return moments.variance(j) * moments.total_weight()
-        return Ratio(moments.entry(j, j), moments.denominator)
-
-    total, slopes = squares(-1), len(fit.slope_terms())
+    total, slopes = moments.squares(-1, fit.intercept), len(fit.slope_terms())
     summary.level, summary.df_model, summary.df_resid = level, slopes, df
     summary.ss_model = (total - rss).rounded()
     summary.r_squared_is_centred = fit.intercept
@@ -186,7 +181,7 @@ def _add_inference(summary: Summary, fit: Fit, level: float) -> None:
     for position, j in enumerate(fit.terms):
         at, estimate = j if fit.intercept else j - 1, fit.solution.ratio(j)
         reach = influence.unit * influence.inverse[position][position]  # (XᵀWX)⁻¹ⱼⱼ
-        summary.vif[at] = (reach * squares(j)).rounded() if j else None
+        summary.vif[at] = (reach * moments.squares(j, fit.intercept)).rounded() if j else None
         if variance is not None:
             stderr = (variance * reach).sqrt()
             summary.stderr[at] = stderr.rounded()

@@ -73,7 +73,7 @@ class Search:
     def _try(self, bandwidth: float) -> None:
         rate = self.smoother.rate(self.smoother.reach * bandwidth)
         limit = HOPELESS * min(self.errors.values()) if self.errors else INFINITY
-        misses, total = [], 0.0
+        answered, total = [], 0.0
         weight = sum(self.weights[query.without] for query in self.queries)
         for query in self.queries:
             try:
@@ -82,12 +82,12 @@ class Search:
                 if self.errors:
                     return
                 continue
-            misses.append(query)
+            answered.append(query)
             total += miss * miss * to_float(self.weights[query.without], weight)
             if total > limit:
                 return
-        if len(misses) < len(self.queries):  # the other rows say nothing about some of these
-            self.queries = misses
+        if len(answered) < len(self.queries):  # the other rows say nothing about some of these
+            self.queries = answered
             self._try(bandwidth)
         else:
             self.errors[bandwidth] = total

@@ -102,8 +102,8 @@ class Dual:
         ]
         if not is_settled(x, margins, places):
             return None
-        size = sum(self.fit.moments.degrees) + 1
-        return Solution(list(map(tidy, x, margins)), 1 << places).placed([0] + self.terms, size)
+        solution = Solution(list(map(tidy, x, margins)), 1 << places)
+        return solution.placed([0] + self.terms, self.fit.size)
 
 
 def _leading_bits(values: list[Ratio], bits: int) -> tuple[Integers, int]:

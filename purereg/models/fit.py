@@ -27,6 +27,7 @@ class Fit:
                 "there are no rows to fit. Pass some, with weights that are not all zero."
             )
         self.moments = moments
+        self.size = sum(moments.degrees) + 1  # of a solution, with the intercept
         self.in_fold = in_fold
         self.terms = usable_terms(moments, self.intercept)
         if self.terms == [0] and not in_fold:
@@ -55,7 +56,7 @@ class Fit:
     def rss(self) -> Ratio:
         """The training RSS. Refinement leaves a trace of it where the exact solution leaves 0."""
         moments, rss = self.moments, self.solution.rss(self.moments)
-        trace = moments.mean_square(-1) * moments.total_weight() / (1 << 140)
+        trace = moments.squares(-1, centred=False) / (1 << 140)
         if rss and rss < trace and not self.details:
             sums, columns = moments.table(), self.terms + [-1]
             try:
@@ -66,7 +67,7 @@ class Fit:
 
     def placed(self, solution: Solution) -> Solution:
         """A solution for `terms`, with 0 for every other column."""
-        return solution.placed(self.terms, sum(self.moments.degrees) + 1)
+        return solution.placed(self.terms, self.size)
 
     def slope_terms(self) -> list[int]:
         return self.terms[1:] if self.intercept else self.terms
@@ -83,13 +84,13 @@ class Fit:
         return variance if self.scale == "std" else variance * variance
 
     def scales(self) -> list[Ratio]:
-        return [self.squared_scale(j + 1).sqrt() for j in range(sum(self.moments.degrees))]
+        return [self.squared_scale(j).sqrt() for j in range(1, self.size)]
 
     def predict(self, data: Data) -> Vector:
         from purereg.centred import check_finite
 
         if self.cancels is None:
-            y_size = self.moments.mean_square(-1).sqrt()
+            y_size = (self.moments.squares(-1, centred=False) / self.moments.total_weight()).sqrt()
             self.cancels = self.centred().term_size(self.moments) > y_size * MOST_CANCELLATION
         if not self.cancels:
             return check_finite(self.centred().predict(data), data)

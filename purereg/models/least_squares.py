@@ -1,4 +1,7 @@
-"""Least squares: the w that minimises Σ weight·(y − x·w)², which is w = (XᵀX)⁻¹Xᵀy."""
+"""Least squares: the w that minimises Σ weight·(y − x·w)², which is w = (XᵀX)⁻¹Xᵀy.
+
+`moments.sum_rows` sums XᵀX and Xᵀy, and `normal.least_squares` checks the determinant and solves.
+"""
 
 from purereg.models.fit import Fit
 from purereg.models.linear import LinearModel

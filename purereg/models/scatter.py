@@ -37,5 +37,5 @@ class Scatter:
         """The model with these slopes, and the intercept ȳ − Σ wⱼ·x̄ⱼ."""
         intercept = self.sums[-1] * denominator - dot(slopes, [self.sums[j] for j in self.terms])
         numerators = [intercept] + [slope * self.total for slope in slopes]
-        size = sum(self.fit.moments.degrees) + 1
-        return Solution(numerators, denominator * self.total).placed([0] + self.terms, size)
+        solution = Solution(numerators, denominator * self.total)
+        return solution.placed([0] + self.terms, self.fit.size)

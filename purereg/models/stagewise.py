@@ -148,7 +148,7 @@ def default_step(scatter: Scatter) -> Ratio:
 
 def _counts(moves: Integers, fit: Fit) -> Integers:
     """The net steps of each coefficient. A move of ±j is a step up or down on term j."""
-    counts = [0] * sum(fit.moments.degrees)
+    counts = [0] * (fit.size - 1)
     for move in moves:
         counts[abs(move) - 1] += 1 if move > 0 else -1
     return counts

@@ -153,7 +153,7 @@ def default_grid(solver: Solver) -> list[Ratio]:
     if moments.count <= len(fit.terms):
         return grid  # least squares would only fit the noise
     floor = least_squares(moments, list(fit.terms), drop=True).rss(moments)
-    enough = floor * Ratio(1001, 1000) + moments.variance(-1) * moments.total_weight() / 10**12
+    enough = floor * Ratio(1001, 1000) + moments.squares(-1, centred=True) / 10**12
     lowest = min(grid)
     while enough and solver.at(lowest).rss(moments) > enough and len(grid) < MOST_PENALTIES:
         for _ in range(5):

@@ -30,6 +30,7 @@ from purereg.render.sections import (
 )
 from purereg.settings import choice
 from purereg.text import number
+from purereg.validation import unfitted_copy
 
 MOST_TRIALS = 20  # stagewise steps shown in full; of a longer path, the first and last few
 
@@ -55,7 +56,7 @@ def work_through(model: Any, data: Data, query: Any = None, is_fitted: bool = Fa
     fitted, refusal = model, None
     try:
         if not is_fitted:
-            fitted = type(model)(**model.get_params())._fit(data)
+            fitted = unfitted_copy(model)._fit(data)
     except SingularMatrixError as error:
         refusal = error
     degree = getattr(model, "degree", 1)
@@ -70,7 +71,7 @@ def work_through(model: Any, data: Data, query: Any = None, is_fitted: bool = Fa
         data = _as_typed(data)
     fit = Fit(summarise(data, degree), posed.intercept, posed.scale, True)
     if refusal and fit.terms == [0]:
-        fit.terms = list(range(sum(fit.moments.degrees) + 1))  # to show why a constant cannot serve
+        fit.terms = list(range(fit.size))  # to show why a constant cannot serve
     show_rows(page, model.title, fit, data)
     alpha = posed.details.get("alpha")
     if refusal:

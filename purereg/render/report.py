@@ -91,7 +91,7 @@ def _plots(model: Any, data: Data) -> list[Svg]:
         alphas = [
             Ratio.of(a) for a in getattr(model, "alphas_", ()) if isfinite(a)
         ] or solver.grid()
-        charts.append(plots.path(Path(solver, alphas), model.summary().settings["alpha"]))
+        charts.append(plots.path(Path(solver, alphas), Ratio.of(fit.details["alpha"]).rounded()))
     if isinstance(model, ForwardStagewise):
         charts.append(plots.path(model))
     if isinstance(model, TunedModel) or (isinstance(model, LocalRegression) and model.cv_errors_):
