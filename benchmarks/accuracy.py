@@ -14,11 +14,7 @@ HEADER = ["NIST set", "purereg", "purereg, Decimals", "NumPy", "scikit-learn", "
 
 def rows():
     for name in reference.NIST_SETS:
-        path = reference.FOLDER / "nist" / f"{name}.dat"
-        if not path.exists():
-            yield [f"{name}: set PUREREG_REFERENCE_DATA"] + [""] * 5
-            continue
-        case, exact = reference.read_nist(path), reference.read_nist(path, Decimal)
+        case, exact = reference.read_nist(name), reference.read_nist(name, Decimal)
         powers = np.array(
             [[x**p for x in row for p in range(1, case.degree + 1)] for row in case.X]
         )

@@ -1,15 +1,22 @@
-"""Readers for the outside reference data, which is used in place and is not part of the project."""
+"""Readers for the data behind published figures.
 
+NIST's sets and abalone are in data/. The book's own files are read in place, from `FOLDER`.
+"""
+
+import csv
 import math
 import os
 from decimal import Decimal
 from pathlib import Path
 from types import SimpleNamespace
 
-DEFAULT = Path(__file__).resolve().parents[2] / "shared" / "data"
+ROOT = Path(__file__).resolve().parents[1]
+DATA = ROOT / "data"
+DEFAULT = ROOT.parent / "shared" / "data"
 FOLDER = Path(os.environ.get("PUREREG_REFERENCE_DATA", DEFAULT))
 NIST_SETS = ["Norris", "Pontius", "NoInt1", "NoInt2", "Filip", "Longley"]
 NIST_SETS += [f"Wampler{i}" for i in range(1, 6)]
+SEX_CODES = {"M": 1.0, "F": -1.0, "I": 0.0}
 
 
 def read_book(path):
@@ -17,30 +24,40 @@ def read_book(path):
     return [row[:-1] for row in rows], [row[-1] for row in rows]
 
 
-def read_nist(path, kind=float):
+def read_rows(path):
+    """The cells of a CSV file, below its header."""
+    return list(csv.reader(path.read_text(encoding="utf-8").splitlines()))[1:]
+
+
+def read_abalone():
+    """Abalone as the book has it, with sex as one number."""
+    rows = read_rows(DATA / "abalone.csv")
+    X = [[SEX_CODES[row[0]], *map(float, row[1:-1])] for row in rows]
+    return X, [float(row[-1]) for row in rows]
+
+
+def read_nist(name, kind=float):
     """The rows, the model's form, and the certified values as Decimals."""
-    lines = [line.split() for line in path.read_text().splitlines()]
-    rows = [[kind(cell) for cell in line] for line in lines[60:] if line]
-    certified = {line[0]: line for line in lines[30:55] if len(line) > 1}
-    parameters = [line for name, line in certified.items() if name[0] == "B"]
-    intercept = "B0" in certified
+    folder, name = DATA / "nist", name.lower()
+    rows = [[kind(cell) for cell in row] for row in read_rows(folder / f"{name}.csv")]
+    parameters, [statistics] = (
+        [row[1:] for row in read_rows(folder / f"certified_{table}.csv") if row[0] == name]
+        for table in ("parameters", "statistics")
+    )
+    labels, estimates, stderr = zip(*parameters)
+    residual_sd, r_squared, *anova = map(Decimal, statistics)
+    intercept = "B0" in labels
     return SimpleNamespace(
-        X=[row[1:] for row in rows],
-        y=[row[0] for row in rows],
+        X=[row[:-1] for row in rows],
+        y=[row[-1] for row in rows],
         intercept=intercept,
-        degree=(len(parameters) - intercept) // (len(rows[0]) - 1),
-        estimates=[Decimal(line[1]) for line in parameters],
-        stderr=[Decimal(line[2]) for line in parameters],
-        residual_sd=Decimal(
-            next(
-                line[2]
-                for line in lines[30:55]
-                if line[:2] == ["Standard", "Deviation"] and len(line) == 3
-            )
-        ),
-        r_squared=Decimal(certified["R-Squared"][1]),
-        regression=[Decimal(cell) for cell in certified["Regression"][1:]],
-        residual=[Decimal(cell) for cell in certified["Residual"][1:]],
+        degree=(len(labels) - intercept) // (len(rows[0]) - 1),
+        estimates=[Decimal(cell) for cell in estimates],
+        stderr=[Decimal(cell) for cell in stderr],
+        residual_sd=residual_sd,
+        r_squared=r_squared,
+        regression=anova[:4],  # degrees of freedom, sum of squares, mean square, F
+        residual=anova[4:],  # the same, without F
     )
 
 

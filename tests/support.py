@@ -27,10 +27,6 @@ def book(name):
     return reference.read_book(outside(f"book/{name}.txt"))
 
 
-def nist(name, kind=float):
-    return reference.read_nist(outside(f"nist/{name}.dat"), kind)
-
-
 def program(name):
     path = shutil.which(name)
     if not path:

@@ -1,14 +1,16 @@
 """Figures published elsewhere: NIST's certified values, and Machine Learning in Action's."""
 
+import doctest
 import math
+import re
 import sys
 from decimal import Decimal
 
 import pytest
-from support import book, nist, output, outside
+from support import DATA, ROOT, book, output, outside
 
 import purereg
-from benchmarks.reference import NIST_SETS, correct_digits
+from benchmarks.reference import NIST_SETS, correct_digits, read_abalone, read_nist
 from purereg import ForwardStagewise, LinearRegression, LocalRegression, Ridge
 
 
@@ -22,7 +24,7 @@ def assert_digits(values, figures):
 @pytest.mark.parametrize(("kind", "digits"), [(float, 13), (Decimal, 14)])
 @pytest.mark.parametrize("name", NIST_SETS)
 def test_nist(name, kind, digits):
-    case = nist(name, kind)
+    case = read_nist(name, kind)
     s = LinearRegression(case.intercept, case.degree).fit(case.X, case.y).summary()
     assert min(map(correct_digits, s.estimates, case.estimates)) >= digits
     assert (s.df_model, s.df_resid) == (case.regression[0], case.residual[0])
@@ -37,6 +39,13 @@ def test_nist(name, kind, digits):
     assert min(correct_digits(*pair) for pair in pairs) >= 13
 
 
+@pytest.mark.parametrize("name", NIST_SETS)
+def test_nist_files_read_as_ordinary_tables(name):
+    case, table = read_nist(name), purereg.read_table(DATA / "nist" / f"{name.lower()}.csv")
+    model = LinearRegression(case.intercept, case.degree).fit(table.X, table.y)
+    assert min(map(correct_digits, model.summary().estimates, case.estimates)) >= 13
+
+
 def test_ex0():
     X, y = book("ex0")
     model = LinearRegression(fit_intercept=False).fit(X, y)
@@ -48,7 +57,7 @@ def test_ex0():
 
 
 def test_abalone_ridge():
-    X, y = book("abalone")
+    X, y = read_abalone()
     alphas, scaled, _ = purereg.ridge_path(X, y, scale="variance")
     assert alphas == pytest.approx([math.exp(i - 10) for i in range(30)], rel=1e-15)
     assert_digits(
@@ -64,7 +73,7 @@ def test_abalone_ridge():
 
 
 def test_abalone_stagewise():
-    X, y = book("abalone")
+    X, y = read_abalone()
     path = ForwardStagewise(0.01, 200, "variance").fit(X, y).path_
     assert_digits([*path[199], path[198][0]], "0.05 0.00 0.09 0.03 0.31 -0.64 0.00 0.36 0.04")
     path = ForwardStagewise(0.001, 5000, "variance").fit(X, y).path_
@@ -81,10 +90,20 @@ def test_abalone_stagewise():
     ],
 )
 def test_abalone_local(k, figures):
-    X, y = book("abalone")
+    X, y = read_abalone()
     model = LocalRegression(k, fit_intercept=False).fit(X[:99], y[:99])
     spans = (slice(0, 99), slice(100, 199))
     assert_digits([purereg.rss(y[span], model.predict(X[span])) for span in spans], figures)
+
+
+def test_the_manuals_abalone_examples_need_none_of_the_books_files(monkeypatch):
+    page = (ROOT / "docs" / "book.md").read_text(encoding="utf-8")
+    [block] = [text for text in re.findall(r"```pycon\n(.*?)```", page, re.S) if "abalone" in text]
+    monkeypatch.chdir(ROOT)
+    examples = doctest.DocTestParser().get_doctest(block, {}, "book.md", "", 0)
+    failed, attempted = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
+    assert attempted
+    assert not failed
 
 
 def test_lego():
