@@ -23,6 +23,7 @@ class Schema:
         self.named = named
         self.target = target
         self.categories = categories
+        self.reading: dict[str, Any] = {}  # how the file was read, for `purereg predict`
 
     def conflicts_with(self, other: "Schema") -> bool:
         if not (self.named and other.named):

@@ -30,6 +30,7 @@ def read_named(X: Any, like: "Schema | None") -> Data:
     named = all(isinstance(label, str) for label in labels)
     names = [str(label) if named else f"x{j}" for j, label in enumerate(labels)]
     schema = Schema(names, named, "y", getattr(X, "categories", {}) if isinstance(X, list) else {})
+    schema.reading = getattr(X, "reading", {}) if isinstance(X, list) else {}
     if not (like and like.named and named):
         like = None
     if isinstance(X, list) and hasattr(X, "columns") and not (like and like.conflicts_with(schema)):

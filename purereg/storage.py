@@ -99,6 +99,7 @@ def _read_model(saved: dict[str, Any]) -> Any:
     model = getattr(purereg, name)()
     model.set_params(**{key: _read_setting(value) for key, value in saved["parameters"].items()})
     schema = Schema(columns["names"], columns["named"], columns["target"], columns["categories"])
+    schema.reading = columns.get("reading", {})
     model._moments = moments = _read_sums(saved["sums"], schema)
     if "folds" in saved:
         model._folds = {key: _read_sums(sums, schema) for key, sums in saved["folds"]}
