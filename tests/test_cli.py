@@ -97,7 +97,7 @@ def test_predict_keeps_every_row_and_counts_the_doubtful(cli, tmp_path):
     header, *rows = csv.reader(result.out.splitlines())
     assert header == ["Kind", "note", "A", "predicted_=y", "lower", "upper"]
     assert [row[1:3] for row in rows[:4]] == [
-        ["'=1+1", "3.5"],
+        ["'=1+1", "3,5"],
         ["'-x", "2"],
         ["'@a", ""],
         ["ok", "-9"],
@@ -144,14 +144,15 @@ def test_errors_are_messages(arguments, message, cli, monkeypatch):
 
 def test_a_failed_save_keeps_the_old_file(cli, tmp_path, monkeypatch):
     saved = tmp_path / "model.json"
-    saved.write_text("old")
+    cli("fit", ABALONE, "--save", saved)
+    old = saved.read_text()
 
     def full(_):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(os, "fsync", full)
     assert "No space" in cli("fit", WAVE, "--save", saved, code=1).err
-    assert (saved.read_text(), os.listdir(tmp_path)) == ("old", ["model.json"])
+    assert (saved.read_text(), os.listdir(tmp_path)) == (old, ["model.json"])
 
 
 def test_saving_never_overwrites_standard_input(tmp_path):
@@ -161,11 +162,11 @@ def test_saving_never_overwrites_standard_input(tmp_path):
         assert (process.wait(), path.read_text()) == (1, "1,2\n3,5\n")
 
 
-def test_predict_respells_numbers_and_says_where_it_stopped(cli, tmp_path):
+def test_predict_keeps_spellings_and_says_where_it_stopped(cli, tmp_path):
     new, saved = tmp_path / "new.csv", tmp_path / "model.json"
     cli("fit", WAVE, "--save", saved)
     new.write_text("n;x\n1.200;2,5\n2;3,5\n3;4,5\n")
-    assert cli("predict", saved, new).out.splitlines()[1].startswith("1200,2.5,")
+    assert cli("predict", saved, new).out.splitlines()[1].startswith('1.200,"2,5",')
     new.write_text("x\n" + "1\n" * 6000 + "1o\n")
     result = cli("predict", saved, new, code=1)
     assert f"stops after {len(result.out.splitlines()) - 1} rows" in result.err

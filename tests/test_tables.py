@@ -95,10 +95,10 @@ READINGS = [
     ("0,1\n5,6\n", {"header": False}, ["x1"], [(0,), (5,)], ""),
     (",0,1\n0,5,6\n1,7,9\n", {}, ["0"], [(5,), (7,)], "row labels"),
     ("#,x,y\n1,5,6\n2,7,9\n", {}, ["x"], [(5,), (7,)], "row labels"),
-    ("x;y\n1.234;2\n", {"decimal": ","}, ["x"], [(1234,)], "read as 1234"),
+    ("x;y\n1.234;2\n", {"decimal": ","}, ["x"], [(1234,)], ""),
     ("x;y\n1.234;2\n", {"decimal": "."}, ["x"], [(1.234,)], ""),
     ("x\ty\n1.234\t2\n", {}, ["x"], [(1.234,)], "--decimal ,"),
-    ('x,y\n"12,34,567",2.5\n', {}, ["x"], [(1234567,)], "read as 1234567"),
+    ('x,y\n"12,34,567",2.5\n', {}, ["x"], [(1234567,)], ""),
     ("x,y\n０．５,2\n", {}, ["x"], [(0.5,)], ""),
     ("x,y\n9007199254740993,1\n1e300,2\n", {}, ["x"], [(2**53 + 1,), (1e300,)], ""),
     ("x,y\n5e-324,1\n0e-999,2\n", {}, ["x"], [(5e-324,), (0,)], ""),
@@ -107,9 +107,9 @@ READINGS = [
     ("x,z,y\n1,,2\n3,5,4\n", {"features": "x"}, ["x"], [(1,), (3,)], ""),
     ("x,z,y\n1,,2\n3,,4\n", {}, ["x"], [(1,), (3,)], "z is left out: it holds no values"),
     ("x,z,y\n1,a,2\n3,,4\n", {}, ["x"], [(1,), (3,)], "z is left out: it holds the same"),
-    ("x,y\n1,2\n#3,4\n5,6\n", {}, ["x"], [(1,), (5,)], "such as line 3"),
+    ("x,y\n1,2\n# 3,4\n5,6\n", {}, ["x"], [(1,), (5,)], "1 row is left out"),
     ("x,x,y\n1,2,3\n", {}, ["x", "x.2"], [(1, 2)], "also named x"),
-    ("x,y\n1,1\n2,5\n3,2\n4,3\n10,11\n", {}, ["x"], None, "sum of those above"),
+    ("x,y\n1,1\n2,5\n3,2\n4,3\n10,11\n", {}, ["x"], None, "sums the rest"),
     ('"a, b",C c,y\n1,2,3\n', {"features": "cc, a, b"}, ["C c", "a, b"], [(2, 1)], ""),
     ("a,1,c\n4,5,7\n", {"header": True, "features": ["1", 1]}, ["1", "a"], [(5, 4)], ""),
     ("a,b,c\n4,5,7\n", {"target": "-3"}, ["b", "c"], [(5, 7)], ""),
@@ -124,8 +124,8 @@ READINGS = [
     ),
     (KINDS + "NA,5,6\n", {}, ["kind=b", "x"], None, "--categorical kind"),
     (KINDS + "NA,5,6\n", {"categorical": "kind"}, ["kind=a", "kind=b", "x"], None, ""),
-    (KINDS + "A,5,6\n", {}, ["kind=a", "kind=b", "x"], None, "differ only in case"),
-    (KINDS + "A,5,\nc,,1\n", {}, ["kind=b", "x"], None, "2 rows"),
+    (KINDS + "A,5,6\n", {"categorical": "kind"}, ["kind=a", "kind=b", "x"], None, ""),
+    (KINDS + "D,5,\nc,,1\n", {}, ["kind=b", "x"], None, "2 rows"),
     ("x,k,y\n1,good,2\n2,good,3\n3,average,5\n", {}, ["x", "k=good"], None, ""),
     (KINDS + "c,0,1\n", {"weights": "x"}, ["kind=b"], None, ""),
     (KINDS + "total,1,1\ntotal,2,7\n", {}, ["kind=b", "kind=total", "x"], None, ""),
@@ -152,14 +152,14 @@ REFUSALS = [
     ("", {}, "empty"),
     ("x,y\n", {}, "no rows"),
     ("x\n1\n2\n", {}, "no feature"),
-    ("x,y\n1,\n,2\n", {}, "every row has a missing cell"),
-    ("x,y\n1,\n2,\n", {}, "y is empty.*--target"),
-    ("x,y\n1,a\n2,b\n", {}, "line 2, column y.*--target"),
+    ("x,y\n1,\n,2\n", {}, "too few rows.*y lacks 1, x lacks 1"),
+    ("x,y\n1,\n2,\n", {}, "y holds no values.*--target"),
+    ("x,y\n1,a\n2,b\n", {}, "y holds categories.*--target"),
     ("x,y\n1o,2\n3,4\n", {}, "line 2, column x: '1o'"),
     ("k,y\na,oops\nb,4\na,5\n", {}, "line 2, column y: 'oops'"),
     ("x,y\n1,2\nl,3\nl,4\n", {}, "line 3, column x: 'l'.*--categorical x"),
-    ("x,y\nERR,ERR\n1,2\n3,4\n", {}, "line 2, column y"),
-    ("x,z,y\na,b,c\n1,2,3\n4,5,6\n", {}, "line 2, column y"),
+    ("x,y\nERR,ERR\n1,2\n3,4\n", {}, "pass --skip 2 "),
+    ("x,z,y\na,b,c\n1,2,3\n4,5,6\n", {}, "pass --skip 2 "),
     ("x,y\n#DIV/0!,2\n3,4\n", {}, "line 2, column x"),
     ("x,y\n5 kg,2\n6 kg,4\n5 kg,1\n", {}, "line 2, column x: '5 kg'"),
     ("x,y\n1,2\n3,5\n4 6\n", {}, "line 4 has 1 cells"),
@@ -176,22 +176,28 @@ REFUSALS = [
     ("1,2\n1,2,3\n4,5,6\n", {}, "line 1 has 2 cells"),
     ("x,y\n1,5,2,5\n3,5,4,5\n", {}, "line 1 has 2 names"),
     ("x,y\n1.5,2,3\n3.5,4,5\n", {}, "line 2 has 3 cells"),
-    ('x,y,n\n1,2,a\n3,4,"b\n5,6,c\n', {"target": "y"}, "line 3 opens a quote"),
+    ('x,y,n\n1,2,a\n3,4,"b\n5,6,c\n', {"target": "y"}, "line 3 has a misplaced or unclosed quote"),
     ("x;y\n1.234;2\n", {}, "line 2, column x: '1.234'.*--decimal"),
     ('x,y\n"1,234",2\n', {}, "line 2, column x: '1,234'.*--decimal"),
     ("x\ty\n1.234\t2.345\n1,5\t3.456\n", {}, "line 2, column x.*--decimal"),
     ("x;y\n1,5;2,5\n2.5;3\n", {}, "line 3, column x.*--decimal"),
     ("0,1,2\n5,6,8\n", {}, "line 1.*--header"),
-    ("1o,2,3\n5,6,8\n", {}, "line 1, column x1"),
+    ("1o,2,3\n5,6,8\n", {}, "line 1, '1o,2,3'"),
     ("o1,2,3\n5,6,8\n", {}, "line 1.*--header"),
     ("M,oops\nF,2\nM,3\n", {}, "line 1.*--header"),
     ("name,2019,2020\na,1,2\nb,4,3\nc,2,2\n", {}, "line 1.*--header"),
     ("1,2,3\n.5,1.5,2.5\n4.5,3.5,2.5\n1.5,2.5,7.5\n", {}, "line 1.*--header"),
-    ("d,y\n01/02/2024,1\n", {"features": "d"}, "line 2, column d.*ISO"),
+    ("d,y\n01/02/2024,1\n", {"features": "d"}, "line 2, column d.*--date-format"),
+    (KINDS + "A,5,6\n", {}, "line 6.*only in case.*--categorical kind"),
+    (KINDS, {"skip": "0"}, "--skip"),
+    (KINDS, {"skip": "4-2"}, "--skip"),
+    (KINDS, {"skip": "x"}, "--skip"),
+    (KINDS, {"exclude": "y", "target": "y"}, "two roles"),
+    (KINDS, {"encoding": "idna"}, "--encoding"),
     (KINDS, {"target": "z"}, "--target 'z'.*kind, x, y"),
     (KINDS, {"features": [0]}, "from 1 to 3"),
     (KINDS, {"features": "x,y", "target": "y"}, "y has two roles"),
-    ("Ab,aB,y\n1,2,3\n", {"target": "ab"}, "any of Ab, aB"),
+    ("Ab,aB,y\n1,2,3\n", {"target": "ab"}, "several columns"),
     (KINDS.replace("x", "kind=b"), {}, "Rename"),
     (KINDS, {"separator": "::"}, "--separator"),
     (KINDS, {"decimal": ";"}, "--decimal"),
@@ -206,7 +212,7 @@ REFUSALS = [
     ("z,y\n5kg,2\n6kg,4\n5kg,7\n", {}, "'5kg' is not a number.*--categorical"),
     (b"\xd0\xcf\x11\xe0rest", {}, "save it as CSV"),
     ("1," * MAX_COLUMNS + "1\n", {}, "limit of 10,000 columns"),
-    ("x,y\n" + "1" * (MAX_LINE + 1), {}, "line 2 is longer than the limit"),
+    ("x,y\n" + "1" * (MAX_LINE + 1), {}, "line 2 is longer than 1,000,000"),
     ('x,y\n1,2\n"' + "1,2\n" * 50_000, {}, "quote"),
     ("k,y\n" + "".join(f"k{i // 3},1\n" for i in range(3 * MAX_LEVELS + 1)), {}, "limit of 500"),
 ]
@@ -236,8 +242,10 @@ def test_a_huge_line_is_not_read(save):
 
 def test_what_only_late_rows_show(save, monkeypatch):
     monkeypatch.setattr(sheet, "SMALL_FILE", 1000)
-    table = read_table(save("k;x;z;y\n" + "b;1.234;;2\n" * 5000 + "a;1,5;7,5;2\nb;1.234;8,5;3\n"))
-    assert (table.X, table.skipped) == ([(0, 1.5, 7.5), (1, 1234, 8.5)], 5000)
+    table = read_table(
+        save("k;x;z;y\n" + "b;1.234;;2\n" * 5000 + "a;1,5;7,5;2\nb;1.234;8,5;3\n" * 2)
+    )
+    assert (table.X, table.skipped) == ([(0, 1.5, 7.5), (1, 1234, 8.5)] * 2, 5000)
 
 
 def test_blocks_can_be_read_again_and_report_progress(save, monkeypatch):
@@ -269,15 +277,17 @@ PREDICTIONS = [
     ("a\n-\n1\n", ["a"], [None, (1,)]),
     ("a,b\n1,2\n\n3,4\n", ["a"], [(1,), (3,)]),
     ("5,6,8\n", ["x3", "x1"], [(8, 5)]),
-    ("5,6,8\n", ["a", "b"], "3 columns and no header"),
+    ("5,6,8\n", ["a", "b"], "give exactly these: a, b"),
     ("5,6\n", ["x2", "x3"], [(5, 6)]),
     ("a,b\n1970-01-11,1\n", ["a (days since 1970)"], [(10,)]),
-    ("a,b\n19700111,1\n", ["a (days since 1970)"], "not an ISO date"),
+    ("a,b\n19700111,1\n", ["a (days since 1970)"], [(10,)]),
+    ("a,b\n10:30,1\n", ["a (days since 1970)"], "not a date"),
+    ("a,b\n10:30,1\n", ["a (seconds since midnight)"], [(37800,)]),
     ("a,b\n1970-01-11,1\n", ["a"], "not a number"),
     ("a,b\n5,6\n", ["x0", "x1"], [(5, 6)]),
     ("a,b\n", ["a"], []),
     ("a,b\n1,2\n", ["c"], "no column named 'c'.*a, b"),
-    ("5,6,8,9\n", ["a", "b"], "4 columns and no header"),
+    ("5,6,8,9\n", ["a", "b"], "give exactly these: a, b"),
     ("a\n1\n2o\n", ["a"], "line 3, column a"),
     ("a\n1,5\n2,5\n", ["a"], "--decimal"),
 ]
@@ -287,7 +297,7 @@ PREDICTIONS = [
 def test_predictions(save, content, columns, expected):
     def rows():
         with open_for_prediction(save(content), columns, {"k": ["EU", "NA"]}) as reader:
-            return [row for block in reader.blocks() for _, row in block]
+            return [row for block in reader.blocks() for _, row, _ in block]
 
     if isinstance(expected, str):
         with pytest.raises(DataError, match=expected):
@@ -299,5 +309,4 @@ def test_predictions(save, content, columns, expected):
 def test_prediction_keeps_the_cells(save):
     with open_for_prediction(save("n;a\n=1+1;-2,5\n"), ["a"], {}) as reader:
         assert reader.header == ["n", "a"]
-        assert list(reader.blocks()) == [[(("=1+1", "-2,5"), (-2.5,))]]
-        assert list(map(reader.number, ["=1+1", "-2,5", "", "inf"])) == [None, -2.5, None, None]
+        assert list(reader.blocks()) == [[(("=1+1", "-2,5"), (-2.5,), 1)]]

@@ -69,20 +69,21 @@ def _add_file(parser: argparse.ArgumentParser) -> None:
     add("--encoding", default="utf-8", help="of the file (default: utf-8)")
     add("--separator", metavar="MARK", help="',', ';', '|', tab or space (default: detected)")
     add("--decimal", choices=(".", ","), metavar="MARK", help="'.' or ',' (default: detected)")
-    add(
-        "--header",
-        choices=("yes", "no"),
-        help="whether a row names the columns (default: detected)",
-    )
+    add("--header", choices=("yes", "no"), help="whether the file has one (default: detected)")
+    add("--exclude", action="append", metavar="A,B", help="columns to leave out")
+    add("--missing", action="append", metavar="CODES", help="as in --missing=-999,n.d. or none")
+    add("--skip", action="append", metavar="LINES", help="lines to pass over, as in 1,3-5")
+    add("--date-format", metavar="PATTERN", help="of dates, as in %%d/%%m/%%Y (default: detected)")
+    add("--exact", action="store_true", help="read decimals as typed, not as the nearest floats")
+    add("--weights", metavar="COLUMN", help="each row's weight")
 
 
 def _add_table(parser: argparse.ArgumentParser) -> None:
     _add_file(parser)
     add = parser.add_argument
     add("--target", metavar="COLUMN", help="a name, or a position from 1 (default: the last)")
-    add("--features", metavar="A,B", help="names or positions (default: all the others)")
-    add("--weights", metavar="COLUMN", help="each row's weight")
-    add("--categorical", metavar="A,B", help="columns to treat as categories")
+    add("--features", action="append", metavar="A,B", help="columns (default: all the others)")
+    add("--categorical", action="append", metavar="A,B", help="columns to treat as categories")
     add("--degree", type=int, metavar="N", help="add each numeric feature's powers up to N")
 
 
@@ -100,9 +101,7 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_folds(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--cv", type=int, metavar="FOLDS", help="for cross-validation (default: 10)"
-    )
+    parser.add_argument("--cv", type=int, metavar="FOLDS", help="how many folds (default: 10)")
     parser.add_argument("--seed", type=int, metavar="N", help="for the folds (default: 0)")
 
 

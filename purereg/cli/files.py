@@ -4,66 +4,107 @@ from __future__ import annotations
 
 import os
 import sys
+from contextlib import suppress
 
 from purereg.errors import DataError
 from purereg.runtime import Any
 
-MOST_MODEL_BYTES = 1 << 30
+MOST_BYTES = 1 << 30  # of a model or a report
+# How each kind of file that purereg writes begins, and a text that it holds.
+SIGNS = {"model": (b"{", b'"purereg"'), "report": (b"<!DOCTYPE html>", b"<h2>The working</h2>")}
+
+
+def read_if_kind(path: str, kind: str) -> bytes | None:
+    """The file's content if it is of this kind. Another file, which may be huge, is not read."""
+    start, sign = SIGNS[kind]
+    with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
+        content = file.read(64)
+        content += file.read(MOST_BYTES) if start in content else b""
+    return content if sign in content else None
 
 
 def load_model(path: str) -> Any:
     from purereg.storage import loads
 
-    if path == "-":
-        return loads(sys.stdin.buffer.read(MOST_MODEL_BYTES))
-    with open(path, "rb") as file:
-        if b"{" not in file.read(64):  # most likely the table, which may be huge
-            raise DataError(
-                f"{path} is no purereg model. Make one with `purereg fit FILE --save MODEL`."
-            )
-        file.seek(0)
-        try:
-            return loads(file.read(MOST_MODEL_BYTES))
-        except DataError as error:
-            raise DataError(f"{path}: {error}") from None
-
-
-def check_outputs(source: str, outputs: list[str]) -> None:
-    """Fail before the work is done, and never write over the data."""
-    targets = [os.path.realpath(path) for path in outputs]
-    for path, target in zip(outputs, targets):
-        is_source = os.path.isfile(target) and os.path.samestat(
-            os.stat(0 if source == "-" else source), os.stat(target)
-        )
-        if is_source or targets.count(target) > 1:
-            raise DataError(
-                f"{path} is named twice, so writing it would lose data. Use another name."
-            )
-        if path == "-" or os.path.isdir(target) or not os.path.isdir(os.path.dirname(target)):
-            raise DataError(f"cannot write {path}. Name a file in a folder that exists.")
-
-
-def write_atomically(path: str, text: str) -> None:
-    """The file holds either its old content or all of the new."""
-    if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe cannot be replaced
-        with open(path, "w", encoding="utf-8") as file:
-            file.write(text)
-        return
-    target = os.path.realpath(path)
-    draft = f"{target}.{os.getpid()}.tmp"
+    if path == "-" and sys.stdin is None:
+        raise DataError("standard input is closed. Name a file, or pipe one in.")
+    content = read_if_kind(path, "model")
+    if content is None:
+        raise DataError(f"{path} is no purereg model, or is cut short. Make one with fit --save.")
     try:
-        with open(draft, "x", encoding="utf-8", newline="\n") as file:
-            if os.path.exists(target):
-                os.chmod(draft, os.stat(target).st_mode)
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, target)
+        return loads(content)
+    except DataError as error:
+        raise DataError(f"{path}: {error}") from None
+
+
+def is_same_file(first: str | int, second: str | int) -> bool:
+    """Whether two paths or descriptors lead to one regular file. The path - is standard input."""
+    first = 0 if first == "-" else first
+    both_files = os.path.isfile(first) and os.path.isfile(second)
+    return both_files and os.path.samestat(os.stat(first), os.stat(second))
+
+
+def stream_for(path: str) -> str | int | None:
+    """What to append to, if the path is a device, a pipe, or where output is redirected."""
+    for descriptor in (1, 2):
+        if is_same_file(path, descriptor):
+            return descriptor
+    is_special = os.path.exists(path) and not os.path.isfile(path)
+    return path if is_special or path.startswith(("/dev/fd/", "/proc/")) else None
+
+
+def check_outputs(source: str, outputs: dict[str, str | None]) -> None:
+    """Fail before the work is done. Only an empty file or one of the same kind is replaced."""
+    targets = [os.path.realpath(path) for path in outputs.values() if path]
+    for kind, path in outputs.items():
+        if path is None:
+            continue
+        target = os.path.realpath(path)
+        if is_same_file(source, path) or targets.count(target) > 1:
+            raise DataError(f"{path} is named twice, so writing would lose data. Use another name.")
+        is_folder = os.path.basename(path) in ("", ".", "..") or os.path.isdir(path)
+        if path == "-" or is_folder or not os.path.isdir(os.path.dirname(target)):
+            raise DataError(f"cannot write {path!r}. Name a file in a folder that exists.")
+        with suppress(FileNotFoundError):
+            os.stat(path)  # fails for a name that the system would refuse later
+        if os.path.isfile(path) and not stream_for(path):
+            if not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222):
+                raise DataError(f"{path} is read-only. Make it writable, or use another name.")
+            if os.path.getsize(path) and not read_if_kind(path, kind):
+                raise DataError(f"{path} holds no purereg {kind}. Delete it, or use another name.")
+
+
+def write_all(texts: dict[str, str]) -> None:
+    """Write each text to its path. No file changes until every text is safely written."""
+    import signal
+
+    stops = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    stops = [stop for stop in stops if signal.getsignal(stop) == signal.SIG_DFL]
+    drafts: dict[str, str] = {}
+    try:
+        for stop in stops:  # as an exception, it lets the drafts be removed
+            signal.signal(stop, lambda number, _: sys.exit(128 + number))
+        for path in sorted(texts, key=lambda path: bool(stream_for(path))):  # streams last
+            target, place = os.path.realpath(path), stream_for(path)
+            if not place:
+                name = f".purereg-{os.getpid()}-{len(drafts)}.tmp"
+                drafts[target] = os.path.join(os.path.dirname(target), name)
+            opened = os.dup(place) if isinstance(place, int) else place or drafts[target]
+            with open(opened, "a" if place else "x", encoding="utf-8", newline="\n") as file:
+                if not place and os.path.exists(target):
+                    os.chmod(drafts[target], os.stat(target).st_mode)
+                print(texts[path], end="", file=file, flush=True)
+                if not place:
+                    os.fsync(file.fileno())
+        for path, draft in drafts.items():
+            os.replace(draft, path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, path) from None
     finally:
-        if os.path.exists(draft):
+        for draft in filter(os.path.exists, drafts.values()):
             os.remove(draft)
+        for stop in stops:
+            signal.signal(stop, signal.SIG_DFL)
 
 
 def as_json(value: Any) -> str:

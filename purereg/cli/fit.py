@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from purereg.cli.files import as_json, check_outputs, write_atomically
+from purereg.cli.files import as_json, check_outputs, write_all
 from purereg.cli.options import build_model, table_options, whole_table, with_degrees
 from purereg.cli.terminal import note, result
 from purereg.inference.distributions import check_level
@@ -16,7 +16,7 @@ from purereg.tables import open_table
 def run(options: Namespace) -> None:
     model = build_model(options)
     check_level(options.level)
-    check_outputs(options.file, [path for path in (options.save, options.report) if path])
+    check_outputs(options.file, {"model": options.save, "report": options.report})
     table: Any
     if hasattr(model, "partial_fit") and not options.report:
         with open_table(options.file, **table_options(options)) as table:
@@ -31,15 +31,18 @@ def run(options: Namespace) -> None:
     summary = model.summary(options.level)
     if table.skipped:
         summary.notes.append(f"Rows left out for missing values: {table.skipped}.")
+    texts = {}
     if options.save:
         from purereg.storage import dumps
 
-        write_atomically(options.save, dumps(model))
+        texts[options.save] = dumps(model)
     if options.report:
         from purereg.render.report import page
 
         data = read(table.X, table.y, table.weights).counted()
-        write_atomically(options.report, page(model, summary, data))
+        texts[options.report] = page(model, summary, data)
+    if texts:
+        write_all(texts)
     result(as_json(_as_data(options.model, summary, table)) if options.json else f"{summary}\n")
 
 

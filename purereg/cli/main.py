@@ -13,18 +13,19 @@ from purereg.errors import PureregError
 
 
 def main(arguments: list[str] | None = None) -> int:
+    sys.stderr = sys.stderr or io.StringIO()  # it is None if it is closed
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     options = build_parser().parse_args(arguments)
     try:
+        if sys.stdout is None:
+            raise PureregError(f"standard output is closed. Redirect it to {os.devnull} instead.")
         with Progress():
             import_module("purereg.cli." + options.command).run(options)
-        sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # nothing more to flush
         return 141
     except PureregError as error:
         note(f"purereg: {error}")

@@ -26,6 +26,16 @@ PARAMETERS = {
     "step": "step",
     "steps": "n_steps",
 }
+FILE_OPTIONS = (
+    "encoding",
+    "separator",
+    "decimal",
+    "exclude",
+    "missing",
+    "skip",
+    "date_format",
+    "exact",
+)
 LIMITS = {"degree": (1, MAX_DEGREE), "cv": (2, None), "seed": (0, None), "steps": (1, None)}
 CLASSES = {
     "ols": "LinearRegression",
@@ -36,17 +46,21 @@ CLASSES = {
 }
 
 
+def given(options: Namespace, *names: str) -> dict[str, Any]:
+    """These options as keywords. The values of a repeated option add up."""
+    values = {name: getattr(options, name) for name in names}
+    return {name: ",".join(v) if isinstance(v, list) else v for name, v in values.items()}
+
+
 def file_options(options: Namespace) -> dict[str, Any]:
-    given = {name: getattr(options, name) for name in ("encoding", "separator", "decimal")}
-    return {**given, "header": options.header and options.header == "yes"}
+    return {**given(options, *FILE_OPTIONS), "header": options.header and options.header == "yes"}
 
 
 def table_options(options: Namespace) -> dict[str, Any]:
     for option, limits in LIMITS.items():  # before any reading, and under the option's own name
         if getattr(options, option, None) is not None:
             whole(getattr(options, option), "--" + option, *limits)
-    names = ("target", "features", "weights", "categorical")
-    return {**file_options(options), **{name: getattr(options, name) for name in names}}
+    return file_options(options) | given(options, "target", "features", "weights", "categorical")
 
 
 def whole_table(options: Namespace) -> Any:
@@ -65,11 +79,8 @@ def build_model(options: Namespace) -> Any:
         value = getattr(options, option)
         if value is not None:
             if parameter not in model.parameters:
-                other = (
-                    "--alpha"
-                    if is_penalised and option in ("alphas", "cv", "seed")
-                    else f"--model {options.model}"
-                )
+                is_search = is_penalised and option in ("alphas", "cv", "seed")
+                other = "--alpha" if is_search else f"--model {options.model}"
                 raise DataError(f"--{option} does not go with {other}. Drop one of them.")
             setattr(model, parameter, None if value == "none" else value)
     return model

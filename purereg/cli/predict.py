@@ -6,11 +6,10 @@ import csv
 import io
 from argparse import Namespace
 
-from purereg.cli.files import load_model
+from purereg.cli.files import is_same_file, load_model
 from purereg.cli.options import file_options
 from purereg.cli.terminal import note, result
 from purereg.errors import DataError
-from purereg.exact import Ratio
 from purereg.named import source_columns
 from purereg.runtime import Any
 from purereg.tables import open_for_prediction
@@ -20,87 +19,90 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def run(options: Namespace) -> None:
+    if options.model == options.file == "-" or is_same_file(options.file, 1):
+        raise DataError("the table is also the model or the output. Use separate files.")
     model = load_model(options.model)
-    schema, ranges = model._schema(), model._fitted().moments.ranges
-    added = [f"predicted_{schema.target}"]
+    schema, moments = model._schema(), model._fitted().moments
+    added = [f"predicted_{schema.target}"] + ["lower", "upper"] * bool(options.interval)
     if options.interval:
         if not hasattr(model, "confidence_interval"):
             raise DataError(
                 "only least squares has intervals. Drop --interval, or fit --model ols."
             )
-        _answers(model, [], options)  # fails now, if it is going to
-        added += ["lower", "upper"]
-    limits = [(_comparable(low), _comparable(high)) for low, high in ranges or []]
-    total = missing = outside = 0
-    columns, settings = source_columns(schema), file_options(options)
+        model.confidence_interval([], options.level)  # fails now, if it is going to
+    weights = _weights_column(options, schema.reading, moments)
+    limits = [(low.rounded(), high.rounded()) for low, high in moments.ranges or []]
+    total = incomplete = outside = 0
+    columns = source_columns(schema)
+    settings = file_options(options) | {"reading": schema.reading, "weights": weights}
     with open_for_prediction(options.file, columns, schema.categories, **settings) as table:
-        lines = [[_as_text(name) for name in table.header + added]]
+        for name, limit in zip(schema.names, limits):
+            if name in table.columns:  # within the training range, 99 is no missing-value code
+                table.columns[name].known = limit
+        lines = [list(map(_as_text, table.header + added))]
         try:
             for block in table.blocks():
-                rows = [row for _, row in block if row is not None]
-                answers = iter(_answers(model, rows, options))
-                for cells, row in block:
-                    answer = next(answers) if row is not None else None
-                    missing += answer is None
-                    lines.append(_echoed(cells, table) + list(answer or [""] * len(added)))
+                usable = [(row, weight) for _, row, weight in block if row is not None]
+                answers = iter(_answers(model, usable, options))
+                for cells, row, _ in block:
+                    answer = () if row is None else next(answers)
+                    incomplete += len(answer) < len(added)
+                    lines.append(
+                        [*map(_as_text, cells), *answer, *[""] * (len(added) - len(answer))]
+                    )
                 _write(lines)
                 lines, total = [], total + len(block)
-                outside += _count_outside(rows, limits)
+                outside += _count_outside([row for row, _ in usable], limits)
         except DataError as error:
-            raise DataError(f"{error} The output stops after {total} rows.") from None
+            raise DataError(f"{error} (The output stops after {total} rows.)") from None
         _write(lines)
     note(*table.notes)
-    if missing:
-        note(f"{missing} of {total} rows could not be predicted: a value is missing or unusable.")
+    if incomplete:
+        note(f"{incomplete} of {total} rows could not be filled: a value is missing or unusable.")
     if outside:
         note(f"{outside} of {total} rows are outside the training range, so are extrapolated.")
 
 
-def _answers(model: Any, rows: list[Any], options: Namespace) -> list[Any]:
-    """For each row, its prediction and any bounds; None for a row that the model refuses."""
+def _weights_column(options: Namespace, reading: dict[str, Any], moments: Any) -> str | None:
+    """How widely a new observation may scatter depends on its weight."""
+    if options.interval != "prediction":
+        if options.weights:
+            raise DataError("--weights is for --interval prediction. Add that, or drop --weights.")
+        return None
+    column: str | None = options.weights or reading.get("weights")
+    if not column and (moments.log_weights or moments.total_weight() - moments.count):
+        raise DataError("the model is weighted. Name the new rows' weights with --weights COLUMN.")
+    return column
+
+
+def _answers(model: Any, usable: list[Any], options: Namespace) -> list[Any]:
+    """For each row and weight, the prediction and any bounds, as far as the model gives them."""
+    rows, weights = [row for row, _ in usable], [weight for _, weight in usable]
+    columns = []
     try:
-        columns = [model.predict(rows)]
-        if options.interval:
-            columns += zip(*getattr(model, options.interval + "_interval")(rows, options.level))
-        return list(zip(*columns))
-    except DataError:
-        if not rows:
-            raise
-    middle = len(rows) // 2
-    return (
-        _answers(model, rows[:middle], options) + _answers(model, rows[middle:], options)
-        if middle
-        else [None]
-    )
-
-
-def _comparable(value: Ratio) -> float:
-    return value.floor() if not value - value.floor() else value.rounded()
+        columns.append(model.predict(rows))
+        if options.interval == "confidence":
+            columns += zip(*model.confidence_interval(rows, options.level))
+        elif options.interval:
+            columns += zip(*model.prediction_interval(rows, options.level, sample_weight=weights))
+    except DataError:  # halve the rows until those at fault stand alone
+        if half := len(rows) // 2:
+            return _answers(model, usable[:half], options) + _answers(model, usable[half:], options)
+    return list(zip(*columns)) or [()]
 
 
 def _count_outside(rows: list[Any], limits: list[tuple[float, float]]) -> int:
     outside: set[int] = set()
     for column, (low, high) in zip(zip(*rows), limits):
         if min(column) < low or max(column) > high:
-            outside.update(i for i, value in enumerate(column) if not low <= value <= high)
+            outside.update(i for i, value in enumerate(column) if not low <= float(value) <= high)
     return len(outside)
-
-
-def _echoed(cells: tuple[str, ...], table: Any) -> list[Any]:
-    """Numbers with a decimal point like the output's own, and text that stays text."""
-    echoed = list(cells)
-    for j, cell in enumerate(cells):
-        if table.mark == "," or "," in cell or not cell[:1].isalnum():
-            is_number = table.number(cell) is not None
-            echoed[j] = plain(cell, table.mark) or "" if is_number else _as_text(cell)
-    return echoed
 
 
 def _as_text(cell: str) -> str:
     """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
-    return (
-        "'" + cell if cell.lstrip().startswith(FORMULA_STARTS) or cell[:1] in ("\t", "\r") else cell
-    )
+    is_formula = cell.lstrip().startswith(FORMULA_STARTS) or cell.startswith(("\t", "\r"))
+    return "'" + cell if is_formula and not (plain(cell, ".") or plain(cell, ",")) else cell
 
 
 def _write(lines: list[Any]) -> None:

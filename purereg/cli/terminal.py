@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import time
 
@@ -21,7 +22,11 @@ def result(text: str) -> None:
     """Print to standard output, clear of any progress line."""
     if sys.stderr.isatty():
         print(ERASE_LINE, end="", file=sys.stderr, flush=True)
-    sys.stdout.write(text)
+    try:
+        print(text, end="", flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try again as it exits
+        raise
 
 
 class Progress:

@@ -2,260 +2,227 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from purereg.errors import DataError
 from purereg.inputs import brief
-from purereg.runtime import TYPE_CHECKING
 from purereg.tables.cells import is_missing, is_number, plain
-from purereg.tables.source import split
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable
+from purereg.tables.dates import is_date
+from purereg.tables.source import Comment, split
 
 MAX_COLUMNS = 10_000
 SAMPLE_ROWS = 20
 # In order of preference: a comma beside one of the others is likely to be a decimal mark.
 SEPARATORS = {"tab": "\t", ";": ";", "|": "|", ",": ",", "space": " "}
-SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
 UNITS = set("- mm cm m km in ft mg g kg lb ml l ms s min h v mv ma hz pa kpa k °c °f".split())  # noqa: SIM905
-SAY_HEADER = "Pass --header yes if it names the columns, or --header no if it does not."
+YEARS = set(range(1800, 2101))
 
 
 class Layout:
-    """`names` has "" for a column without a name. The data follows the first `skip` lines."""
+    """The table starts on line `first`, and its data on line `start` or below.
+
+    `names` has "" for a column without a name. `codes` are the user's missing-value codes.
+    """
 
     def __init__(
-        self, head: list[str], separator: str | None, decimal: str | None, header: bool | None
+        self, head: list[str], separator: str | None, decimal: str | None, codes: list[str]
     ) -> None:
         self.notes: list[str] = []
-        # Where all the rows start with #, it belongs to their labels.
-        self.comment = "#" if sum(line[0] not in "#\n" for line in head) > 1 else "# "
-        lines = ["\n" if self.is_comment(line) else line for line in head]
-        if lines and lines[0].lower().startswith("sep=") and len(lines[0].rstrip("\n")) == 5:
-            separator, lines[0] = separator or lines[0][4], "\n"
+        self.head, self.codes = head, codes
+        if head and head[0].lower().startswith("sep=") and len(head[0].rstrip("\n")) == 5:
+            separator, head[0] = separator or head[0][4], "# \n"
         if separator not in (None, "\\t", *SEPARATORS, *SEPARATORS.values()):
             raise DataError(f"--separator is {brief(separator)}. Use , ; | tab or space.")
-        separator = "tab" if separator == "\\t" else separator or find_separator(lines, decimal)
+        # Where all the rows start with #, it belongs to their labels.
+        self.hash_labels = sum(line[0] not in "#\n" for line in head) < 2
+        self.hash_labels &= sum(line[0] == "#" and line[1:2] != " " for line in head) > 1
+        separator = "tab" if separator == "\\t" else separator or self._find_separator(decimal)
         self.separator = SEPARATORS.get(separator, separator)
-        self.rows = records(lines, self.separator)
+        self.rows = records(head, self.separator, self.hash_labels)
         if not self.rows:
             raise DataError("the file is empty. Give it a row for each observation.")
-        self.length = commonest(map(len, self.rows.values()))
+        self.length = commonest(list(self.rows.values()))
         check_width(self.length)
         sample = [row for row in self.rows.values() if len(row) == self.length][-SAMPLE_ROWS:]
         self.used = max(map(filled, sample))
-        self.numeric = [j for j in range(self.used) if mostly_numbers([row[j] for row in sample])]
-        self.skip, names = self._find_header(header)
-        if names is None and header is not False:
-            names = self._commented_header(head)
-        self.has_header = names is not None
-        below = [row for line, row in self.rows.items() if line > self.skip]
-        is_quoted = "".join(head[self.skip : self.skip + 1]).startswith('"')
-        self.names = self._complete(names or [], below, is_quoted)
+        self.numeric = [j for j in range(self.used) if self._mostly_numbers([r[j] for r in sample])]
 
-    def is_comment(self, text: str) -> bool:
-        text = text.lstrip()
-        return text.startswith((self.comment, "```")) and not text.startswith(SPREADSHEET_ERRORS)
+    def _find_separator(self, decimal: str | None) -> str:
+        """The separator that puts the most characters into numbers, in rows of equal length."""
+        text = "".join(self.head)
+        best, best_digits, best_rows = "\t", -1, 0
+        for separator in SEPARATORS.values():
+            present = separator in text or (separator == " " and "\t" in text)
+            if not present or (separator == decimal and '"' not in text):
+                continue
+            rows = list(records(self.head, separator, self.hash_labels).values())
+            length = commonest(rows)
+            rows = [row[:SAMPLE_ROWS] for row in rows if len(row) == length]
+            digits = sum(len(c) for row in rows[-SAMPLE_ROWS:] for c in row if is_number(c))
+            # Spaces also stand between words, so they must give rows at least as regular.
+            fits = separator != " " or (digits and len(rows) >= best_rows)
+            if length > 1 and fits and digits > best_digits:
+                best, best_digits, best_rows = separator, digits, len(rows)
+        return best
 
-    def _find_header(self, header: bool | None) -> tuple[int, list[str] | None]:
-        """The number of lines above the data, and the names among them."""
-        lines = [line for line, row in self.rows.items() if not self._is_title(row)] or [*self.rows]
-        first = lines[0]
-        if header is not False and self.numeric:
-            first = self._best_header(lines) or first
-        row = self.rows[first]
-        titles = [line for line in self.rows if line < first]
-        if header is None:
-            header = self._is_header(first, lines)
-            if not header and first - 1 in titles:
-                self._check_title(first - 1)
-        if titles:
-            self.notes.append(f"The text above line {first} is taken as a title and left out.")
-        if not header:
-            return first - 1, None
-        last = first + "".join(row).count("\n")
-        if self._is_units(self.rows.get(last + 1, [])) and self.used > 1:
-            last += 1
-            self.notes.append(f"Line {last} is taken as a row of units and left out.")
-        return last, row
+    def _present(self, cells: list[str]) -> list[str]:
+        return [cell for cell in cells if not (is_missing(cell) or cell in self.codes)]
 
-    def _is_title(self, row: list[str]) -> bool:
-        """Text that is too short or too long to be a row of the table."""
-        cells = [cell for cell in row if cell]
-        if is_number(cells[0]) and all(map(is_number, cells[1:2])):
-            return False
-        if len(cells) == 1:
-            return self.used > 1 and not (self.used == 2 and filled(row) == 2)
-        if len(row) == self.length and any(is_number(cell) for cell in cells[2:]):
-            return False
-        overlong = self.separator == " " and len(row) > self.length
-        return overlong or 2 * len(cells) <= self.used or len(row) < self.used - 1
+    def _mostly_numbers(self, cells: list[str]) -> bool:
+        """A third is enough, since a short sample includes the header."""
+        present = self._present(cells)
+        return 3 * sum(map(is_number, present)) >= len(present) > 0
 
     def _balance(self, row: list[str]) -> tuple[int, int]:
         """How many words and how many numbers the row has in the columns of numbers."""
-        cells = [row[j] for j in self.numeric if j < len(row) and not is_missing(row[j])]
-        numbers = sum(is_number(cell) or cell.lstrip("+-.")[:1].isdigit() for cell in cells)
+        cells = self._present([row[j] for j in self.numeric if j < len(row)])
+        numbers = sum(map(is_number, cells))
         return len(cells) - numbers, numbers
 
-    def _best_header(self, lines: list[int]) -> int | None:
-        """The last line of names above the data. Lines like "Rate,100" may come before it."""
-        best = None
-        for line in lines:
-            row = self.rows[line]
-            words, numbers = self._balance(row)
-            if len(row) < self.used and (best or numbers) and not is_number(row[0]):
-                continue
-            if not words or (best and not self._may_yield(best, line)):
-                break
-            if words > numbers:
-                best = line
-        return best
+    def find_header(self, header: bool | None) -> None:
+        """Set `first`, `start`, `has_header` and `names`."""
+        lines = [line for line, row in self.rows.items() if not self._is_title(row)] or [*self.rows]
+        first = lines[0]
+        # Above a line of names, text with a number in it or a blank line after it is a preamble.
+        for line in takewhile(lambda line: self._balance(self.rows[line])[0], lines):
+            is_blank = not self.head[line - 2].strip(self.separator + " \n")
+            is_set_off = is_blank or any(map(is_number, self.rows[first]))
+            if is_set_off and self._is_text(line) and not self._is_units(self.rows[line]):
+                first = line
+        self.first, row = first, self.rows[first]
+        titles = [line for line in self.rows if line < first]
+        if titles:
+            self.notes.append(f"The text above line {first} is taken as a title and left out.")
+        if header or (header is None and self._is_header(row)):
+            names = row
+            self.start = self._pass_units() or first + "".join(row).count("\n") + 1
+        elif header is None and first - 1 in titles:
+            raise DataError(
+                f"line {first - 1} has {filled(self.rows[first - 1])} names for {self.length} "
+                "cells. Correct it, pass --separator or --decimal, or --header no for a title."
+            )
+        else:
+            names = self._commented_header() if header is None else []
+            self.start = max(titles, default=int(self.head[0] == "# \n")) + 1
+        self.has_header, self.names = bool(names), self._complete(names)
 
-    def _may_yield(self, upper: int, lower: int) -> bool:
-        """Whether the upper line may be a title or group names, and the lower one the header."""
-        above, row = self.rows[upper], self.rows[lower]
-        if len(self.numeric) < 2 or self._is_units(row) or len(set(row)) < self.used:
+    def _is_title(self, row: list[str]) -> bool:
+        """Text that is too short, too long or too repetitive to name the columns."""
+        cells = [cell for cell in row if cell]
+        has_numbers = len(row) == self.length and any(map(is_number, cells[2:]))
+        is_narrow = len(cells) == 1 and filled(row) == self.used < 3  # such as ",y" from pandas
+        if has_numbers or is_narrow or all(map(is_number, cells[:2])):
             return False
-        groups = len(set(filter(None, above))) < self.used - (not above[0])
-        # In a table of two columns, titles and "Rate,100" settings are as wide as the header.
-        is_pair = self.used == 2 and (" " in "".join(above) or any(map(is_number, row)))
-        return groups or is_pair or self.separator == " " or lower - 1 not in self.rows
+        is_sparse = 2 * len(set(cells)) <= self.used
+        return is_sparse or not self.used - 1 <= filled(row) <= self.length
+
+    def _is_text(self, line: int) -> bool:
+        """One odd cell does not count, since it is more likely a typo in a row of data."""
+        words, numbers = self._balance(self.rows[line])
+        return words > 1 and not numbers
 
     def _is_units(self, row: list[str]) -> bool:
-        if not row or not self.numeric or self._balance(row)[1]:
-            return False
-        if any(row[j] for j in range(len(row)) if j not in self.numeric) and len(self.numeric) < 2:
-            return False  # one odd cell in a row of data
-        cells = [row[j].lower() for j in self.numeric if j < len(row)]
-        ratios = any("/" in cell and not is_missing(cell) and cell[0] != "#" for cell in cells)
-        return ratios or any(c in UNITS or c.startswith(("(", "[", "%", "°")) for c in cells)
+        cells = self._present([row[j].lower() for j in self.numeric if j < len(row)])
+        units = [c for c in cells if c in UNITS or c[0] in "([%°" or ("/" in c and c[0] != "#")]
+        return bool(units) and not self._balance(row)[1]
 
-    def _is_header(self, first: int, lines: list[int]) -> bool:
-        row = self.rows[first]
-        below = [self.rows[line] for line in lines if line > first][:SAMPLE_ROWS]
-        below = [other for other in below if len(other) >= self.used]
+    def _pass_units(self) -> int | None:
+        """The line after a row of units, if there is one. Other text there is refused."""
+        below = [line for line in self.rows if line > self.first]
+        texts = ",".join(map(str, takewhile(self._is_text, below)))
+        if below and "," not in texts and self._is_units(self.rows[below[0]]):
+            self.notes.append(f"Line {below[0]} is taken as a row of units and left out.")
+            return below[0] + 1
+        if texts:
+            raise DataError(
+                f"several lines may be the header. If it is line {self.first}, pass --skip {texts} "
+                "to leave the others out. If not, --skip all of those lines but the header."
+            )
+        return None
+
+    def _is_header(self, row: list[str]) -> bool:
+        below = [r for line, r in self.rows.items() if line > self.first and len(r) >= self.used]
         words, numbers = self._balance(row)
-        if not self.numeric or (len(row) == self.used - 1 and not any(map(is_number, row))):
+        is_short = len(row) == self.used - 1 and not any(map(is_number, row))  # as R writes it
+        is_numbered = row[: filled(row)] == ["", *map(str, range(filled(row) - 1))]  # and pandas
+        texts = [j for j, cell in enumerate(row[: self.used]) if cell and j not in self.numeric]
+        like_data = any(is_date(row[j]) or row[j] in [r[j] for r in below] for j in texts)
+        if not self.numeric or is_short or is_numbered or words > max(numbers, like_data):
             return True
-        texts = set(range(min(len(row), self.used))) - set(self.numeric)
-        recurs = any(row[j] and row[j] == other[j] for j in texts for other in below)
-        if words > numbers and not (recurs and words == 1):
-            return True
-        counts = row[: filled(row)] == [str(j) for j in range(filled(row))] and filled(row) > 1
-        if row[: filled(row)] == ["", *map(str, range(filled(row) - 1))]:
-            return True  # pandas, with its index and without names
-        if words or counts or self._stands_apart(row, below):
-            shown = brief(self.separator.join(row))
-            raise DataError(f"line {first}, {shown}, may be a header or data. {SAY_HEADER}")
+        if words or (not like_data and self._may_be_names(row, below, bool(texts))):
+            raise DataError(
+                f"line {self.first}, {brief(self.separator.join(row))}, may be a header or data. "
+                "Pass --header yes if it names the columns, or --header no if it does not."
+            )
         return False
 
-    def _stands_apart(self, row: list[str], below: list[list[str]]) -> bool:
-        """Whether the numbers rise, as years and wavelengths do, and are unlike those below."""
-        columns = [j for j in self.numeric if j < len(row) and plain(row[j], ".")]
-        values = [float(plain(row[j], ".") or 0) for j in columns]
-        if len(values) < 2 or len(below) < 3 or values != sorted(set(values)):
-            return False
-        for j, value in zip(columns, values):
-            texts = [plain(other[j], ".") or plain(other[j], ",") for other in below]
-            others = [float(text) for text in texts if text] or [value]
-            low, high = min(others), max(others)
-            far = not low - 3 * (high - low) <= value <= high + 3 * (high - low)
-            counted = row[j] == str(j + 1) and not any(other[j].isdigit() for other in below)
-            if not (far or counted):
-                return False
-        return True
+    def _may_be_names(self, row: list[str], below: list[list[str]], has_label: bool) -> bool:
+        """Whether the numbers are years, or rise as wavelengths and column numbers do."""
+        values = self._numbers(row)
+        others = [value for other in below[:SAMPLE_ROWS] for value in self._numbers(other)]
+        if values and YEARS.issuperset(values) and not YEARS.issuperset(others):
+            return True
+        rising = len(values) > 1 and values == sorted(set(values))
+        only_whole = all(map(float.is_integer, values)) and not any(map(float.is_integer, others))
+        is_apart = rising and len(below) > 2 and (only_whole or values[0] > 2 * max([1, *others]))
+        return rising and (has_label or is_apart or values == list(range(len(values))))
 
-    def _check_title(self, line: int) -> None:
-        """Text right above the data may be a header that the separator does not fit."""
-        row = self.rows[line]
-        pairs = self.separator == "," and self.length == 2 and len(row) == 1
-        if sum(map(bool, row)) > 1 or (pairs and all(map(str.isdigit, self.rows[line + 1][1:]))):
-            raise DataError(
-                f"line {line} has {len(row)} names, and the rows below it have {self.length} "
-                "cells. Correct it, pass --separator or --decimal, or --header no if it is a title."
-            )
+    def _numbers(self, row: list[str]) -> list[float]:
+        texts = (plain(row[j], ".") or plain(row[j], ",") for j in self.numeric if j < len(row))
+        return [float(text) for text in texts if text]
 
-    def _commented_header(self, head: list[str]) -> list[str] | None:
+    def _commented_header(self) -> list[str]:
         """Names in a comment right above the data, which is how NumPy writes them."""
-        above = head[self.skip - 1].lstrip() if self.skip else ""
+        above = self.head[self.first - 2].lstrip() if self.first > 1 else ""
         row = records([above[1:]], self.separator).get(1, []) if above.startswith("#") else []
         if filled(row) != self.used or any(is_number(c) or c.endswith(":") for c in row):
-            return None
-        self.notes.append(f"The comment on line {self.skip} is taken as the names of the columns.")
+            return []
+        self.notes.append(f"The comment on line {self.first - 1} is taken as the header.")
         return row
 
-    def _complete(self, names: list[str], below: list[list[str]], is_quoted: bool) -> list[str]:
+    def _complete(self, names: list[str]) -> list[str]:
         """One name for each column, without the empty columns at the end."""
+        below = [row for line, row in self.rows.items() if line >= self.start]
+        is_quoted = "".join(self.head[self.start - 1 : self.start]).startswith('"')
         width = max((filled(row) for row in below if len(row) == self.length), default=0)
         # R gives its row labels no cell in the header. Beside commas only its quotes tell them
         # from rows that a decimal comma has made too long.
-        may_be_labelled = names and len(names) == width - 1 and (is_quoted or self.separator != ",")
-        if may_be_labelled and are_row_labels([row[0] for row in below], is_quoted):
+        is_short = len(names) == width - 1 > 0 and (is_quoted or self.separator != ",")
+        labels = [row[0] for row in below]
+        counts = labels == [str(i + 1) for i in range(len(labels))]
+        words = all(not is_number(cell) or (is_quoted and cell.isdigit()) for cell in labels)
+        if is_short and (counts or words) and len(set(labels)) == len(labels):
             return ["", *names]
         if names and len(names) < width:
             return names  # the first row that is longer is then refused
-        width = max(width, filled(names))
-        check_width(width)
-        return [" ".join(name.split()) for name in names[:width]] or [""] * width
+        return [" ".join(n.split()) for n in names[: max(width, filled(names))]] or [""] * width
 
 
-def find_separator(lines: list[str], decimal: str | None) -> str:
-    """The separator that puts the most characters into numbers, in rows of equal length."""
-    text = "".join(lines)
-    best, best_digits, best_rows = "\t", -1, 0
-    for separator in SEPARATORS.values():
-        present = separator in text or (separator == " " and "\t" in text)
-        if not present or (separator == decimal and '"' not in text):
-            continue
-        rows = list(records(lines, separator).values())
-        length = commonest(map(len, rows))
-        rows = [row[:SAMPLE_ROWS] for row in rows if len(row) == length]
-        digits = sum(len(cell) for row in rows[-SAMPLE_ROWS:] for cell in row if is_number(cell))
-        # Spaces also stand between words, so they must give rows at least as regular.
-        fits = separator != " " or (digits and len(rows) >= best_rows)
-        if length > 1 and fits and digits > best_digits:
-            best, best_digits, best_rows = separator, digits, len(rows)
-    return best
-
-
-def records(lines: list[str], separator: str) -> dict[int, list[str]]:
+def records(lines: list[str], separator: str, hash_labels: bool = False) -> dict[int, list[str]]:
     """The rows that hold anything, by line number. The lines may end inside a quoted cell."""
     try:
-        numbers, rows = next(split(lines, separator, len(lines) + 1))
+        numbers, rows = next(split(lines, separator, len(lines), strict=False), ((), []))
     except DataError:  # a huge cell: a long line under the wrong separator, or refused later
         return {1: ["?"]}
-    stripped = ([cell.strip() for cell in row[: MAX_COLUMNS + 1]] for row in rows)
-    return {line: row for line, row in zip(numbers, stripped) if any(row)}
+    stripped = {
+        line: [cell.strip() for cell in row[: MAX_COLUMNS + 1]]
+        for line, row in zip(numbers, rows)
+        if not isinstance(row, Comment) or (hash_labels and not row.is_spaced())
+    }
+    return {line: row for line, row in stripped.items() if any(row)}
 
 
-def commonest(lengths: Iterable[int]) -> int:
-    """On a tie the latest, since titles come first."""
-    latest_first = list(lengths)[::-1]
+def commonest(rows: list[list[str]]) -> int:
+    """The commonest length. On a tie the latest, since titles come first."""
+    latest_first = [len(row) for row in reversed(rows)]
     return max(dict.fromkeys(latest_first), key=latest_first.count, default=0)
 
 
 def filled(row: list[str]) -> int:
     """The length without the empty cells at the end."""
-    length = len(row)
-    while length and not row[length - 1].strip():
-        length -= 1
-    return length
-
-
-def mostly_numbers(cells: list[str]) -> bool:
-    """A third is enough, since a short sample includes the header."""
-    present = [cell for cell in cells if not is_missing(cell)]
-    return 3 * sum(map(is_number, present)) >= len(present) > 0
-
-
-def are_row_labels(cells: list[str], is_quoted: bool) -> bool:
-    counts = cells == [str(i + 1) for i in range(len(cells))]
-    words = all(not is_number(cell) or (is_quoted and cell.isdigit()) for cell in cells)
-    return counts or (words and len(set(cells)) == len(cells))
+    return next((length for length in range(len(row), 0, -1) if row[length - 1].strip()), 0)
 
 
 def check_width(width: int) -> None:
     if width > MAX_COLUMNS:
-        raise DataError(
-            f"the table has more than the limit of {MAX_COLUMNS:,} columns. Use fewer, and put "
-            "each observation in a row."
-        )
+        raise DataError(f"the table is over the limit of {MAX_COLUMNS:,} columns. Use fewer.")

@@ -2,104 +2,94 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from purereg.errors import DataError
 from purereg.inputs import brief, listing
-from purereg.runtime import TYPE_CHECKING, Any
-from purereg.tables import cells
-from purereg.tables.reader import indicators
-from purereg.tables.sheet import Sheet, SheetReader
-from purereg.tables.survey import NUMBERS, Column, find_kinds, find_mark
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from purereg.tables.source import Path
+from purereg.runtime import Any
+from purereg.tables import dates, survey
+from purereg.tables.column import DATES, LEVELS, Column
+from purereg.tables.sheet import Sheet, open_sheet
+from purereg.tables.source import listed
 
 
-class PredictionReader(SheetReader):
-    def __init__(self, sheet: Sheet, columns: list[str], categories: dict[str, list[str]]) -> None:
-        super().__init__(sheet)
-        self._categories = categories
-        positions = self._match([name.removesuffix(cells.DAYS) for name in columns])
-        self._columns = [Column(j, name) for j, name in zip(positions, columns)]
-        sheet.literal = {c.position for c in self._columns if c.name in categories}
-        numeric = [column for column in self._columns if column.name not in categories]
-        find_kinds(sheet, numeric)
-        positions = [column.position for column in numeric if column.kind == NUMBERS]
-        self.mark = sheet.mark = sheet.mark or find_mark(sheet, positions)
+class PredictionReader:
+    """`header` and each row's cells are as in the file, without the excluded columns."""
 
-    def __enter__(self) -> PredictionReader:
-        return self
+    def __init__(
+        self, sheet: Sheet, names: list[str], categories: dict[str, list[str]], weights: Any
+    ) -> None:
+        self._sheet, self.notes, layout = sheet, sheet.notes, sheet.layout
+        sheet.keep_empty = True
+        self._shown = [j for j in range(len(sheet.names)) if j not in sheet.excluded]
+        self.header = [(layout if layout.has_header else sheet).names[j] for j in self._shown]
+        position = None if weights is None else sheet.find(weights, "the intervals' --weights")
+        self._weights = None if position is None else Column(sheet, position, "--weights")
+        found = self._match(names, [j for j in self._shown if j != position])
+        self.columns = {name: Column(sheet, j) for name, j in zip(names, found)}
+        sheet.literal = {j for name, j in zip(names, found) if name in categories}
+        for name, column in self.columns.items():
+            if name in categories:
+                column.kind, column.levels, column.missing = LEVELS, categories[name], {""}
+            elif name.endswith((dates.DAYS, dates.SECONDS)) and name != column.name:
+                column.kind = DATES
+                survey.find_date_format(sheet, column, name.endswith(dates.SECONDS))
+        used = [column for column in (*self.columns.values(), self._weights) if column]
+        sheet.mark = sheet.mark or survey.find_mark(sheet, used)
 
-    def _match(self, columns: list[str]) -> list[int]:
-        found = [self._sheet.named(name) for name in columns]
-        if None not in found:
+    def _match(self, names: list[str], free: list[int]) -> list[int]:
+        """Where the model's columns are, among the free ones."""
+        sheet, has_header = self._sheet, self._sheet.layout.has_header
+        bare = [name.removesuffix(dates.DAYS).removesuffix(dates.SECONDS) for name in names]
+        found = [sheet.named(n if n in sheet.names else short) for n, short in zip(names, bare)]
+        absent = [name for name, j in zip(bare, found) if j not in free]
+        if not absent:
             return [j for j in found if j is not None]
-        fitted_on_lists = columns == [f"x{j}" for j in range(len(columns))]
-        if (fitted_on_lists or not self.has_header) and len(self.header) == len(columns):
-            self._sheet.note(f"The columns are taken in order, as: {listing(columns, 40)}.")
-            return list(range(len(columns)))
-        if not self.has_header:
-            raise DataError(
-                f"the file has {len(self.header)} columns and no header, and the model needs "
-                f"{len(columns)}. Add a header, or give exactly these: {listing(columns, 40)}."
-            )
-        raise DataError(
-            f"the file has no column named {brief(columns[found.index(None)])}, which the model "
-            f"needs. Add it; the file has: {listing(self.header, 40)}."
-        )
+        is_unnamed = not has_header or names == [f"x{j}" for j in range(len(names))]
+        if is_unnamed and len(free) == len(names):
+            sheet.note(f"The columns are taken in order, as: {listing(bare, 40)}.")
+            return free
+        remedy = f"Add it; the file has: {listing([sheet.names[j] for j in free], 40)}."
+        if is_unnamed:
+            remedy = f"Name the columns in a header, or give exactly these: {listing(bare, 40)}."
+        raise DataError(f"the file has no column named {brief(absent[0])} for the model. {remedy}")
 
-    def blocks(self) -> Iterator[list[tuple[tuple[str, ...], tuple[Any, ...] | None]]]:
-        """Each row's cells and features. A missing cell or an unknown level makes those None."""
+    def blocks(self) -> Iterator[list[tuple[tuple[str, ...], tuple[Any, ...] | None, Any]]]:
+        """Each row's cells, features and weight.
+
+        A missing cell or an unknown level makes the features None.
+        """
+        noted = set()
         for block in self._sheet.blocks():
             features: list[list[Any]] = []
             unusable: set[int] = set()
-            for column in self._columns:
-                if levels := self._categories.get(column.name):
-                    texts, known = list(map(str.strip, block[1][column.position])), set(levels)
-                    unusable.update(i for i, text in enumerate(texts) if text not in known)
-                    features += indicators(texts, levels)
-                    self._note_unknown(column.name, block[0], texts)
-                else:
-                    dates = column.name.endswith(cells.DAYS)
-                    values, has_gaps = self._sheet.values(block, column.position, dates, False)
-                    if has_gaps:
-                        unusable.update(i for i, value in enumerate(values) if value is None)
-                    features.append(values)
+            for column in self.columns.values():
+                values, has_gaps = column.read(block)
+                unknown = set(values).difference(column.levels, [None]) if column.levels else set()
+                if has_gaps or unknown:
+                    unusable.update(i for i, v in enumerate(values) if v is None or v in unknown)
+                if unknown and column not in noted:
+                    noted.add(column)
+                    self.notes.append(f"The model has no {brief(min(unknown))} in {column.name}.")
+                features += column.features(values)
             rows = (None if i in unusable else row for i, row in enumerate(zip(*features)))
-            yield list(zip(zip(*block[1]), rows))
-
-    def _note_unknown(self, name: str, lines: Sequence[int], texts: list[str]) -> None:
-        levels = self._categories[name]
-        unknown = set(texts) - set(levels) - cells.MISSING_TEXT
-        if unknown:
-            i = min(map(texts.index, unknown))
-            sentence = f"Line {lines[i]}, column {name}: {brief(texts[i])} is not one of the"
-            self._sheet.note(f"{sentence} model's levels, {listing(levels)}.", "level " + name)
-
-    def number(self, cell: str) -> float | None:
-        """The cell's value, if it is a finite number as this file writes them."""
-        try:
-            value = cells.number(cell, self._sheet.mark)
-        except ValueError:
-            return None
-        return None if value is None else float(value)
+            weights = self._weights.read(block)[0] if self._weights else [1] * len(block.lines)
+            yield list(zip(zip(*(block.typed[j] for j in self._shown)), rows, weights))
 
 
+@contextmanager
 def open_for_prediction(
-    source: Path,
-    columns: list[str],
-    categories: dict[str, list[str]],
-    *,
-    encoding: str = "utf-8",
-    separator: str | None = None,
-    decimal: str | None = None,
-    header: bool | None = None,
-) -> PredictionReader:
-    """Open a file for a `with` block, given a model's source columns and their levels."""
-    sheet = Sheet(source, encoding, separator, decimal, header, keep_empty=True)
-    try:
-        return PredictionReader(sheet, columns, categories)
-    except BaseException:
-        sheet.close()
-        raise
+    source: Any, columns: list[str], categories: dict[str, list[str]], **options: Any
+) -> Iterator[PredictionReader]:
+    """Open a file for a `with` block, given a model's source columns and their levels.
+
+    Beside the options for any file there are `weights`, a column, and `reading`, which is that of
+    the model's own table. Missing-value codes add to its codes, and a date format replaces its.
+    """
+    weights, reading = options.pop("weights", None), options.pop("reading", {})
+    options["missing"] = reading.get("missing", []) + listed(options.get("missing"))
+    with open_sheet(source, **options) as sheet:
+        sheet.exact = sheet.exact or reading.get("exact", False)
+        sheet.date_formats = sheet.date_formats or reading.get("date_format", [])
+        yield PredictionReader(sheet, columns, categories, weights)

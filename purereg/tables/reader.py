@@ -2,176 +2,100 @@
 
 from __future__ import annotations
 
-from itertools import compress
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import accumulate, compress, repeat
 from math import isclose
 
 from purereg.errors import DataError
-from purereg.inputs import brief, listing
-from purereg.named import indicator_name
-from purereg.runtime import TYPE_CHECKING, Any
-from purereg.tables.cells import DAYS, is_missing, number
+from purereg.inputs import listing
+from purereg.runtime import Any
+from purereg.tables import dates, survey
+from purereg.tables.column import DATES, LEVELS, NAMES, NOTHING, NUMBERS, Column
 from purereg.tables.layout import check_width
-from purereg.tables.sheet import Sheet, SheetReader
-from purereg.tables.survey import (
-    DATES,
-    LEVELS,
-    NAMES,
-    NOTHING,
-    NUMBERS,
-    Column,
-    find_kinds,
-    find_levels,
-    find_mark,
-)
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Sequence
-    from typing import Union
-
-    from purereg.tables.sheet import Block
-    from purereg.tables.source import Path
-
-    Selector = Union[str, int, None]
-    Selectors = Union[str, int, Iterable[Union[str, int]], None]
+from purereg.tables.sheet import Block, Sheet, advice, open_sheet
+from purereg.tables.table import Table
 
 
-class Rows(list[Any]):
-    """Rows of features. `categories` maps each text column to its levels, the reference first."""
-
-    columns: list[str]
-    categories: dict[str, list[str]]
-
-
-class Targets(list[Any]):
-    name: str
-
-
-class Table:
-    """`skipped` counts the rows left out for missing cells; `notes` says what was assumed."""
+class TableReader:
+    """Has the `names`, `target`, `categories` and `reading` that its tables will have."""
 
     def __init__(
-        self, reader: TableReader, rows: Iterable[Any], y: list[Any], weights: list[Any] | None
+        self, sheet: Sheet, target: Any, features: Any, weights: Any, categorical: Any
     ) -> None:
-        self.X, self.y, self.weights = Rows(rows), Targets(y), weights
-        self.names = self.X.columns = reader.names
-        self.target = self.y.name = reader.target
-        self.categories = self.X.categories = reader.categories
-        self.notes, self.skipped = reader.notes, reader.skipped
-
-
-class TableReader(SheetReader):
-    def __init__(
-        self,
-        sheet: Sheet,
-        target: Selector,
-        features: Selectors,
-        weights: Selector,
-        categorical: Selectors,
-        exact: bool,
-    ) -> None:
-        super().__init__(sheet)
-        self._exact = exact
-        self.skipped, self._first_gap = 0, ""
-        outputs = [] if weights is None else [self._find(weights, "--weights")]
-        sheet.literal = set(self._find_all(categorical, "--categorical"))
-        chosen = self._find_all(features, "--features")
+        self._sheet, self.header, self.notes = sheet, sheet.names, sheet.notes
+        sheet.literal = set(sheet.find_all(categorical, "--categorical"))
+        chosen = sheet.find_all(features, "--features")
         asked = sheet.literal.union(chosen)
-        if target is None:
-            free = [j for j in range(len(sheet.names)) if j not in asked and j not in outputs]
-            target = free[-1] + 1 if free else -1
-        outputs.insert(0, self._find(target, "--target"))
-        for j in outputs:
-            if j in asked or outputs.count(j) > 1:
-                raise DataError(
-                    f"column {sheet.names[j]} has two roles. Give --target and --weights "
-                    "columns that no other option names."
-                )
-        if features is None:
-            chosen = [j for j in range(len(sheet.names)) if j not in outputs]
-            if 0 in chosen and 0 not in asked and self._has_index():
-                sheet.note("The header does not name the first column: left out as row labels.")
-                chosen.remove(0)
-        self._outputs = [Column(j, sheet.names[j]) for j in outputs]
-        self._features = [Column(j, sheet.names[j]) for j in chosen]
-        self._survey(asked)
+        if not (top := next(sheet.blocks(), None)):
+            raise DataError("the file has no rows of data. Add some below the header.")
+        self._outputs = self._find_outputs(top, target, weights, asked | sheet.excluded)
+        taken = sheet.excluded.union(column.position for column in self._outputs)
+        positions = range(len(self.header)) if features is None else chosen
+        self._features = [Column(sheet, j) for j in positions if j not in taken]
+        self._survey(top, asked)
+        self._settle_levels()
         self.target = self._outputs[0].name
+        if not self._features:
+            remedy = "Add a column, or pass --features or --separator."
+            raise DataError(" ".join([f"{self.target} has no feature.", *self.notes, remedy]))
         self.categories = {c.name: c.levels for c in self._features if c.kind == LEVELS}
-        self.names = [name for column in self._features for name in expanded(column)]
+        self.names = [name for column in self._features for name in column.feature_names()]
         check_width(len(self.names))
         if len(set(self.names)) < len(self.names):
             raise DataError("a column has the name of another column's indicator. Rename it.")
+        orders = dates.SWAPPABLE.intersection(column.date_format for column in self._features)
+        reading = {
+            "missing": sheet.missing,
+            "date_format": sheet.date_formats or sorted(orders),
+            "weights": weights is not None and self._outputs[1].name,
+            "exact": bool(sheet.exact),
+        }
+        self.reading = {key: value for key, value in reading.items() if value}
+        self.skipped = 0
 
-    def __enter__(self) -> TableReader:
-        return self
+    def _find_outputs(self, top: Block, target: Any, weights: Any, named: set[int]) -> list[Column]:
+        """The target's column, and the weights' if there is one."""
+        sheet = self._sheet
+        found = [] if weights is None else [sheet.find(weights, "--weights")]
+        if target is None:
+            j = max(set(range(len(self.header))).difference(named, found), default=0)
+            if survey.is_row_label(self.header[j], top.cells[j]):
+                raise DataError(f"column {self.header[j]} holds row labels. Name the --target.")
+            target = j + 1
+        found.insert(0, sheet.find(target, "--target"))
+        for j in found:
+            if j in named or found.count(j) > 1:
+                raise DataError(f"column {self.header[j]} has two roles. Name it in one option.")
+        return [Column(sheet, j, option) for j, option in zip(found, ("--target", "--weights"))]
 
-    def _has_index(self) -> bool:
-        return self.has_header and self._sheet.layout.names[0] in ("", "Unnamed: 0")
-
-    def _find(self, selector: str | int, option: str) -> int:
-        """The column with this name, or else at this position."""
-        text, width = str(selector).strip(), len(self.header)
-        found = self._sheet.named(text) if isinstance(selector, str) else None
-        if found is not None:
-            return found
-        if text.removeprefix("-").isdecimal() and len(text) < 9 and 1 <= abs(int(text)) <= width:
-            return int(text) - 1 if int(text) > 0 else width + int(text)
-        raise DataError(
-            f"{option} {brief(selector)} is not a column. Use a position from 1 to {width}, "
-            f"or one of: {listing(self.header, 40)}."
-        )
-
-    def _find_all(self, selectors: Selectors, option: str) -> list[int]:
-        if isinstance(selectors, str):
-            parts, joined = selectors.split(","), []
-            most = 1 + max(name.count(",") for name in self.header)
-            while parts:  # the longest run of parts that is a name wins, since names hold commas
-                runs = (n for n in range(most, 1, -1) if self._is_name(",".join(parts[:n])))
-                length = next(runs, 1)
-                joined.append(",".join(parts[:length]))
-                del parts[:length]
-            selectors = [name for name in joined if name.strip()]
-        elif selectors is None or isinstance(selectors, int):
-            selectors = [] if selectors is None else [selectors]
-        return list(dict.fromkeys(self._find(selector, option) for selector in selectors))
-
-    def _is_name(self, text: str) -> bool:
-        return self._sheet.named(text) is not None
-
-    def _survey(self, asked: set[int]) -> None:
+    def _survey(self, top: Block, asked: set[int]) -> None:
         """Decide what each column holds, and keep the features that a model can use."""
         sheet = self._sheet
-        first = next(sheet.blocks(), None)
-        if first is None:
-            raise DataError("the file has no rows of data. Add some below the header.")
-        find_kinds(sheet, self._outputs + self._features)
-        for column, option in zip(self._outputs, ("--target", "--weights")):
-            if column.kind == NOTHING:
-                raise DataError(f"column {column.name} is empty. Choose another with {option}.")
+        survey.find_kinds(sheet, self._outputs + self._features)
+        for column in self._outputs:
             if column.kind != NUMBERS:
-                cells = zip(first[0], first[1][column.position])
-                line, cell = next((p for p in cells if not is_missing(p[1])), (first[0][0], ""))
-                complaint = f"is not a number. Choose a column of numbers with {option}."
-                raise sheet.error(line, column.position, cell, complaint)
-        for column in self._features:
-            if column.position in sheet.literal:
+                remedy = f"Choose numbers with {column.option}, or name any codes in --missing."
+                raise DataError(f"column {column.name} holds {column.kind}. {remedy}")
+        has_index = sheet.layout.has_header and sheet.layout.names[0] in ("", "Unnamed: 0")
+        for column in self._features[:]:
+            j = column.position
+            is_label = (j == 0 and has_index) or survey.is_row_label(column.name, top.cells[j])
+            if j in sheet.literal:
                 column.missing = {""} if column.kind == LEVELS else column.missing
                 column.kind = LEVELS
-        find_levels(sheet, [c for c in self._features if c.kind == LEVELS], asked)
+            elif is_label and j not in asked:
+                self._leave_out(column, "row labels. List it in --features to use it")
+        survey.find_levels(sheet, [c for c in self._features if c.kind == LEVELS], asked)
         for column in self._features[:]:
             if column.kind == DATES and column.position in asked:
-                sheet.note(f"Column {column.name} is read as days since 1970-01-01.")
+                survey.find_date_format(sheet, column)
+                sheet.note(f"Column {column.name} is read as {column.feature_names()[0]}.")
             elif column.kind in (DATES, NAMES):
-                self._leave_out(column, f"{column.kind}. Name it in --features to use it")
+                self._leave_out(column, f"{column.kind}. List it in --features to use it")
             elif column.kind == NOTHING:
                 self._leave_out(column, column.kind)
-        numeric = [c.position for c in self._outputs + self._features if c.kind == NUMBERS]
-        sheet.mark = sheet.mark or find_mark(sheet, sorted(numeric))
-        self._settle_levels()
-        if not self._features:
-            raise DataError(
-                f"the file has no feature beside {self._outputs[0].name}. "
-                + " ".join([*self.notes, "Add a column, or pass --features or --separator."])
-            )
+        sheet.mark = sheet.mark or survey.find_mark(sheet, self._outputs + self._features)
 
     def _leave_out(self, column: Column, contents: str) -> None:
         self._features.remove(column)
@@ -179,163 +103,110 @@ class TableReader(SheetReader):
 
     def _settle_levels(self) -> None:
         """Keep the levels that the fit will see. Leaving a column out can bring rows back."""
-        texts = [column for column in self._features if column.kind == LEVELS]
-        single = [column for column in texts if len(column.levels) < 2]
-        if not single:
-            unseen = self._unseen_levels(texts)
-            single = [column for column in texts if len(column.levels) - len(unseen[column]) < 2]
-        for column in single:
-            self._leave_out(column, "the same text in every row that is used")
-        if single:
+        used = {column: set(column.levels) for column in self._features if column.kind == LEVELS}
+        if used and min(map(len, used.values())) > 1:
+            used = self._used_levels(list(used))
+        if single := [column for column in used if len(used[column]) < 2]:
+            for column in single:
+                self._leave_out(column, "the same text in every row that is used")
             return self._settle_levels()
-        for column in texts:
-            column.levels = [level for level in column.levels if level not in unseen[column]]
+        for column in used:
+            column.levels = sorted(used[column])
             for cell in sorted(column.lines.keys() & column.missing - {""}):
-                self._sheet.note(
-                    f"{brief(cell)} in column {column.name} (line {column.lines[cell]}) is read as "
-                    f"missing. If it is a category among words, pass --categorical {column.name}."
-                )
-            if len(set(map(str.casefold, column.levels))) < len(column.levels):
-                self._sheet.note(f"Column {column.name} has levels that differ only in case.")
+                remedy = f"If it is a level, pass {advice('--categorical', column.name)}"
+                self._sheet.note(f"{cell} in column {column.name} is read as missing. {remedy}")
         return None
 
-    def _unseen_levels(self, texts: list[Column]) -> dict[Column, set[str]]:
-        """The levels that no counted row has. The first rows usually show there are none."""
-        unseen = {column: set(column.levels) for column in texts}
-        for _, cells in self._sheet.blocks() if texts else ():
+    def _used_levels(self, texts: list[Column]) -> dict[Column, set[str]]:
+        """The levels in complete rows of weight above 0. The first block usually has them all."""
+        used: dict[Column, set[str]] = {column: set() for column in texts}
+        for values in self._complete_rows():
+            weights = values[self._outputs[1]] if self._outputs[1:] else repeat(1)
             for column in texts:
-                for i, cell in enumerate(cells[column.position]):
-                    if not unseen[column]:
-                        break
-                    if cell.strip() in unseen[column] and self._counts(cells, i):
-                        unseen[column].remove(cell.strip())
-            if not any(unseen.values()):
+                used[column].update(compress(values[column], weights))
+            if all(len(used[column]) == len(column.levels) for column in texts):
                 break
-        if any(len(unseen[column]) == len(column.levels) for column in texts):
-            raise no_complete_row()
-        return unseen
+        if not any(used.values()):
+            raise DataError("every complete row has a weight of 0. Give some a weight above 0.")
+        return used
 
-    def _counts(self, cells: list[Sequence[str]], i: int) -> bool:
-        """Whether a row has all its cells, and a weight other than zero."""
-        for column in self._outputs + self._features:
-            cell = cells[column.position][i]
-            if cell.strip() in column.missing if column.kind == LEVELS else is_missing(cell):
-                return False
-        try:
-            return all(number(cells[c.position][i], self._sheet.mark) for c in self._outputs[1:])
-        except ValueError:  # refused with its line when the row is read
-            return True
+    def _complete_rows(self) -> Iterator[dict[Column, list[Any]]]:
+        """For each block, the values of every column in the rows that lack none."""
+        columns = self._outputs + self._features
+        gaps = dict.fromkeys(columns, 0)
+        self.skipped = count = first_gap = 0
+        for block in self._sheet.blocks():
+            values: dict[Column, list[Any]] = {}
+            incomplete: set[int] = set()
+            for column in columns:
+                values[column], has_gaps = column.read(block)
+                if has_gaps:
+                    gaps[column] += values[column].count(None)
+                    incomplete.update(i for i, v in enumerate(values[column]) if v is None)
+            if incomplete:
+                first_gap = first_gap or block.lines[min(incomplete)]
+                complete = [i not in incomplete for i in range(len(block.lines))]
+                values = {column: list(compress(values[column], complete)) for column in columns}
+            self.skipped += len(incomplete)
+            count += len(block.lines) - len(incomplete)
+            if len(incomplete) < len(block.lines):
+                yield values
+        if self.skipped:
+            self._gaps = self._describe_gaps(gaps, count, first_gap)
+
+    def _describe_gaps(self, gaps: dict[Column, int], count: int, first_gap: int) -> str:
+        """Which columns cost rows. It is an error if they leave too few rows to fit."""
+        worst = sorted(filter(gaps.get, gaps), key=gaps.__getitem__, reverse=True)
+        counts = listing([f"{column.name} lacks {gaps[column]}" for column in worst])
+        rows = "1 row is" if self.skipped == 1 else f"{self.skipped} rows are"
+        sentence = f"{rows} left out for missing cells, first at line {first_gap}: {counts}."
+        # Keep the fullest features, as long as together they can cost only half of the rows.
+        fullest = sorted(self._features, key=gaps.__getitem__)
+        costs = accumulate(map(gaps.__getitem__, fullest))
+        sparse = [c.name for c, cost in zip(fullest, costs) if 2 * cost > count + self.skipped]
+        can_exclude = count < self.skipped and 0 < len(sparse) < len(fullest)
+        if can_exclude:
+            sentence += f" To keep more rows, pass {advice('--exclude', ','.join(sparse))}"
+        if not count or (can_exclude and count <= len(fullest)):
+            raise DataError(f"too few rows are complete. {sentence}")
+        return sentence
 
     def blocks(self) -> Iterator[Table]:
         """One pass over the file. `notes` and `skipped` are complete when it ends."""
-        self.skipped = count = 0
-        self._first_gap = ""
-        total = 0.0
-        for block in self._sheet.blocks():
-            table = self._convert(block)
-            if table.y:
-                count, last = count + len(table.y), float(table.y[-1])
-                total += sum(map(float, table.y))
-                yield table
-        if not count:
-            raise no_complete_row()
+        count, total, last = 0, 0.0, 0.0
+        for values in self._complete_rows():
+            y, *weights = (values[column] for column in self._outputs)
+            features = [f for column in self._features for f in column.features(values[column])]
+            count, total, last = count + len(y), total + sum(map(float, y)), float(y[-1])
+            yield Table(self, zip(*features), y, list(weights[0]) if weights else None)
         if self.skipped:
-            rows = "1 row is" if self.skipped == 1 else f"{self.skipped} rows are"
-            self._sheet.note(f"{rows} left out for missing cells, first at {self._first_gap}.")
+            self._sheet.note(self._gaps)
         if count > 4 and last and isclose(total, 2 * last, rel_tol=1e-6):
-            self._sheet.note(
-                f"The last value of {self.target} is the sum of those above it. If that row "
-                "holds totals, start its line with # to leave it out."
-            )
-
-    def _convert(self, block: Block) -> Table:
-        lines, cells = block
-        columns: list[list[Any]] = []
-        gaps: dict[int, str] = {}  # the first column that each incomplete row lacks
-        for column in self._outputs + self._features:
-            if column.kind == LEVELS:
-                values: list[Any] = list(map(str.strip, cells[column.position]))
-                if has_gaps := not column.missing.isdisjoint(values):
-                    values = [None if cell in column.missing else cell for cell in values]
-                columns += indicators(values, column.levels)
-            else:
-                dates = column.kind == DATES
-                values, has_gaps = self._sheet.values(block, column.position, dates, self._exact)
-                columns.append(values)
-            if has_gaps:
-                gaps = {i: column.name for i, value in enumerate(values) if value is None} | gaps
-        for column in self._outputs[1:]:
-            for line, cell, weight in zip(lines, cells[column.position], columns[1]):
-                if weight and weight < 0:
-                    complaint = "is negative. Weights must be 0 or more."
-                    raise self._sheet.error(line, column.position, cell, complaint)
-        if gaps:
-            first = min(gaps)
-            self._first_gap = self._first_gap or f"line {lines[first]}, column {gaps[first]}"
-            self.skipped += len(gaps)
-            complete = [i not in gaps for i in range(len(lines))]
-            columns = [list(compress(values, complete)) for values in columns]
-        outputs = len(self._outputs)
-        return Table(self, zip(*columns[outputs:]), columns[0], columns[1] if outputs > 1 else None)
+            self._sheet.note(f"The last {self.target} sums the rest. If it is a total, --skip it.")
 
 
-def expanded(column: Column) -> list[str]:
-    if column.kind != LEVELS:
-        return [column.name + DAYS * (column.kind == DATES)]
-    return [indicator_name(column.name, level) for level in column.levels[1:]]
-
-
-def indicators(cells: list[Any], levels: list[str]) -> list[list[int]]:
-    """A column of 0 and 1 for each level but the reference."""
-    return [[1 if cell == level else 0 for cell in cells] for level in levels[1:]]
-
-
-def no_complete_row() -> DataError:
-    return DataError(
-        "every row has a missing cell or a weight of 0. Leave sparse columns out with --features."
-    )
-
-
+@contextmanager
 def open_table(
-    source: Path,
-    target: Selector = None,
-    features: Selectors = None,
-    weights: Selector = None,
-    *,
-    encoding: str = "utf-8",
-    separator: str | None = None,
-    decimal: str | None = None,
-    header: bool | None = None,
-    categorical: Selectors = None,
-    exact: bool = False,
-) -> TableReader:
+    source: Any, target: Any = None, features: Any = None, weights: Any = None, **options: Any
+) -> Iterator[TableReader]:
     """Open a file, or "-" for standard input, for a `with` block that reads its `blocks()`.
 
     Columns are given by name or by position from 1. The default target is the last with no role.
-    With `exact`, numbers are Fractions of the text as typed.
+    docs/files.md describes the options.
     """
-    sheet = Sheet(source, encoding, separator, decimal, header)
-    try:
-        return TableReader(sheet, target, features, weights, categorical, exact)
-    except BaseException:
-        sheet.close()
-        raise
+    categorical = options.pop("categorical", None)
+    with open_sheet(source, **options) as sheet:
+        yield TableReader(sheet, target, features, weights, categorical)
 
 
-def read_table(
-    source: Path,
-    target: Selector = None,
-    features: Selectors = None,
-    weights: Selector = None,
-    **options: Any,
-) -> Table:
+def read_table(source: Any, *columns: Any, **options: Any) -> Table:
     """The whole file as one table. The arguments are those of `open_table`."""
-    with open_table(source, target, features, weights, **options) as reader:
+    with open_table(source, *columns, **options) as reader:
         blocks = reader.blocks()
         table = next(blocks)
         for block in blocks:
-            table.X += block.X
-            table.y += block.y
+            table.X.extend(block.X)
+            table.y.extend(block.y)
             if table.weights and block.weights:
                 table.weights += block.weights
         table.skipped = reader.skipped

@@ -2,79 +2,72 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain
 
 from purereg import progress
 from purereg.errors import DataError
 from purereg.inputs import brief, listing
-from purereg.runtime import TYPE_CHECKING, Any
-from purereg.tables import cells
+from purereg.runtime import Any
+from purereg.tables.cells import is_number
 from purereg.tables.layout import Layout, filled
-from purereg.tables.source import Source, split
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from purereg.tables.source import Path, Records
-
-    Block = tuple[Sequence[int], list[Sequence[str]]]  # line numbers, and columns of cells
+from purereg.tables.source import Comment, Records, Source, listed, split
 
 BLOCK_ROWS = 2048
 BLOCK_CHARACTERS = 1 << 22  # long lines make shorter blocks
 HEAD_ROWS = 100
 SMALL_FILE = 1 << 19  # bytes; the cells of such a file are kept between passes
-TOTALS = {
-    "total",
-    "totals",
-    "subtotal",
-    "grand total",
-    "sum",
-    "mean",
-    "average",
-    "summe",
-    "gesamt",
-    "合计",
-}
+TOTALS = {"total", "totals", "subtotal", "grand total", "sum", "mean", "average"}
+TOTALS |= {"summe", "gesamt", "合计"}
+
+
+class Block:
+    """Some rows as columns: `typed` as in the file, and `cells` with missing codes emptied."""
+
+    def __init__(self, lines: Sequence[int], rows: list[list[str]], codes: set[str]) -> None:
+        self.lines = lines
+        self.typed: list[Sequence[str]] = list(zip(*rows))
+        self.cells = self.typed
+        if codes:
+            self.cells = [["" if c.strip() in codes else c for c in cells] for cells in self.typed]
+        self.values: dict[object, tuple[list[Any], bool]] = {}  # of the columns read so far
 
 
 class Sheet:
-    """With `keep_empty`, an empty row between rows of data is a row of missing cells."""
+    """The keywords are the options that every command has for a file."""
+
+    keep_empty = False  # whether an empty row between rows of data is a row of missing cells
 
     def __init__(
         self,
-        path: Path,
-        encoding: str,
-        separator: str | None,
-        decimal: str | None,
-        header: bool | None,
-        keep_empty: bool = False,
+        source: Source,
+        separator: str | None = None,
+        decimal: str | None = None,
+        header: bool | None = None,
+        exclude: Any = None,
+        missing: Any = None,
+        date_format: str | None = None,
+        exact: bool = False,
     ) -> None:
         if decimal not in (None, ".", ","):
             raise DataError(f"--decimal is {brief(decimal)}. Use a point or a comma.")
-        self.source = Source(path, encoding)
-        try:
-            head = self._head()
-            self.layout = Layout(head, separator, decimal, header)
-        except BaseException:
-            self.close()
-            raise
+        self.mark, self.exact, self.missing = decimal or "", exact, listed(missing)
+        self.date_formats = [date_format] if date_format else []
+        self.source = source
+        head = self._head()
+        self.layout = Layout(head, separator, decimal, self.missing)
+        self.layout.find_header(header)
         self.notes = self.layout.notes
         self.names = self._distinct_names()
-        self.mark = decimal or ""
-        self.keep_empty = keep_empty
+        self.excluded = set(self.find_all(exclude, "--exclude"))
         self.literal: set[int] = set()  # columns in which every word is a level
         rows = min(BLOCK_ROWS, BLOCK_CHARACTERS // max(map(len, head)))
         self._block_rows = max(rows, len(self.names))
         self._kept: list[Block] | None = None
-        self._noted: set[str] = set()
 
-    def close(self) -> None:
-        self.source.file.close()
-
-    def note(self, sentence: str, topic: str = "") -> None:
-        """Add a note, unless there is one on this topic."""
-        if (topic or sentence) not in self._noted:
-            self._noted.add(topic or sentence)
+    def note(self, sentence: str) -> None:
+        if sentence not in self.notes:
             self.notes.append(sentence)
 
     def _head(self) -> list[str]:
@@ -107,9 +100,35 @@ class Sheet:
         wanted = loose(name)
         alike = [j for j, other in enumerate(self.names) if loose(other) == wanted]
         if len(alike) > 1:
-            names = listing([self.names[j] for j in alike])
-            raise DataError(f"{brief(name)} could be any of {names}. Spell it exactly.")
+            raise DataError(f"{brief(name)} is like several columns' names. Spell it exactly.")
         return alike[0] if alike else None
+
+    def find(self, selector: str | int, option: str) -> int:
+        """The column with this name, or else at this position."""
+        text, width = str(selector).strip(), len(self.names)
+        found = self.named(text) if isinstance(selector, str) else None
+        if found is not None:
+            return found
+        if text.removeprefix("-").isdecimal() and len(text) < 9 and 1 <= abs(int(text)) <= width:
+            return int(text) - 1 if int(text) > 0 else width + int(text)
+        raise DataError(
+            f"{option} {brief(selector)} is not a column. Use a position from 1 to {width}, "
+            f"or one of: {listing(self.names, 40)}. If that is not the header, pass --skip."
+        )
+
+    def find_all(self, selectors: Any, option: str) -> list[int]:
+        """The columns for one selector, a list of them, or text with commas."""
+        if isinstance(selectors, str):
+            parts, selectors = selectors.split(","), []
+            most = 1 + max(name.count(",") for name in self.names)
+            while parts:  # the longest run of parts that is a name wins, since names hold commas
+                runs = {",".join(parts[:n]): n for n in range(2, most + 1)}
+                length = max((runs[run] for run in runs if self.named(run) is not None), default=1)
+                selectors.append(",".join(parts[:length]))
+                del parts[:length]
+        elif selectors is None or isinstance(selectors, int):
+            selectors = [] if selectors is None else [selectors]
+        return list(dict.fromkeys(self.find(s, option) for s in selectors if str(s).strip()))
 
     def blocks(self) -> Iterator[Block]:
         if self._kept is None and self.source.size <= SMALL_FILE:
@@ -119,136 +138,106 @@ class Sheet:
             yield block
 
     def _read(self) -> Iterator[Block]:
-        text = chain.from_iterable(self.source.chunks())
-        lines: Sequence[int] = []
+        text, size = chain.from_iterable(self.source.chunks()), self._block_rows
+        lines: list[int] = []
         rows: list[list[str]] = []
-        # A block is held back until the next has come, so that the last has the whole footer.
-        for more_lines, more in split(
-            text, self.layout.separator, self._block_rows, self.layout.skip
-        ):
-            if len(more) < self._block_rows:
-                lines, rows = [*lines, *more_lines], rows + more
-            else:
-                yield from self._block(lines, rows)
-                lines, rows = more_lines, more
-        while rows and self._is_footer(lines[len(rows) - 1], rows):
-            rows.pop()
-        yield from self._block(lines[: len(rows)], rows)
+        for more_lines, more in split(text, self.layout.separator, size, self.layout.start):
+            lines += more_lines
+            rows += more
+            if len(rows) >= 2 * size:  # held back, so that the last block has the whole footer
+                yield from self._block(lines[:size], rows[:size])
+                del lines[:size], rows[:size]
+        while rows and self._is_footer(lines[-1], rows):
+            del lines[-1], rows[-1]
+        yield from self._block(lines, rows)
 
     def _is_footer(self, line: int, rows: list[list[str]]) -> bool:
         """Whether the last row is blank, a comment, a remark or a row of totals."""
         row, width = rows[-1], len(self.names)
         if not filled(row):
             return not (self.keep_empty and width == len(row) == 1)
-        if self._is_comment(line, row):
-            return True
-        words = [j for j, cell in enumerate(row) if cell.strip() and not cells.is_number(cell)]
-        if width == 1 or not words or filled(row[: words[0]]):
-            return False
-        j, label = words[0], row[words[0]].strip()
-        is_total = label.lower().rstrip(":") in TOTALS and j not in self.literal
-        if is_total and sum(other[j : j + 1] == row[j : j + 1] for other in rows) == 1:
-            self.note(f"Line {line}, {brief(label)}, is taken as a row of totals and left out.")
-            return True
-        if len(row) == 1 and " " in label and label[0].isalpha() and "\n" not in row[0]:
-            self.note(f"Line {line}, {brief(label)}, is taken as a remark and left out.")
+        if isinstance(row, Comment):
+            return not self._is_like_data(row)
+        j, label = next((j, cell.strip()) for j, cell in enumerate(row) if cell.strip())
+        is_remark = len(row) == 1 and " " in label and label[0].isalpha() and "\n" not in row[0]
+        is_total = is_total_label(label) and j not in self.literal
+        is_total = is_total and sum(other[j : j + 1] == [row[j]] for other in rows) == 1
+        if width > 1 and (is_remark or is_total):
+            self.note(f"Line {line}, {brief(label)}, is taken as a remark or totals and left out.")
             return True
         return False
 
-    def _is_comment(self, line: int, row: list[str]) -> bool:
-        if not (row and self.layout.is_comment(row[0] + " ")) or "\n" in "".join(row):
-            return False
-        if len(row) == len(self.names) > 1:
-            self.note(f"Rows that start with # are left out as comments, such as line {line}.", "#")
-        return True
+    def _is_like_data(self, row: Comment) -> bool:
+        all_text = not (self.layout.numeric or row.is_spaced())
+        has_number = any(is_number(cell.lstrip("#")) for cell in row)
+        return filled(row) <= len(self.names) <= len(row) and (has_number or all_text)
 
     def _block(self, lines: Sequence[int], rows: list[list[str]]) -> Iterator[Block]:
-        """The rows as columns, if any are data. Only irregular blocks are gone through by row."""
-        width = len(self.names)
-        if set(map(len, rows)) == {width}:
-            columns: list[Sequence[str]] = list(zip(*rows))
-            starts = "".join(columns[0])
-            if "#" not in starts and "`" not in starts and all(map(str.strip, columns[0])):
-                yield self._without_totals(lines, columns)
-                return
-        lines, rows = self._tidy(lines, rows)
+        """The rows as a block, if any are data. Only irregular blocks are gone through by row."""
+        is_regular = set(map(len, rows)) == {len(self.names)} and Comment not in map(type, rows)
+        if not (is_regular and all(map(str.strip, next(zip(*rows))))):
+            lines, rows = self._tidy(lines, rows)
         if rows:
-            yield self._without_totals(lines, list(zip(*rows)))
+            block = Block(lines, rows, set(self.missing) - {"none"})
+            self._refuse_totals(lines, block.typed[0])
+            yield block
 
-    def _without_totals(self, lines: Sequence[int], columns: list[Sequence[str]]) -> Block:
+    def _refuse_totals(self, lines: Sequence[int], labels: Sequence[str]) -> None:
         """Refuses a row of totals among the data. "Average" among grades is only a grade."""
-        if not (self.keep_empty or 0 in self.literal or cells.is_number(columns[0][0])):
-            labels = set(columns[0])
-            found = [label for label in labels if label.strip().lower().rstrip(":") in TOTALS]
-            for i in sorted(map(columns[0].index, found)):
-                label, is_single = columns[0][i].lower(), columns[0].count(columns[0][i]) == 1
-                among_names = 5 * len(labels) > 4 * len(lines)
-                if among_names or "subtotal" in label or ("total" in label and is_single):
-                    complaint = (
-                        "looks like a row of totals. Start its line with # to leave it out, or "
-                        f"pass --categorical {self.names[0]} if it is data."
-                    )
-                    raise self.error(lines[i], 0, columns[0][i], complaint)
-        return lines, columns
+        if self.keep_empty or 0 in self.literal or is_number(labels[0]):
+            return
+        distinct = set(labels)
+        among_names = 5 * len(distinct) > 4 * len(lines)
+        for i in sorted(map(labels.index, filter(is_total_label, distinct))):
+            label, is_single = labels[i].lower(), labels.count(labels[i]) == 1
+            if among_names or "subtotal" in label or ("total" in label and is_single):
+                remedy = f"Pass --skip {lines[i]}, or {advice('--categorical', self.names[0])}"
+                raise self.error(lines[i], 0, labels[i], f"looks like totals. {remedy} if not.")
 
     def _tidy(self, lines: Sequence[int], rows: list[list[str]]) -> Records:
         width = len(self.names)
+        has_hash_labels = self.layout.hash_labels or 0 in self.literal | self.excluded
         kept = {}
         for line, row in zip(lines, rows):
-            length = filled(row)
-            if not length:
+            if isinstance(row, Comment) and (row.is_spaced() or not self._is_like_data(row)):
+                if self._is_like_data(row) and line > self.layout.first:
+                    self.note("Rows that start with # and a space are read as empty.")
+                    kept[line] = [""] * width  # so it is counted, and keeps its place
+            elif isinstance(row, Comment) and not has_hash_labels:
+                raise DataError(
+                    f"line {line} may be a comment or a row. For a comment, put a space after the "
+                    f"# or pass --skip {line}. For rows, pass {advice('--exclude', self.names[0])}"
+                )
+            elif not filled(row):
                 if self.keep_empty and len(row) >= width - (width == 1):
                     kept[line] = [""] * width
-            elif not self._is_comment(line, row):
-                if not length <= width <= len(row):
-                    raise DataError(
-                        f"line {line} has {len(row)} cells, and the table has {width} columns: "
-                        f"{brief(self.layout.separator.join(row))}. Correct it, start it with # "
-                        "to leave it out, or pass --separator."
-                    )
+            elif filled(row) <= width <= len(row):
                 kept[line] = row[:width]
+            else:
+                problem = f"has {len(row)} cells, and the table has {width} columns"
+                raise DataError(f"line {line} {problem}. Correct it, or pass --skip {line}")
         return list(kept), list(kept.values())
 
     def error(self, line: int, j: int, cell: str, complaint: str) -> DataError:
         return DataError(f"line {line}, column {self.names[j]}: {brief(cell.strip())} {complaint}")
 
-    def values(self, block: Block, j: int, dates: bool, exact: bool) -> tuple[list[Any], bool]:
-        """A column's numbers, with None for the missing ones, and whether there are any such."""
-        lines, columns = block
-        if not (dates or exact):
-            if clean := cells.clean_numbers(columns[j], self.mark):
-                return clean, False
-            gaps = cells.MISSING_TEXT.intersection(columns[j])
-            if clean := cells.clean_numbers([c for c in columns[j] if c not in gaps], self.mark):
-                present = iter(clean)
-                return [None if cell in gaps else next(present) for cell in columns[j]], True
-        values, thousands = [], cells.OTHER_MARK[self.mark]
-        for line, cell in zip(lines, columns[j]):
-            try:
-                value = cells.days(cell, exact) if dates else cells.number(cell, self.mark, exact)
-            except ValueError as complaint:
-                raise self.error(line, j, cell, str(complaint)) from None
-            if thousands in cell and value and not dates and "thousands" not in self._noted:
-                self.note(
-                    f"{brief(cell.strip())} on line {line} is read as "
-                    f"{cells.plain(cell, self.mark)}. If not, pass --decimal {thousands}",
-                    "thousands",
-                )
-            values.append(value)
-        return values, None in values
+
+@contextmanager
+def open_sheet(path: Any, **options: Any) -> Iterator[Sheet]:
+    source = Source(path, options.pop("encoding", "utf-8"), options.pop("skip", None))
+    with source.file:
+        yield Sheet(source, **options)
 
 
-class SheetReader:
-    """What both readers share: they own a sheet, and close it on leaving a `with` block."""
+def advice(option: str, value: str) -> str:
+    """An option as it must be typed in a shell."""
+    from shlex import quote
 
-    def __init__(self, sheet: Sheet) -> None:
-        self._sheet = sheet
-        self.notes = sheet.notes
-        self.header = sheet.names
-        self.has_header = sheet.layout.has_header
+    return option + ("=" if value.startswith("-") else " ") + quote(value)
 
-    def __exit__(self, *exception: object) -> None:
-        self._sheet.close()
+
+def is_total_label(cell: str) -> bool:
+    return cell.strip().lower().rstrip(":") in TOTALS
 
 
 def loose(name: str) -> str:

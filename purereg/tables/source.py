@@ -5,42 +5,53 @@ from __future__ import annotations
 import csv
 import io
 import os
+import re
 import sys
-from itertools import accumulate, chain, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 
 from purereg.errors import DataError
-from purereg.runtime import TYPE_CHECKING
+from purereg.inputs import brief
+from purereg.runtime import Any
 
-if TYPE_CHECKING:
-    from collections.abc import Generator, Iterable, Iterator, Sequence
-    from typing import IO, Union
-
-    Path = Union[str, os.PathLike[str]]
-    Records = tuple[Sequence[int], list[list[str]]]  # line numbers, and the cells that start there
+Records = tuple[Sequence[int], list[list[str]]]  # line numbers, and the cells that start there
 
 MAX_LINE = 1_000_000  # characters
 CHUNK = 1 << 16
 WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
+
+
+class Comment(list[str]):
+    """The cells of a line that starts with #, or of a code fence. It may yet prove to be a row."""
+
+    def is_spaced(self) -> bool:
+        """Whether it starts as "# a remark" does, and "#1001" does not."""
+        return (self[0] + " ").startswith(("# ", "```"))
 
 
 class Source:
-    def __init__(self, path: Path, encoding: str) -> None:
+    def __init__(self, path: str | os.PathLike[str], encoding: str, skip: Any) -> None:
+        self.skipped = [line_range(part) for part in listed(skip)]
         try:
             is_utf8 = "é".encode(encoding, "replace") == "é".encode()
-        except LookupError:
-            raise DataError(f"--encoding {encoding} is unknown. Try cp1252 or utf-16.") from None
+        except (LookupError, ValueError):
+            raise DataError(f"--encoding {encoding} is no file encoding. Try cp1252.") from None
+        if path == "-" and sys.stdin is None:
+            raise DataError("standard input is closed. Name a file, or pipe one in.")
         self.encoding = "utf-8-sig" if is_utf8 else encoding
         self.name = "standard input" if path == "-" else os.fspath(path)
-        self.file: IO[bytes] = sys.stdin.buffer if path == "-" else open(path, "rb")  # noqa: SIM115
         if path == "-":
-            self.file = _spool(self.file)
-        elif not os.path.isfile(path):
-            with self.file as pipe:
+            self.file = _spool(sys.stdin.buffer)
+        elif os.path.isfile(path):
+            self.file = open(path, "rb")  # noqa: SIM115
+        else:
+            with open(path, "rb") as pipe:
                 self.file = _spool(pipe)
         self.size = self.file.seek(0, os.SEEK_END)
         self.position = 0
 
-    def chunks(self) -> Generator[list[str], None, None]:
+    def chunks(self) -> Iterator[list[str]]:
         """All the lines from the start, some at a time. One pass runs at a time."""
         descriptor, count = self.file.fileno(), 0
         os.lseek(descriptor, 0, os.SEEK_SET)
@@ -49,30 +60,41 @@ class Source:
                 raise DataError(f"{self.name} is a workbook or an archive. Please save it as CSV.")
             try:
                 while chunk := text.read(CHUNK) + text.readline(MAX_LINE + 1):
-                    if "\0" in chunk:
+                    if b"\0" in chunk.encode():  # which also refuses a lone surrogate
                         raise UnicodeError
-                    if not chunk.isascii():  # so that é is one level however it was typed
-                        from unicodedata import normalize
-
-                        chunk = normalize("NFC", chunk)
                     lines = io.StringIO(chunk).readlines()
+                    for skipped in self.skipped:  # as comments, they keep their line numbers
+                        span = slice(max(skipped.start - count, 0), max(skipped.stop - count, 0))
+                        lines[span] = ["# \n"] * len(lines[span])
                     count += len(lines)
                     if len(lines[-1].rstrip("\n")) > MAX_LINE:
-                        raise DataError(
-                            f"line {count} is longer than the limit of {MAX_LINE:,} characters. "
-                            "Give a text table with one row on each line."
-                        )
+                        raise DataError(f"line {count} is longer than {MAX_LINE:,} characters.")
                     self.position = os.lseek(descriptor, 0, os.SEEK_CUR)
                     yield lines
             except UnicodeError:
-                raise DataError(
-                    f"{self.name} is not {self.encoding.replace('-sig', '').upper()} text. Text is "
-                    "read as UTF-8 unless --encoding says otherwise: try --encoding cp1252 or "
-                    "--encoding utf-16, or save it as CSV in UTF-8."
-                ) from None
+                encoding = self.encoding.removesuffix("-sig").upper()
+                remedy = "Try --encoding cp1252 or --encoding utf-16, or save it as CSV in UTF-8."
+                raise DataError(f"{self.name} is not {encoding} text. {remedy}") from None
 
 
-def _spool(pipe: IO[bytes]) -> IO[bytes]:
+def listed(option: Any) -> list[str]:
+    """The parts of an option that is one value, several values, or text with commas."""
+    if isinstance(option, str) or not hasattr(option, "__iter__"):
+        option = [] if option is None else str(option).split(",")
+    return [text for part in option if (text := str(part).strip())]
+
+
+def line_range(text: str) -> range:
+    """The lines that "3", "3-5" or "3-" names, counted from 0."""
+    if match := re.fullmatch(r"(\d{1,15}) *(-?) *(\d{0,15})", text):
+        first, dash, last = match.groups()
+        lines = range(int(first) - 1, int(last or sys.maxsize) if dash else int(first))
+        if lines and lines.start >= 0 and (dash or not last):
+            return lines
+    raise DataError(f"--skip has {brief(text)}. Give line numbers from 1, as in --skip 1,3-5")
+
+
+def _spool(pipe: Any) -> Any:
     """A copy of the pipe on disk. It ends early at a line that is sure to be refused."""
     from tempfile import TemporaryFile
 
@@ -84,27 +106,35 @@ def _spool(pipe: IO[bytes]) -> IO[bytes]:
     return copy
 
 
-def split(lines: Iterable[str], separator: str, size: int, skip: int = 0) -> Iterator[Records]:
-    """The records after the first `skip` lines, `size` at a time. The last one of all is empty."""
+def split(
+    text: Iterable[str], separator: str, size: int, start: int = 1, strict: bool = True
+) -> Iterator[Records]:
+    """The records from line `start` on, about `size` lines at a time."""
+    lines: Iterator[str] = islice(text, start - 1, None)
     if separator == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    # The added blank line shows an unclosed quote, which would swallow it.
-    lines = chain(islice(lines, skip, None), ["\n"])
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    start = skip + 1
-    try:
-        while rows := list(islice(reader, size)):
-            end = skip + reader.line_num + 1
-            numbers: Sequence[int] = range(start, end)
-            if len(numbers) != len(rows):
-                heights = (1 + "".join(row).count("\n") for row in rows[:-1])
-                numbers = list(accumulate(heights, initial=start))
-            start, last_line, last_row = end, numbers[-1], rows[-1]
-            yield numbers, rows
-    except csv.Error:
-        raise DataError(
-            f"the cell that reaches line {skip + reader.line_num} is longer than the limit of "
-            f"{csv.field_size_limit():,} characters. Look for a quote that is never closed."
-        ) from None
-    if last_row:
-        raise DataError(f"line {last_line} opens a quote that is never closed. Close or remove it.")
+    dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": True}
+    while batch := list(islice(lines, size)):
+        # A quoted cell may run on past the end of the batch.
+        reader = csv.reader(chain(batch, lines), strict=strict, **dialect)
+        whole, line = "".join(batch), 0
+        records: dict[int, list[str]] = {}
+        try:
+            if not any(mark in whole for mark in '"#`'):
+                yield range(start, start + len(batch)), list(islice(reader, len(batch)))
+            while reader.line_num < len(batch):  # the reader has yet to take batch[i]
+                i = reader.line_num
+                line, first = start + i, batch[i].lstrip()
+                if first.startswith(("#", "```")) and not first.startswith(SPREADSHEET_ERRORS):
+                    records[line] = Comment(next(csv.reader([first.rstrip("\n")], **dialect)))
+                    batch[i] = "\n"  # so that a stray quote in it opens no cell
+                elif '" ' in first:  # `csv` takes spaces after a closing quote for text
+                    batch[i] = re.sub(rf'("[^"]*")( +(?=[{separator}\n]))?', r"\1", batch[i])
+                records.setdefault(line, next(reader))
+        except csv.Error as error:
+            line = line or start + reader.line_num - 1
+            problem = f"has a misplaced or unclosed quote, or too long a cell ({error})"
+            raise DataError(f"line {line} {problem}. Correct it, or pass --skip {line}") from None
+        if records:
+            yield list(records), list(records.values())
+        start += reader.line_num

@@ -2,49 +2,31 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain, filterfalse, islice
+
 from purereg.errors import DataError
-from purereg.inputs import brief
-from purereg.runtime import TYPE_CHECKING
-from purereg.tables.cells import (
-    MISSING_TEXT,
-    OTHER_MARK,
-    clean_numbers,
-    is_date,
-    is_missing,
-    is_number,
-    plain,
-)
+from purereg.tables import dates
+from purereg.tables.cells import OTHER_MARK, clean_numbers, is_missing, is_number, plain
+from purereg.tables.column import DATES, LEVELS, NAMES, NOTHING, NUMBERS, Column
 from purereg.tables.layout import UNITS
-
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from purereg.tables.sheet import Sheet
+from purereg.tables.sheet import Sheet, advice
 
 MAX_LEVELS = 500
-NAMES_SHARE = 0.8  # text with more distinct cells than this is names, not categories
+FEW_LEVELS = 10
 SAMPLE_CELLS = 100
-# The last three complete the sentence "Column x is left out: it holds ...".
-NUMBERS, LEVELS, DATES, NAMES, NOTHING = "numbers", "categories", "dates", "names", "no values"
+LABELS = r"row.?(names?|id|num|number|index)?|index|idx|obs|record|serial|unnamed: .*|level_0|#"
 
 
-class Column:
-    def __init__(self, position: int, name: str) -> None:
-        self.position = position
-        self.name = name
-        self.kind = NOTHING
-        self.missing = MISSING_TEXT  # the cells that are not levels
-        self.levels: list[str] = []
-        self.lines: dict[str, int] = {}  # where each distinct text first stands
-        self.count = 0  # of the cells that are not missing
-
-    def tally(self, lines: Sequence[int], cells: Sequence[str]) -> None:
-        stripped = list(map(str.strip, cells))
-        distinct = set(stripped)
-        if not distinct.issubset(self.lines):
-            self.lines = dict(zip(reversed(stripped), reversed(lines))) | self.lines
-        self.count += len(cells) - sum(map(stripped.count, distinct & self.missing))
-        self.levels = sorted(self.lines.keys() - self.missing)
+def is_row_label(name: str, cells: Sequence[str]) -> bool:
+    """Whether the column is named as a label is, and holds distinct whole numbers."""
+    last_word = "".join(re.findall("[A-Z]?[a-z]+|[A-Z]+", name)[-1:]).lower()
+    if not (last_word in ("id", "no", "nr") or re.fullmatch(LABELS, name.lower())):
+        return False
+    present = [cell.strip().removesuffix(".0") for cell in cells if not is_missing(cell)]
+    return all(map(str.isdecimal, present)) and len(set(present)) == len(present) > 1
 
 
 def is_quantity(cell: str) -> bool:
@@ -54,102 +36,114 @@ def is_quantity(cell: str) -> bool:
     return is_number(amount if text[len(amount) :] in UNITS else cell)
 
 
-def kind_of(cells: Sequence[str]) -> str:
-    """NUMBERS or DATES if at least half the first values are; else LEVELS, or NOTHING."""
-    if clean_numbers(cells[:SAMPLE_CELLS], "."):
-        return NUMBERS
-    present = [cell for cell in cells[:SAMPLE_CELLS] if not is_missing(cell)]
-    present = present or [cell for cell in cells if not is_missing(cell)][:SAMPLE_CELLS]
-    for kind, test in (NUMBERS, is_quantity), (DATES, is_date):
-        if present and 2 * sum(map(present.count, filter(test, set(present)))) >= len(present):
+def kind_of(cells: Sequence[str], date_formats: list[str] | None) -> str:
+    """NUMBERS or DATES if at least half the first values are; else LEVELS, or NOTHING.
+
+    Numbers such as 20240131 are dates only if all are, and never if `date_formats` is None.
+    """
+    is_clean = clean_numbers(cells[:SAMPLE_CELLS], ".")
+    sample = list(islice(cells if is_clean else filterfalse(is_missing, cells), SAMPLE_CELLS))
+    if not sample:
+        return NOTHING
+    if date_formats is not None and all(dates.is_spelled(cell, date_formats) for cell in sample):
+        return DATES
+    for kind, test in (NUMBERS, is_quantity), (DATES, dates.is_date):
+        if is_clean or 2 * sum(map(sample.count, filter(test, set(sample)))) >= len(sample):
             return kind
-    return LEVELS if present else NOTHING
+    return LEVELS
 
 
 def find_kinds(sheet: Sheet, columns: list[Column]) -> None:
     """Judge each column by the first block in which it has values."""
-    for _, cells in sheet.blocks():
+    for block in sheet.blocks():
         for column in columns:
-            column.kind = kind_of(cells[column.position])
+            date_formats = sheet.date_formats if column.option == "--features" else None
+            column.kind = kind_of(block.cells[column.position], date_formats)
         columns = [column for column in columns if column.kind == NOTHING]
         if not columns:
             return
 
 
+def find_date_format(sheet: Sheet, column: Column, clock: bool | None = None) -> None:
+    """Set the pattern that fits the column's dates. Later rows may show if the day is first.
+
+    `clock` says whether they must be clock times or must be dates.
+    """
+    j = column.position
+    rows = (row for block in sheet.blocks() for row in zip(block.lines, block.cells[j]))
+    present = ((line, cell) for line, cell in rows if not is_missing(cell))
+    line, first = next(present, (0, ""))
+    patterns = dates.patterns_for(first, sheet.date_formats)
+    patterns = [pattern for pattern in patterns if clock in (None, dates.is_clock(pattern))]
+    while len(patterns) > 1 and (row := next(present, None)):
+        patterns = [pattern for pattern in patterns if dates.fits(row[1], pattern)] or patterns
+    if line and not patterns:
+        raise sheet.error(line, j, first, dates.UNKNOWN_FORM)
+    if len(dates.SWAPPABLE.intersection(patterns)) > 1:
+        remedy = " or ".join(advice("--date-format", pattern) for pattern in patterns)
+        raise sheet.error(line, j, first, f"may have the day or the month first. Pass {remedy}")
+    column.date_format = patterns[0] if patterns else ""
+
+
 def find_levels(sheet: Sheet, columns: list[Column], asked: set[int]) -> None:
     """Collect the levels of text columns, and tell names from categories."""
-    unfinished = columns
-    for lines, cells in sheet.blocks() if columns else ():
-        for column in unfinished:
-            column.tally(lines, cells[column.position])
-        for column in unfinished:
+    for block in sheet.blocks() if columns else ():
+        for column in columns:
+            column.tally(block)
             if len(column.levels) > MAX_LEVELS:
                 _judge(sheet, column, column.position in asked)
-        unfinished = [column for column in unfinished if column.kind == LEVELS]
-        if not unfinished:
+        columns = [column for column in columns if column.kind == LEVELS]
+        if not columns:
             break
-    for column in unfinished:
+    for column in columns:
         _judge(sheet, column, column.position in asked)
 
 
 def _judge(sheet: Sheet, column: Column, asked: bool) -> None:
     levels, j = column.levels, column.position
-    numbers = [] if j in sheet.literal else list(filter(is_number, levels))
-    distinct = len(levels) > max(1, NAMES_SHARE * column.count)
-    if distinct and not asked and 2 * len(numbers) < len(levels):
+    suspect = [] if j in sheet.literal else levels
+    numbers, spellings = list(filter(is_number, suspect)), Counter(map(str.casefold, suspect))
+    share = 0.5 if len(levels) > FEW_LEVELS else 0.8  # of distinct cells, above which it is names
+    if len(levels) > max(1, share * column.count) and not asked and 2 * len(numbers) < len(levels):
         column.kind = NAMES
-    elif numbers:
-        word = min((cell for cell in levels if not is_number(cell)), key=column.lines.__getitem__)
-        raise sheet.error(
-            column.lines[word],
-            j,
-            word,
-            f"is not a number, but {brief(numbers[0])} on line {column.lines[numbers[0]]} is. "
-            f"Correct it, or pass --categorical {column.name} if these are categories.",
-        )
     elif len(levels) > MAX_LEVELS:
-        raise DataError(
-            f"column {column.name} has more than the limit of {MAX_LEVELS} different texts. "
-            "Group them, or leave the column out with --features."
-        )
+        remedy = f"Group them, or pass {advice('--exclude', column.name)}"
+        raise DataError(f"column {column.name} is over the limit of {MAX_LEVELS} levels. {remedy}")
+    elif numbers:
+        word = min(filterfalse(is_number, levels), key=column.lines.__getitem__)
+        raise column.refusal(column.lines[word], word, f"is not a number, but {numbers[0]} is")
+    elif twins := [word for word in suspect if spellings[word.casefold()] > 1]:
+        word = max(twins, key=column.lines.__getitem__)
+        raise column.refusal(column.lines[word], word, "differs from another level only in case")
 
 
-def find_mark(sheet: Sheet, positions: list[int]) -> str:
-    """The decimal mark, from the first block with numbers that only one mark can explain."""
+def find_mark(sheet: Sheet, columns: list[Column]) -> str:
+    """The decimal mark that the numbers need. It takes three of them to make 1,234 thousands."""
     separator = sheet.layout.separator
-    doubtful: dict[str, tuple[int, int, str]] = {}
-    contested = False
-    for lines, columns in sheet.blocks():
-        texts = {j: "".join(columns[j]) for j in positions}
-        if separator == "," and not doubtful and not any("," in text for text in texts.values()):
+    positions = sorted(column.position for column in columns if column.kind == NUMBERS)
+    votes = {".": 0, ",": 0}
+    doubts: dict[str, tuple[int, int, str]] = {}  # for each mark, where it may be thousands
+    for block in sheet.blocks():
+        text = "".join(chain.from_iterable(block.cells[j] for j in positions))
+        if separator == "," and "," not in text and not doubts:
             return "."
-        votes = {".": 0, ",": 0}
-        # Outside semicolon files the point is the default, so only a comma can change the answer.
-        points_matter = separator == ";" or set(doubtful) != {"."}
-        for j in (j for j in positions if "," in texts[j] or (points_matter and "." in texts[j])):
-            enough = sum(votes.values()) + 10
-            for line, cell in zip(lines, columns[j]):
-                point, comma = plain(cell, "."), plain(cell, ",")
-                if point and comma and point != comma:
-                    doubtful.setdefault("." if "." in cell else ",", (line, j, cell))
-                elif point != comma:
-                    votes["." if point else ","] += 1
-                    if sum(votes.values()) == enough:
-                        break
+        # Outside semicolon files the point is the default, so one doubtful point is enough to see.
+        can_tell = "," in text or ("." in text and (separator == ";" or set(doubts) != {"."}))
+        cells = ((row[0], j, row[1]) for j in positions for row in zip(block.lines, block.cells[j]))
+        for place in cells if can_tell else ():
+            point, comma = plain(place[2], "."), plain(place[2], ",")
+            if point and comma and point != comma:
+                doubts.setdefault("." if "." in place[2] else ",", place)
+            elif point != comma:
+                votes["." if point else ","] += 1
+                if max(votes.values()) > 10:
+                    break
         mark = max(votes, key=votes.__getitem__)
-        # One or two cells may be typos: too few to multiply the doubtful ones by a thousand.
-        usual = separator == "," and mark == "."
-        if votes[mark] > (2 if OTHER_MARK[mark] in doubtful and not usual else 0):
+        if votes[mark] > (2 if OTHER_MARK[mark] in doubts and separator + mark != ",." else 0):
             return mark
-        contested = contested or any(votes.values())
-    remedy = "Pass --decimal . or --decimal , to say which mark is the decimal one."
-    if contested or "," in doubtful or (doubtful and separator == ";"):
-        place = doubtful.get(",") or doubtful["."]
-        raise sheet.error(*place, f"may have decimals or thousands. {remedy}")
-    if doubtful and separator != ",":
-        line, _, cell = doubtful["."]
-        sheet.note(
-            f"The point in {brief(cell.strip())} on line {line} is read as a decimal mark. "
-            "If it marks thousands, pass --decimal ,"
-        )
+    if doubts and (any(votes.values()) or "," in doubts or separator == ";"):
+        remedy = "Pass --decimal . or --decimal , to say which mark is the decimal one."
+        raise sheet.error(*min(doubts.values()), f"may have decimals or thousands. {remedy}")
+    if doubts and separator != ",":
+        sheet.note(f"{doubts['.'][2]} is read as a decimal. If it is thousands, pass --decimal ,")
     return "."

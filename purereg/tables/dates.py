@@ -1,0 +1,90 @@
+"""Dates as days since 1970, and clock times as seconds since midnight.
+
+A pattern is that of `strptime`. One without a time of day also reads a date that has one.
+"""
+
+from __future__ import annotations
+
+import re
+
+from purereg.runtime import Any
+
+DAYS, SECONDS = " (days since 1970)", " (seconds since midnight)"  # they end a feature's name
+ISO, CLOCK = "%Y-%m-%d", ""
+SWAPPABLE = {form.replace("-", gap) for form in ("%d-%m-%Y", "%m-%d-%Y") for gap in "-/."}
+FORMS = (ISO, "%Y-%m", "%m-%Y", "%d-%b-%Y", "%b-%d-%Y", "%b-%d,-%Y", "%b-%Y")
+COMPACT_FORMS = ("%Y%m%d", "%Y%m%dT%H%M%S", "%Y%m%dT%H%M%S%z")
+COMPACT_DATE = r"(19|20)\d\d(0[1-9]|1[012])(0[1-9]|[12]\d|3[01])(T\d|$)"
+DATE = (
+    r"(?i)\d{1,4}([-/.])\d\d?\1\d{1,4}(\b|T)|\d{4}[-/](0?[1-9]|1[012])$|\d\d?[-/](19|20)\d\d$"
+    r"|\d\d?:[0-5]\d|\d{8}T\d|(\d\d?[-./ ]+)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+    r"(r?uary|ch|il|e|y|ust|t|t?ember|ober)?[-.,/ ]+\d\d?\d?\d?\b"
+)
+TIME = r"(?i)(^|T|,? )\d\d?:\d\d(:\d\d)?(\.\d+)?( ?[ap]m)?( ?(?:Z|[+-][\d:]+))?( UTC)?$"
+TIME_PARTS = (":%S", ".%f", "%p", "%z", "UTC")  # for the groups of TIME that may be absent
+UNKNOWN_FORM = "is not a date of the form expected. Correct it, or give its form in --date-format."
+
+
+def is_date(cell: str) -> bool:
+    """Whether the cell is meant as a date or a time, in any common form."""
+    return any(map(str.isdigit, cell)) and bool(re.match(DATE, cell.strip()))
+
+
+def is_spelled(cell: str, patterns: list[str]) -> bool:
+    """Whether a cell that could pass for a number or a word is a date."""
+    text = cell.strip()
+    if len(text) >= 8 and text[:8].isdigit() and re.match(COMPACT_DATE, text):
+        return True
+    # strptime would also take 1211 for %y%m%d, so bare digits must have their full length.
+    fitting = (
+        parse(text, pattern).strftime(pattern) for pattern in patterns if fits(text, pattern)
+    )
+    return any(spelling == text or not text.replace(".", "").isdigit() for spelling in fitting)
+
+
+def patterns_for(cell: str, given: list[str]) -> list[str]:
+    """The given patterns that fit the cell, or else the usual ones that do."""
+    forms = [*FORMS, *(form.replace("%b", "%B") for form in FORMS if "%b" in form)]
+    usual = [form.replace("-", gap) for gap in "-/. " if gap in cell for form in forms]
+    usual += [CLOCK, *COMPACT_FORMS, *([] if given else sorted(SWAPPABLE))]
+    return [p for p in given if fits(cell, p)] or [p for p in usual if fits(cell, p)]
+
+
+def fits(cell: str, pattern: str) -> bool:
+    try:
+        return bool(parse(cell.strip(), pattern))
+    except (ValueError, re.error):
+        return False
+
+
+def is_clock(pattern: str) -> bool:
+    return not re.search("%[YyGmbBdjcx]", pattern)
+
+
+def parse(text: str, pattern: str) -> Any:
+    """The datetime that the text spells, or a ValueError."""
+    from datetime import datetime
+
+    if pattern == ISO and text[4:5] == "-" and text[5:6] != "W":
+        try:
+            return datetime.fromisoformat(text.replace("Z", "+00:00"))  # many times quicker
+        except ValueError:
+            pass
+    if not re.search("%[HIMSXc]", pattern) and (time := re.search(TIME, text)):
+        pattern += time[1] + ("%I:%M" if time[4] else "%H:%M")
+        for found, part in zip(time.groups()[1:], TIME_PARTS):
+            pattern += " " * found.startswith(" ") + part if found else ""
+    return datetime.strptime(text, pattern)
+
+
+def value(cell: str, pattern: str, exact: bool) -> Any:
+    """Seconds for a clock time, and days for a date, which is in UTC unless it names a zone."""
+    from datetime import datetime, timedelta, timezone
+    from fractions import Fraction
+
+    moment = parse(cell.strip(), pattern)
+    origin, unit = datetime(1970, 1, 1, tzinfo=moment.tzinfo and timezone.utc), timedelta(days=1)
+    if is_clock(pattern):
+        origin, unit = moment.replace(hour=0, minute=0, second=0, microsecond=0), timedelta(0, 1)
+    ticks = (moment - origin) // timedelta.resolution
+    return Fraction(ticks, unit // timedelta.resolution) if exact else (moment - origin) / unit

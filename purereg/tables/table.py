@@ -1,0 +1,51 @@
+"""What reading a file gives: lists of rows and targets that carry their names."""
+
+from purereg.runtime import Any
+
+
+class Named(list[Any]):
+    """A list whose attributes pass to its slices and copies, and to a sum of like lists."""
+
+    def _like(self, items: list[Any]) -> Any:
+        named = type(self)(items)
+        vars(named).update(vars(self))
+        return named
+
+    def __getitem__(self, index: Any) -> Any:
+        found = list.__getitem__(self, index)
+        return self._like(found) if isinstance(index, slice) else found
+
+    def __add__(self, other: Any) -> Any:
+        is_alike = getattr(other, "__dict__", vars(self)) == vars(self)
+        return self._like([*self, *other]) if is_alike else [*self, *other]
+
+    def copy(self) -> Any:
+        return self._like(self)
+
+
+class Rows(Named):
+    """Rows of features.
+
+    `categories` maps each text column to its levels, the reference first. `reading` holds what
+    `purereg predict` needs to read another file in the same way.
+    """
+
+    columns: list[str]
+    categories: dict[str, list[str]]
+    reading: dict[str, Any]
+
+
+class Targets(Named):
+    name: str
+
+
+class Table:
+    """`skipped` counts the rows left out; `notes` says what was assumed."""
+
+    def __init__(self, reader: Any, rows: Any, y: list[Any], weights: Any) -> None:
+        self.X, self.y, self.weights = Rows(rows), Targets(y), weights
+        self.names = self.X.columns = reader.names
+        self.target = self.y.name = reader.target
+        self.categories = self.X.categories = reader.categories
+        self.X.reading = reader.reading
+        self.notes, self.skipped = reader.notes, reader.skipped
