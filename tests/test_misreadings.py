@@ -86,6 +86,7 @@ ADVICE = [
     ("x,y\nerr,1\n" + LINE * 2, "", {"--categorical x": 9, "--missing err": 8}),
     ("logger.dat", "--features Temp", {"--skip 3,4": 4}),
     ("Site,North\nx,y\n" + LINE, "", {"--skip 2": 4}),
+    ("Site,North\nkind,kg\na,1\nb,2\na,4\n", "", {"--skip 2": 3}),
     ("hash_ids.csv", "", {"--exclude order": 7}),
     ("x,y\n#0,1\n" + LINE, "", {"--skip 2": 4}),
     ("#1,1,2\nA2,2,1\nA3,3,5\nA4,4,4\n", "--header no", {"--exclude x1": 4}),
@@ -149,6 +150,12 @@ def test_dates(tmp_path, cell, pattern, hours):
     table = read(tmp_path, f"d,x,y\n{cell},1211,2\n", features="d,x", date_format=pattern)
     assert table.names == ["d" + DAYS, "x"]
     assert list(table.X) == [((date(2024, 3, 15) - date(1970, 1, 1)).days + hours / 24, 1211)]
+
+
+@pytest.mark.parametrize("cell", ["2024-04", "04/2024", "April 2024", "2024Q2", "2024 Q2"])
+def test_a_month_or_a_quarter_is_its_first_day(tmp_path, cell):
+    table = read(tmp_path, f"d,y\n{cell},2\n", features="d")
+    assert list(table.X) == [((date(2024, 4, 1) - date(1970, 1, 1)).days,)]
 
 
 @pytest.mark.parametrize("pattern", ["%m/%d/%Y", "%Q", "%d%d", "%"])

@@ -108,6 +108,8 @@ READINGS = [
     ("x,z,y\n1,,2\n3,,4\n", {}, ["x"], [(1,), (3,)], "z is left out: it holds no values"),
     ("x,z,y\n1,a,2\n3,,4\n", {}, ["x"], [(1,), (3,)], "z is left out: it holds the same"),
     ("x,y\n1,2\n# 3,4\n5,6\n", {}, ["x"], [(1,), (5,)], "1 row is left out"),
+    ("x,x\n1,2\n", {}, ["x"], [(1,)], "also named x"),
+    ("a,,,d\n1,2,3,4\n", {}, ["a", "x2", "x3"], [(1, 2, 3)], ""),
     ("x,x,y\n1,2,3\n", {}, ["x", "x.2"], [(1, 2)], "also named x"),
     ("x,y\n1,1\n2,5\n3,2\n4,3\n10,11\n", {}, ["x"], None, "sums the rest"),
     ('"a, b",C c,y\n1,2,3\n', {"features": "cc, a, b"}, ["C c", "a, b"], [(2, 1)], ""),

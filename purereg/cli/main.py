@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -13,6 +14,9 @@ from purereg.errors import PureregError
 
 
 def main(arguments: list[str] | None = None) -> int:
+    if arguments is None:  # the process is ours, so spare it some searches for garbage
+        gc.freeze()  # what is loaded so far lasts until the end
+        gc.set_threshold(20_000)  # rows hold no cycles
     sys.stderr = sys.stderr or io.StringIO()  # it is None if it is closed
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

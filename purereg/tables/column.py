@@ -1,7 +1,5 @@
 """One column of a sheet, read a block at a time as numbers, dates or levels."""
 
-from __future__ import annotations
-
 from purereg.errors import DataError
 from purereg.named import indicator_name
 from purereg.runtime import Any

@@ -3,16 +3,15 @@
 A pattern is that of `strptime`. One without a time of day also reads a date that has one.
 """
 
-from __future__ import annotations
-
 import re
 
 from purereg.runtime import Any
 
 DAYS, SECONDS = " (days since 1970)", " (seconds since midnight)"  # they end a feature's name
-ISO, CLOCK = "%Y-%m-%d", ""
+ISO, MONTH, CLOCK = "%Y-%m-%d", "%Y-%m", ""
+QUARTER = r"(\d{4})[- ]?Q([1-4])"
 SWAPPABLE = {form.replace("-", gap) for form in ("%d-%m-%Y", "%m-%d-%Y") for gap in "-/."}
-FORMS = (ISO, "%Y-%m", "%m-%Y", "%d-%b-%Y", "%b-%d-%Y", "%b-%d,-%Y", "%b-%Y")
+FORMS = (ISO, MONTH, "%m-%Y", "%d-%b-%Y", "%b-%d-%Y", "%b-%d,-%Y", "%b-%Y")
 COMPACT_FORMS = ("%Y%m%d", "%Y%m%dT%H%M%S", "%Y%m%dT%H%M%S%z")
 COMPACT_DATE = r"(19|20)\d\d(0[1-9]|1[012])(0[1-9]|[12]\d|3[01])(T\d|$)"
 DATE = (
@@ -27,7 +26,7 @@ UNKNOWN_FORM = "is not a date of the form expected. Correct it, or give its form
 
 def is_date(cell: str) -> bool:
     """Whether the cell is meant as a date or a time, in any common form."""
-    return any(map(str.isdigit, cell)) and bool(re.match(DATE, cell.strip()))
+    return any(map(str.isdigit, cell)) and bool(re.match(f"{DATE}|{QUARTER}$", cell.strip()))
 
 
 def is_spelled(cell: str, patterns: list[str]) -> bool:
@@ -45,7 +44,7 @@ def is_spelled(cell: str, patterns: list[str]) -> bool:
 def patterns_for(cell: str, given: list[str]) -> list[str]:
     """The given patterns that fit the cell, or else the usual ones that do."""
     forms = [*FORMS, *(form.replace("%b", "%B") for form in FORMS if "%b" in form)]
-    usual = [form.replace("-", gap) for gap in "-/. " if gap in cell for form in forms]
+    usual = [form.replace("-", gap) for gap in "-/. " if gap in cell + "-" for form in forms]
     usual += [CLOCK, *COMPACT_FORMS, *([] if given else sorted(SWAPPABLE))]
     return [p for p in given if fits(cell, p)] or [p for p in usual if fits(cell, p)]
 
@@ -65,6 +64,8 @@ def parse(text: str, pattern: str) -> Any:
     """The datetime that the text spells, or a ValueError."""
     from datetime import datetime
 
+    if pattern == MONTH and (quarter := re.fullmatch(QUARTER, text)):
+        return datetime(int(quarter[1]), 3 * int(quarter[2]) - 2, 1)
     if pattern == ISO and text[4:5] == "-" and text[5:6] != "W":
         try:
             return datetime.fromisoformat(text.replace("Z", "+00:00"))  # many times quicker

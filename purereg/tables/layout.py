@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import takewhile
+from itertools import chain, filterfalse, takewhile
 
 from purereg.errors import DataError
 from purereg.inputs import brief
@@ -81,10 +81,12 @@ class Layout:
 
     def find_header(self, header: bool | None) -> None:
         """Set `first`, `start`, `has_header` and `names`."""
-        lines = [line for line, row in self.rows.items() if not self._is_title(row)] or [*self.rows]
-        first = lines[0]
+        lines = filterfalse(self._is_title, self.rows)
+        first = next(lines, min(self.rows))
         # Above a line of names, text with a number in it or a blank line after it is a preamble.
-        for line in takewhile(lambda line: self._balance(self.rows[line])[0], lines):
+        for line in takewhile(
+            lambda line: self._balance(self.rows[line])[0], chain([first], lines)
+        ):
             is_blank = not self.head[line - 2].strip(self.separator + " \n")
             is_set_off = is_blank or any(map(is_number, self.rows[first]))
             if is_set_off and self._is_text(line) and not self._is_units(self.rows[line]):
@@ -106,25 +108,33 @@ class Layout:
             self.start = max(titles, default=int(self.head[0] == "# \n")) + 1
         self.has_header, self.names = bool(names), self._complete(names)
 
-    def _is_title(self, row: list[str]) -> bool:
+    def _is_title(self, line: int) -> bool:
         """Text that is too short, too long or too repetitive to name the columns."""
+        row, below = self.rows[line], self.rows.get(line + 1, [])
         cells = [cell for cell in row if cell]
         has_numbers = len(row) == self.length and any(map(is_number, cells[2:]))
-        is_narrow = len(cells) == 1 and filled(row) == self.used < 3  # such as ",y" from pandas
-        if has_numbers or is_narrow or all(map(is_number, cells[:2])):
+        spans_data = filled(row) == self.used and not self._balance(below)[0]  # such as ",y"
+        if has_numbers or spans_data or all(map(is_number, cells[:2])):
             return False
         is_sparse = 2 * len(set(cells)) <= self.used
         return is_sparse or not self.used - 1 <= filled(row) <= self.length
 
     def _is_text(self, line: int) -> bool:
-        """One odd cell does not count, since it is more likely a typo in a row of data."""
+        """One odd cell beside a date or a known level is more likely a typo in a row of data."""
         words, numbers = self._balance(self.rows[line])
-        return words > 1 and not numbers
+        return not numbers and words > self._is_like_data(line)
+
+    def _is_like_data(self, line: int) -> bool:
+        """Whether the line has, outside the columns of numbers, a date or a text that recurs."""
+        below = [row for number, row in self.rows.items() if number > line]
+        texts = [(j, c) for j, c in enumerate(self.rows[line]) if c and j not in self.numeric]
+        return any(is_date(c) or [c] in (row[j : j + 1] for row in below) for j, c in texts)
 
     def _is_units(self, row: list[str]) -> bool:
-        cells = self._present([row[j].lower() for j in self.numeric if j < len(row)])
+        cells = [cell.lower() for cell in self._present(row)]
         units = [c for c in cells if c in UNITS or c[0] in "([%°" or ("/" in c and c[0] != "#")]
-        return bool(units) and not self._balance(row)[1]
+        words, numbers = self._balance(row)
+        return bool(units) and not numbers and (words > 1 or units == cells)
 
     def _pass_units(self) -> int | None:
         """The line after a row of units, if there is one. Other text there is refused."""
@@ -145,18 +155,17 @@ class Layout:
         words, numbers = self._balance(row)
         is_short = len(row) == self.used - 1 and not any(map(is_number, row))  # as R writes it
         is_numbered = row[: filled(row)] == ["", *map(str, range(filled(row) - 1))]  # and pandas
-        texts = [j for j, cell in enumerate(row[: self.used]) if cell and j not in self.numeric]
-        like_data = any(is_date(row[j]) or row[j] in [r[j] for r in below] for j in texts)
+        like_data = self._is_like_data(self.first)
         if not self.numeric or is_short or is_numbered or words > max(numbers, like_data):
             return True
-        if words or (not like_data and self._may_be_names(row, below, bool(texts))):
+        if words or (not like_data and self._may_be_names(row, below)):
             raise DataError(
                 f"line {self.first}, {brief(self.separator.join(row))}, may be a header or data. "
                 "Pass --header yes if it names the columns, or --header no if it does not."
             )
         return False
 
-    def _may_be_names(self, row: list[str], below: list[list[str]], has_label: bool) -> bool:
+    def _may_be_names(self, row: list[str], below: list[list[str]]) -> bool:
         """Whether the numbers are years, or rise as wavelengths and column numbers do."""
         values = self._numbers(row)
         others = [value for other in below[:SAMPLE_ROWS] for value in self._numbers(other)]
@@ -165,6 +174,7 @@ class Layout:
         rising = len(values) > 1 and values == sorted(set(values))
         only_whole = all(map(float.is_integer, values)) and not any(map(float.is_integer, others))
         is_apart = rising and len(below) > 2 and (only_whole or values[0] > 2 * max([1, *others]))
+        has_label = len(self._present(row)) > len(values)
         return rising and (has_label or is_apart or values == list(range(len(values))))
 
     def _numbers(self, row: list[str]) -> list[float]:

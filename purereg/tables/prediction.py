@@ -43,8 +43,7 @@ class PredictionReader:
         sheet, has_header = self._sheet, self._sheet.layout.has_header
         bare = [name.removesuffix(dates.DAYS).removesuffix(dates.SECONDS) for name in names]
         found = [sheet.named(n if n in sheet.names else short) for n, short in zip(names, bare)]
-        absent = [name for name, j in zip(bare, found) if j not in free]
-        if not absent:
+        if not (absent := [name for name, j in zip(bare, found) if j not in free]):
             return [j for j in found if j is not None]
         is_unnamed = not has_header or names == [f"x{j}" for j in range(len(names))]
         if is_unnamed and len(free) == len(names):

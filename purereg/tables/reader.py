@@ -1,7 +1,5 @@
 """A file as features, targets and weights: whole, or a block at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import accumulate, compress, repeat

@@ -175,7 +175,7 @@ class Sheet:
     def _block(self, lines: Sequence[int], rows: list[list[str]]) -> Iterator[Block]:
         """The rows as a block, if any are data. Only irregular blocks are gone through by row."""
         is_regular = set(map(len, rows)) == {len(self.names)} and Comment not in map(type, rows)
-        if not (is_regular and all(map(str.strip, next(zip(*rows))))):
+        if not (is_regular and all(map(str.strip, [row[0] for row in rows]))):
             lines, rows = self._tidy(lines, rows)
         if rows:
             block = Block(lines, rows, set(self.missing) - {"none"})

@@ -8,6 +8,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from itertools import chain, islice
 
 from purereg.errors import DataError
@@ -41,12 +42,10 @@ class Source:
             raise DataError("standard input is closed. Name a file, or pipe one in.")
         self.encoding = "utf-8-sig" if is_utf8 else encoding
         self.name = "standard input" if path == "-" else os.fspath(path)
-        if path == "-":
-            self.file = _spool(sys.stdin.buffer)
-        elif os.path.isfile(path):
+        if path != "-" and os.path.isfile(path):
             self.file = open(path, "rb")  # noqa: SIM115
         else:
-            with open(path, "rb") as pipe:
+            with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as pipe:
                 self.file = _spool(pipe)
         self.size = self.file.seek(0, os.SEEK_END)
         self.position = 0

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain, filterfalse, islice
+from itertools import filterfalse, islice
 
 from purereg.errors import DataError
 from purereg.tables import dates
@@ -36,16 +36,17 @@ def is_quantity(cell: str) -> bool:
     return is_number(amount if text[len(amount) :] in UNITS else cell)
 
 
-def kind_of(cells: Sequence[str], date_formats: list[str] | None) -> str:
+def kind_of(cells: Sequence[str], column: Column) -> str:
     """NUMBERS or DATES if at least half the first values are; else LEVELS, or NOTHING.
 
-    Numbers such as 20240131 are dates only if all are, and never if `date_formats` is None.
+    Numbers such as 20240131 are dates only if all are, and only in a feature.
     """
     is_clean = clean_numbers(cells[:SAMPLE_CELLS], ".")
     sample = list(islice(cells if is_clean else filterfalse(is_missing, cells), SAMPLE_CELLS))
     if not sample:
         return NOTHING
-    if date_formats is not None and all(dates.is_spelled(cell, date_formats) for cell in sample):
+    spelled = (dates.is_spelled(cell, column.sheet.date_formats) for cell in sample)
+    if column.option == "--features" and all(spelled):
         return DATES
     for kind, test in (NUMBERS, is_quantity), (DATES, dates.is_date):
         if is_clean or 2 * sum(map(sample.count, filter(test, set(sample)))) >= len(sample):
@@ -57,8 +58,7 @@ def find_kinds(sheet: Sheet, columns: list[Column]) -> None:
     """Judge each column by the first block in which it has values."""
     for block in sheet.blocks():
         for column in columns:
-            date_formats = sheet.date_formats if column.option == "--features" else None
-            column.kind = kind_of(block.cells[column.position], date_formats)
+            column.kind = kind_of(block.cells[column.position], column)
         columns = [column for column in columns if column.kind == NOTHING]
         if not columns:
             return
@@ -124,7 +124,7 @@ def find_mark(sheet: Sheet, columns: list[Column]) -> str:
     votes = {".": 0, ",": 0}
     doubts: dict[str, tuple[int, int, str]] = {}  # for each mark, where it may be thousands
     for block in sheet.blocks():
-        text = "".join(chain.from_iterable(block.cells[j] for j in positions))
+        text = "".join("".join(block.cells[j]) for j in positions)
         if separator == "," and "," not in text and not doubts:
             return "."
         # Outside semicolon files the point is the default, so one doubtful point is enough to see.
