@@ -1,6 +1,7 @@
-"""The errors that purereg raises. Each message names a cause and a remedy."""
+"""The errors, and the checks of arguments that raise them. A message gives a cause and a remedy."""
 
-from purereg.runtime import MICROPYTHON, TYPE_CHECKING, Integers
+from purereg.exact import NOT_A_NUMBER, Ratio, ratio
+from purereg.runtime import MICROPYTHON, TYPE_CHECKING, Any, Integers, Matrix, Vector
 
 
 class PureregError(ValueError):
@@ -36,7 +37,103 @@ def singular(combination: Integers) -> SingularMatrixError:
     """The error for a matrix whose leading columns cancel under these weights."""
     error = SingularMatrixError(
         f"the matrix is singular: column {len(combination) - 1} is zero or a combination of the "
-        "columns before it, so the determinant is 0. Remove or change that column."
+        "columns before it. Remove or change that column."
     )
     error.combination = combination
     return error
+
+
+def as_list(values: Any, name: str) -> Vector:
+    """Any sequence, array or generator as a list."""
+    if hasattr(values, "tolist"):
+        values = values.tolist()
+    if isinstance(values, list):
+        return values
+    try:
+        if not isinstance(values, (str, bytes, dict, set)):
+            return list(values)
+    except TypeError:
+        pass
+    raise DataError(f"{name} is {brief(values)}. Pass a list, or any other sequence.")
+
+
+def as_rows(values: Any, name: str) -> Matrix:
+    """A list of rows that all have the same length."""
+    rows = as_list(values, name)
+    if rows and not is_sequence(rows[0]):
+        raise DataError(
+            f"{name} must be a list of rows, but row 0 is {brief(rows[0])}. Reshape your "
+            f"data: [[x] for x in {name}] for one feature, or [{name}] for one row."
+        )
+    try:
+        if len(set(map(len, rows))) <= 1:
+            return rows
+    except TypeError:
+        pass
+    i = [is_sequence(row) and len(row) == len(rows[0]) for row in rows].index(False)
+    raise DataError(
+        f"row {i} of {name} has {len(rows[i]) if is_sequence(rows[i]) else 1} values, and row 0 "
+        f"has {len(rows[0])}. Give every row a list with one value for each column."
+    )
+
+
+def is_sequence(value: Any) -> bool:
+    try:
+        return len(value) >= 0 and not isinstance(value, (str, bytes, set))
+    except TypeError:
+        return False
+
+
+def finite(value: Any, name: str, place: str) -> Ratio:
+    """The exact value of a datum that must be a finite real number."""
+    try:
+        return Ratio(*ratio(value))
+    except NOT_A_NUMBER:
+        pass
+    remedy = "Drop or fill rows that hold NaN, inf or None."
+    if type(value).__name__.startswith("complex"):  # some boards have no such type
+        remedy = "Complex data not supported: fit the real and imaginary parts apart."
+    elif isinstance(value, str):
+        remedy = "Convert text with float(), or code categories as 0/1 columns."
+    elif is_sequence(value):
+        remedy = "Give one number there, and fit each target on its own."
+    raise DataError(f"{name} has {brief(value)} in {place}, not a finite real number. {remedy}")
+
+
+def positive(value: Any, name: str, or_zero: bool = False) -> Ratio:
+    """The exact value of a setting that must be a positive number."""
+    try:
+        number = Ratio.of(value)
+        if number.sign() > 0 or (or_zero and not number):
+            return number
+    except NOT_A_NUMBER:
+        pass
+    wanted = "0 or more" if or_zero else "above 0"
+    raise DataError(f"{name} is {brief(value)}. Use a finite number, {wanted}.")
+
+
+def whole(value: Any, name: str, least: int, most: "int | None" = None) -> int:
+    """A setting that must be a whole number."""
+    is_integer = type(value) is int or (hasattr(value, "__index__") and not is_sequence(value))
+    in_range = is_integer and least <= value and (most is None or value <= most)
+    if in_range and type(value) is not bool:
+        return int(value)
+    wanted = f"{least} or more" if most is None else f"from {least} to {most}"
+    raise DataError(f"{name} is {brief(value)}. Use a whole number, {wanted}.")
+
+
+def choice(value: Any, name: str, options: tuple[Any, ...]) -> Any:
+    """A setting that must be one of a few values."""
+    if (isinstance(value, str) or not is_sequence(value)) and value in options:
+        return options[options.index(value)]
+    raise DataError(f"{name} is {brief(value)}. Use one of {listing([repr(o) for o in options])}.")
+
+
+def brief(value: Any) -> str:
+    text = repr(value)
+    return text if len(text) <= 40 else text[:37] + "..."
+
+
+def listing(names: list[str], most: int = 12) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

@@ -1,7 +1,7 @@
-"""Numbers to integers without loss, and back to floats with one rounding.
+"""Exact numbers, and the one rounding.
 
-Every float is an integer times a power of two, so arithmetic on floats can be done exactly in
-Python's integers. `to_float` is the only place where a result is rounded.
+Every float is an integer times a power of two, and Python's integers have no size limit. So
+arithmetic on floats can be done without error, on ratios of integers. `to_float` rounds the result.
 """
 
 import math
@@ -15,49 +15,83 @@ from purereg.runtime import (
     bit_length,
     float_ratio,
     gcd,
-    isqrt,
 )
 
 NOT_A_NUMBER = (TypeError, ValueError, OverflowError)  # what `ratio` raises
 MAX_DECIMAL_EXPONENT = 5000  # Decimal("1e999999999") is short to type and endless to expand
+EXACT = 1 << 20  # stands for the precision, in bits, of numbers that were never rounded
 
 
 def ratio(number: Any) -> tuple[int, int]:
-    """The exact numerator and denominator of a finite int, float, Fraction or Decimal.
+    """The exact numerator and denominator of a finite int, float, Ratio, Fraction or Decimal.
 
     >>> ratio(0.375)
     (3, 8)
     """
-    if isinstance(number, float):
-        return float_ratio(number)
+    if type(number) is Ratio:
+        return number.numerator, number.denominator
     if isinstance(number, (int, bool)):
         return int(number), 1
+    if isinstance(number, float):
+        return float_ratio(number)
     if hasattr(number, "adjusted") and abs(number.adjusted()) > MAX_DECIMAL_EXPONENT:
         raise OverflowError
     if hasattr(number, "as_integer_ratio"):
         numerator, denominator = number.as_integer_ratio()
         return int(numerator), int(denominator)
-    if getattr(number, "shape", None) == () and number.item() is not number:  # a NumPy scalar
+    if getattr(number, "shape", None) == () and number.dtype.kind in "biuf":  # a NumPy scalar
         return ratio(number.item())
     raise TypeError
 
 
-def over_one_denominator(ratios: list[tuple[int, int]]) -> tuple[Integers, int]:
-    """The numerators of the ratios over their least common denominator.
+def over_one_denominator(numbers: Any) -> tuple[Integers, int]:
+    """The numbers as numerators over a common denominator.
 
-    >>> over_one_denominator([(1, 2), (2, 5)])
+    >>> over_one_denominator([0.5, Ratio(2, 5)])
     ([5, 4], 10)
     """
-    common = least_common_multiple([denominator for _, denominator in ratios])
+    kinds = set(map(type, numbers))
+    if kinds == {int}:
+        return list(numbers), 1
+    ratios = list(map(float_ratio if kinds == {float} else ratio, numbers))
+    common = least_common_multiple({denominator for _, denominator in ratios})
     return [numerator * (common // denominator) for numerator, denominator in ratios], common
 
 
-def least_common_multiple(numbers: Integers) -> int:
-    multiple = 1
+def least_common_multiple(numbers: Any) -> int:
+    multiple: int = max(numbers or [1])
     for number in numbers:
         if multiple % number:
             multiple *= number // gcd(multiple, number)
     return multiple
+
+
+def common_divisor(rows: Any) -> int:
+    """The greatest number that divides every integer in these rows."""
+    divisor = 0
+    for row in rows:
+        for entry in row:
+            divisor = gcd(divisor, entry)
+    return divisor
+
+
+def precision_of(numbers: Any, width: int) -> int:
+    """The bits that these numbers were rounded to, if the floats among them have this width.
+
+    A whole number that a float holds with room to spare is taken as meant, and so as exact.
+    """
+    for number in numbers:
+        if isinstance(number, float) or type(number).__name__.startswith(("float", "longd")):
+            bits = width if type(number) is float else min(width, float_width(number))
+            if number % 1 or abs(number) >= 1 << bits:
+                return bits
+    return EXACT
+
+
+def float_width(holder: Any) -> int:
+    """The mantissa bits of the floats in a list, an array, a series or a scalar."""
+    kind = str(getattr(holder, "dtype", getattr(holder, "typecode", ""))).lower()
+    return min({"float16": 11, "float32": 24, "f": 24}.get(kind, FLOAT_BITS), FLOAT_BITS)
 
 
 def shifted(number: int, places: int) -> int:
@@ -91,6 +125,7 @@ def to_float(
     else:
         denominator <<= exponent
     mantissa, remainder = divmod(size, denominator)
+    # Round up past the midpoint. Adding the last bit also rounds up at it, if the mantissa is odd.
     if 2 * remainder + (mantissa & 1) > denominator:
         mantissa += 1
     if bit_length(mantissa) + exponent > max_exponent:
@@ -98,10 +133,16 @@ def to_float(
     return math.ldexp(mantissa if numerator > 0 else -mantissa, exponent)
 
 
-class Ratio:
-    """An exact fraction, so that formulas read as formulas where `fractions` is missing.
+def times(a: Any, b: Any) -> Any:
+    """a·b exactly: an int for two ints, and otherwise a Ratio."""
+    return a * b if type(a) is type(b) is int else Ratio(*ratio(a)) * b
 
-    It is never reduced on its own, which keeps it quick. Any number may stand on its right.
+
+class Ratio:
+    """An exact fraction, since boards have no `fractions` module.
+
+    It is not reduced to lowest terms unless asked, which keeps it quick. Any number may stand on
+    its right.
 
     >>> (Ratio(1, 3) * 2 + 0.5).rounded()
     1.1666666666666667
@@ -113,33 +154,33 @@ class Ratio:
 
     @staticmethod
     def of(number: Any) -> "Ratio":
-        return number if isinstance(number, Ratio) else Ratio(*ratio(number))
+        return number if type(number) is Ratio else Ratio(*ratio(number))
 
     @staticmethod
     def power_of_two(exponent: int) -> "Ratio":
         return Ratio(1 << exponent) if exponent >= 0 else Ratio(1, 1 << -exponent)
 
     def __add__(self, other: Any) -> "Ratio":
-        other = Ratio.of(other)
-        shared = gcd(self.denominator, other.denominator)  # keeps long sums short
-        mine, theirs = self.denominator // shared, other.denominator // shared
-        return Ratio(self.numerator * theirs + other.numerator * mine, self.denominator * theirs)
+        numerator, denominator = ratio(other)
+        shared = gcd(self.denominator, denominator)  # keeps long sums short
+        mine, theirs = self.denominator // shared, denominator // shared
+        return Ratio(self.numerator * theirs + numerator * mine, self.denominator * theirs)
 
     def __sub__(self, other: Any) -> "Ratio":
-        other = Ratio.of(other)
-        return self + Ratio(-other.numerator, other.denominator)
+        numerator, denominator = ratio(other)
+        return self + Ratio(-numerator, denominator)
 
     def __mul__(self, other: Any) -> "Ratio":
-        other = Ratio.of(other)
-        return Ratio(self.numerator * other.numerator, self.denominator * other.denominator)
+        numerator, denominator = ratio(other)
+        return Ratio(self.numerator * numerator, self.denominator * denominator)
 
     def __truediv__(self, other: Any) -> "Ratio":
-        other = Ratio.of(other)
-        return Ratio(self.numerator * other.denominator, self.denominator * other.numerator)
+        numerator, denominator = ratio(other)
+        return Ratio(self.numerator * denominator, self.denominator * numerator)
 
     def __lt__(self, other: Any) -> bool:
-        other = Ratio.of(other)
-        return bool(self.numerator * other.denominator < other.numerator * self.denominator)
+        numerator, denominator = ratio(other)
+        return self.numerator * denominator < numerator * self.denominator
 
     def __gt__(self, other: Any) -> bool:
         return Ratio.of(other) < self
@@ -150,10 +191,12 @@ class Ratio:
     def __repr__(self) -> str:
         return f"Ratio({self.numerator}, {self.denominator})"
 
-    def as_integer_ratio(self) -> tuple[int, int]:
-        """The numerator and denominator in lowest terms."""
+    def reduced(self) -> "Ratio":
         divisor = gcd(self.numerator, self.denominator)
-        return self.numerator // divisor, self.denominator // divisor
+        return Ratio(self.numerator // divisor, self.denominator // divisor)
+
+    def sign(self) -> int:
+        return (self.numerator > 0) - (self.numerator < 0)
 
     def rounded(self) -> float:
         return to_float(self.numerator, self.denominator)
@@ -165,17 +208,3 @@ class Ratio:
     def exponent(self) -> int:
         """The e with 2^e ≤ |self| < 2^(e+1); 0 for zero."""
         return floor_log2(abs(self.numerator), self.denominator) if self else 0
-
-    def truncated(self, bits: int) -> "Ratio":
-        """The leading bits of a positive value, over a power of two."""
-        places = bits - self.exponent()
-        return Ratio.power_of_two(-places) * self.floor(places)
-
-    def sqrt(self) -> "Ratio":
-        """The square root to 128 bits, far past what any float can show."""
-        places = 128 - self.exponent() // 2
-        return Ratio.power_of_two(-places) * isqrt(self.floor(2 * places))
-
-    def log(self) -> float:
-        exponent = self.exponent()
-        return math.log((self / Ratio.power_of_two(exponent)).rounded()) + exponent * math.log(2)

@@ -8,84 +8,101 @@
 >>> solve(A, [3, 5])
 [0.8, 1.4]
 
-Entries may be ints, floats, Fractions or Decimals. Fractions (alone or with ints) give Fractions,
+Entries may be ints, floats, Fractions or Decimals. Each function turns them into integers over a
+common denominator, works on those, and divides last. Fractions (alone or with ints) give Fractions,
 ints give ints where nothing is divided, and all else gives the floats nearest the exact answer.
+With `exact=True` nothing is rounded: the results are ints or Ratios, ready for the next step.
 """
 
-from purereg.errors import DataError, SingularMatrixError, singular
-from purereg.exact import over_one_denominator, ratio, to_float
-from purereg.inputs import as_list, check_number, is_sequence, row_length
-from purereg.runtime import INFINITY, Any, IntegerMatrix, Integers, mul
-from purereg.settings import whole
+from purereg.errors import (
+    DataError,
+    SingularMatrixError,
+    as_list,
+    as_rows,
+    finite,
+    is_sequence,
+    singular,
+    whole,
+)
+from purereg.exact import NOT_A_NUMBER, Ratio, over_one_denominator
+from purereg.runtime import INFINITY, Any, IntegerMatrix, Integers, Matrix, Vector, mul
 
 
-def transpose(A: Any) -> list[list[Any]]:
+def transpose(A: Any) -> Matrix:
     """Aᵀ: row i, column j becomes row j, column i."""
-    rows = as_list(A, "A")
-    return [[row[j] for row in rows] for j in range(row_length(rows, "A"))]
+    A = as_rows(A, "A")
+    return [[row[j] for row in A] for j in range(len(A[0]) if A else 0)]
+
+
+def diagonal(values: Vector) -> Matrix:
+    """These values on the diagonal, and zeros elsewhere."""
+    return [[0] * i + [value] + [0] * (len(values) - 1 - i) for i, value in enumerate(values)]
 
 
 def identity(size: int) -> IntegerMatrix:
-    """Ones on the diagonal, zeros elsewhere."""
-    positions = range(whole(size, "size", 1))
-    return [[int(i == j) for j in positions] for i in positions]
+    return diagonal([1] * whole(size, "size", 1))
 
 
-def dot(a: Any, b: Any) -> int:
-    """Σ aᵢ·bᵢ, for integers."""
-    total: int = sum(map(mul, a, b))
-    return total
+def add(A: Matrix, B: Matrix) -> Matrix:
+    """A + B, exactly."""
+    return [[Ratio.of(a) + b if b else a for a, b in zip(*rows)] for rows in zip(A, B)]
 
 
-def quadratic_form(A: IntegerMatrix, v: Integers) -> int:
-    """vᵀAv, for integers."""
-    return dot(v, [dot(row, v) for row in A])
+def dot(a: Any, b: Any) -> Ratio:
+    """Σ aᵢ·bᵢ, exactly."""
+    (a, a_denominator), (b, b_denominator) = over_one_denominator(a), over_one_denominator(b)
+    return Ratio(sum(map(mul, a, b)), a_denominator * b_denominator)
 
 
-def multiply(A: Any, B: Any) -> list[Any]:
+def multiply(A: Any, B: Any, exact: bool = False) -> Vector:
     """AB: entry (i, j) is row i of A times column j of B. B may be a vector."""
-    A, (B, is_vector) = _checked(A, "A"), _columns_or_vector(B)
-    if len(A[0]) != len(B):
+    A, B = _matrix(A, "A"), as_list(B, "B")
+    if B and not is_sequence(B[0]):
+        return [row[0] for row in multiply(A, [[entry] for entry in B], exact)]
+    if len(A[0]) != len(_matrix(B, "B")):
         raise DataError(f"A has {len(A[0])} columns, but B has {len(B)} rows. Make them equal.")
-    divide = _divider(A + B, keep_ints=True)
-    columns = [_integers(column) for column in transpose(B)]
-    product = [
-        [divide(dot(row, column), row_unit * column_unit) for column, column_unit in columns]
-        for row, row_unit in map(_integers, A)
+    columns = transpose(B)
+    if _kinds(A + columns) == {int}:
+        return [[sum(map(mul, row, column)) for column in columns] for row in A]
+    divide, integers = _division(A + B, exact), _integer_rows(columns, "Bᵀ")
+    return [
+        [divide(sum(map(mul, row, column)), below * under) for column, under in integers]
+        for row, below in _integer_rows(A, "A")
     ]
-    return [row[0] for row in product] if is_vector else product
 
 
 def determinant(A: Any) -> Any:
     """det A. It is zero for a singular matrix, or if it is too small for a float."""
-    A = _square(A)
-    tableau, unit = [], 1
-    for row, row_unit in map(_integers, A):
+    A, tableau, denominator = _square(A), [], 1
+    for row, below in _integer_rows(A, "A"):
         tableau.append(row)
-        unit *= row_unit
+        denominator *= below
     try:
-        value = gauss_jordan(tableau)
+        numerator = gauss_jordan(tableau)
     except SingularMatrixError:
-        value = 0
-    return _divider(A, keep_ints=True)(value, unit)
+        numerator = 0
+    return numerator if _kinds(A) == {int} else _division(A, False)(numerator, denominator)
 
 
-def inverse(A: Any) -> list[list[Any]]:
+def inverse(A: Any, exact: bool = False) -> Matrix:
     """A⁻¹, by reducing [A | I] to [I | A⁻¹]."""
     A = _square(A)
-    return solve(A, identity(len(A)))
+    return solve(A, identity(len(A)), exact)
 
 
-def solve(A: Any, B: Any) -> list[Any]:
+def solve(A: Any, B: Any, exact: bool = False) -> Vector:
     """The X with AX = B, by reducing [A | B] to [I | X]. B may be a vector."""
-    A, (B, is_vector) = _square(A), _columns_or_vector(B)
+    A, B = _square(A), as_list(B, "B")
     if len(A) != len(B):
         raise DataError(f"A has {len(A)} rows, but B has {len(B)}. Make them equal.")
-    tableau = [_integers(a + b)[0] for a, b in zip(A, B)]  # scaling an equation changes nothing
+    if not is_sequence(B[0]):
+        return [row[0] for row in solve(A, [[entry] for entry in B], exact)]
+    right, denominator = whole_multiple(_matrix(B, "B"), "B")
+    # Multiplying both sides of an equation by its denominator changes nothing.
+    tableau = [a + [below * v for v in b] for (a, below), b in zip(_integer_rows(A, "A"), right)]
     gauss_jordan(tableau)
-    divide = _divider(A + B, keep_ints=False)
-    X = [[divide(entry, row[i]) for entry in row[len(A) :]] for i, row in enumerate(tableau)]
-    return [row[0] for row in X] if is_vector else X
+    divide, below = _division(A + B, exact), tableau[0][0] * denominator
+    return [[divide(entry, below) for entry in row[len(A) :]] for row in tableau]
 
 
 def gauss_jordan(tableau: IntegerMatrix, definite: bool = False, observe: Any = None) -> int:
@@ -124,45 +141,63 @@ def gauss_jordan(tableau: IntegerMatrix, definite: bool = False, observe: Any = 
     return sign * previous
 
 
-def _integers(numbers: list[Any]) -> tuple[Integers, int]:
-    return over_one_denominator([ratio(number) for number in numbers])
+def whole_multiple(A: Matrix, name: str = "A") -> tuple[IntegerMatrix, int]:
+    """cA and c, for a number c that makes every entry whole."""
+    width = len(A[0])
+    try:
+        entries, multiple = over_one_denominator([entry for row in A for entry in row])
+    except NOT_A_NUMBER:
+        check_entries(A, name)
+        raise
+    return [entries[i : i + width] for i in range(0, len(entries), width)], multiple
 
 
-def _checked(A: Any, name: str) -> list[list[Any]]:
-    rows = as_list(A, name)
-    if not row_length(rows, name):
-        raise DataError(f"{name} is empty. Pass at least one row.")
-    for i, row in enumerate(rows):
+def rounded(value: Ratio) -> float:
+    """The float nearest to an exact result."""
+    nearest = value.rounded()
+    if abs(nearest) == INFINITY:
+        raise DataError("the result is too large for a float. Rescale the numbers.")
+    return nearest
+
+
+def check_entries(A: Matrix, name: str) -> None:
+    for i, row in enumerate(A):
         for j, entry in enumerate(row):
-            check_number(entry, name, i, str(j))
-    return [list(row) for row in rows]
+            finite(entry, name, f"row {i}, column {j}")
 
 
-def _square(A: Any) -> list[list[Any]]:
-    rows = _checked(A, "A")
+def _integer_rows(A: Matrix, name: str) -> list[tuple[Integers, int]]:
+    """Each row as numerators over a denominator of its own."""
+    try:
+        return list(map(over_one_denominator, A))
+    except NOT_A_NUMBER:
+        check_entries(A, name)
+        raise
+
+
+def _matrix(A: Any, name: str) -> Matrix:
+    rows = as_rows(A, name)
+    if not (rows and len(rows[0])):
+        raise DataError(f"{name} is empty. Pass at least one row and one column.")
+    return rows
+
+
+def _square(A: Any) -> Matrix:
+    rows = _matrix(A, "A")
     if len(rows) != len(rows[0]):
         raise DataError(f"A has {len(rows)} rows and {len(rows[0])} columns. Pass a square matrix.")
     return rows
 
 
-def _columns_or_vector(B: Any) -> tuple[list[list[Any]], bool]:
-    rows = as_list(B, "B")
-    is_vector = bool(rows) and not is_sequence(rows[0])
-    return _checked([[entry] for entry in rows] if is_vector else rows, "B"), is_vector
+def _kinds(A: Matrix) -> set[type]:
+    return {type(entry) for row in A for entry in row}
 
 
-def _divider(rows: list[list[Any]], keep_ints: bool) -> Any:
-    """The division that gives results of the same kind as these entries."""
-    kinds = {type(entry) for row in rows for entry in row} - {int, bool}
-    if not kinds and keep_ints:
-        return lambda numerator, _: numerator
+def _division(A: Matrix, exact: bool) -> Any:
+    """The function of a numerator and a denominator that gives results of A's kind."""
+    if exact:
+        return Ratio
+    kinds = list(_kinds(A) - {int, bool})
     if [kind.__name__ for kind in kinds] == ["Fraction"]:
-        return kinds.pop()
-    return _nearest_float
-
-
-def _nearest_float(numerator: int, denominator: int) -> float:
-    value = to_float(numerator if denominator > 0 else -numerator, abs(denominator))
-    if abs(value) == INFINITY:
-        raise DataError("the result is too large for a float. Rescale, or pass Fractions.")
-    return value
+        return kinds[0]
+    return lambda numerator, denominator: rounded(Ratio(numerator, denominator))

@@ -1,6 +1,6 @@
 """Numbers, equations and tables as plain text, on any interpreter."""
 
-from purereg.runtime import Vector
+from purereg.runtime import Floats
 
 
 def number(value: "float | None", digits: int = 6) -> str:
@@ -13,7 +13,18 @@ def printable(name: str) -> str:
     return "".join(" " if c < " " or "\x7f" <= c <= "\x9f" else c for c in name)
 
 
-def equation(target: str, names: list[str], values: Vector, digits: int) -> str:
+def as_markup(text: str) -> str:
+    """A user's text, safe inside SVG or HTML."""
+    from html import escape
+
+    return escape("".join(c if c.isprintable() else " " for c in printable(text)))
+
+
+def preformatted(text: str) -> str:
+    return "<pre>" + "\n".join(map(as_markup, text.split("\n"))) + "</pre>"
+
+
+def equation(target: str, names: list[str], values: Floats, digits: int) -> str:
     """target = a + b * name …, over several lines if it is long. An empty name is the constant."""
     lines, sign = [printable(target) + " ="], ""
     for name, value in zip(names, values):

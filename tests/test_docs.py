@@ -29,6 +29,9 @@ def test_examples_run_and_links_resolve(page, tmp_path, monkeypatch):
         "\n".join(blocks(text, "pycon")), {}, page.name, "", 0
     )
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed == 0
+    reference = "".join(p.read_text(encoding="utf-8") for p in ROOT.glob("purereg/methods/*.py"))
+    for code in blocks(text, "py"):  # quoted from the reference
+        assert code in reference
     for code in blocks(text, "python"):
         exec(code, {})
     for arguments in re.findall(

@@ -7,9 +7,9 @@ from fractions import Fraction
 import mpmath
 import pytest
 
-from purereg.columns import EXACT, to_column
-from purereg.exact import Ratio, to_float
-from purereg.packing import gram
+from purereg.exact import EXACT, Ratio, to_float
+from purereg.irrational import log, sqrt
+from purereg.sums.design import to_column
 
 
 def test_rounding_equals_cpythons_division():
@@ -45,8 +45,8 @@ def test_rounding_at_24_bits_equals_mpmath_and_the_hardware():
 
 
 def test_square_root_and_logarithm_past_the_range_of_floats():
-    assert Ratio(2 * 10**600).sqrt().rounded() == float(Decimal("2e600").sqrt())
-    assert Ratio(1, 10**900).log() == pytest.approx(-900 * math.log(10), rel=1e-15)
+    assert sqrt(Ratio(2 * 10**600)).rounded() == float(Decimal("2e600").sqrt())
+    assert log(Ratio(1, 10**900)) == pytest.approx(-900 * math.log(10), rel=1e-15)
 
 
 @pytest.mark.parametrize(
@@ -67,21 +67,9 @@ def test_square_root_and_logarithm_past_the_range_of_floats():
         ([Decimal("0.1"), Fraction(1, 3), 2], EXACT),
     ],
 )
-def test_a_column_keeps_every_value(numbers, precision):
-    column = to_column(numbers)
+@pytest.mark.parametrize("is_long", [False, True])
+def test_a_column_keeps_every_value(numbers, precision, is_long):
+    column = to_column(numbers, 53, is_long)
     assert [Fraction(v, column.unit) for v in column.values] == [Fraction(v) for v in numbers]
     assert (column.low, column.high) == (min(column.values), max(column.values))
     assert column.precision == precision
-
-
-@pytest.mark.parametrize("seed", range(30))
-def test_packed_products_equal_plain_ones_at_the_edge_of_their_slots(seed):
-    rng = random.Random(seed)
-    rows, bits = rng.choice([1, 7, 8]), [rng.randint(1, 90) for _ in range(rng.randint(1, 45))]
-    signs = rng.choice([[1], [-1], [1, -1, 0]])
-    columns = [[rng.choice(signs) * (2**b - 1) for _ in range(rows)] for b in bits]
-    weights = rng.choice([None, [2**40 - 1] * rows])
-    assert gram(columns, bits, weights) == [
-        [sum(w * x * y for w, x, y in zip(weights or [1] * rows, a, b)) for b in columns[: i + 1]]
-        for i, a in enumerate(columns)
-    ]

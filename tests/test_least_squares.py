@@ -5,7 +5,7 @@ import oracles
 import pytest
 from oracles import coefficients, hard_problem, rounded
 
-from purereg import LinearRegression, Ridge, SingularMatrixError, normal, ridge_path
+from purereg import LinearRegression, Ridge, SingularMatrixError, ridge_path
 
 
 @pytest.mark.parametrize("seed", range(80))
@@ -57,14 +57,12 @@ def test_order_units_offsets_and_repeats_change_nothing(seed):
 
 
 @pytest.mark.parametrize("seed", range(25))
-def test_refinement_equals_the_textbook_route_on_zeros_and_midpoints(seed, monkeypatch):
+def test_zeros_and_midpoints_among_many_unknowns(seed):
     rng = random.Random(seed)
-    groups = [*range(9), *rng.choices(range(9), k=5)]
-    X = [[int(group == j) for j in range(1, 9)] for group in groups]
+    groups = [*range(15), *rng.choices(range(15), k=9)]
+    X = [[int(group == j) for j in range(1, 15)] for group in groups]
     y = [rng.choice([0.1, 0.7, rng.random()]) for _ in X]
-    refined = coefficients(LinearRegression().fit(X, y))
-    monkeypatch.setattr(normal, "TEXTBOOK_SIZE", 99)
-    assert refined == coefficients(LinearRegression().fit(X, y)) == rounded(oracles.ridge(X, y))
+    assert coefficients(LinearRegression().fit(X, y)) == rounded(oracles.ridge(X, y))
 
 
 def test_a_perfect_wide_fit_has_exact_zeros_and_no_residual():

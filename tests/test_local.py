@@ -6,7 +6,6 @@ import pytest
 from support import DATA, close
 
 from purereg import LinearRegression, LocalRegression, read_table
-from purereg.models import bandwidth
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -20,31 +19,6 @@ def test_local_fits_agree_with_mpmath(seed):
     queries = [X[0], *[[(offset + rng.uniform(-0.5, 1.5)) * unit for _ in X[0]] for _ in range(2)]]
     expected = [oracles.local(X, y, q, k, intercept, w, digits=1500) for q in queries]
     assert LocalRegression(k, intercept).fit(X, y, w).predict(queries) == close(expected)
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_the_float_line_equals_the_exact_route(seed):
-    rng = random.Random(seed)
-    X = [[rng.choice([0, 1e9]) * (seed % 2) + rng.random() ** 3] for _ in range(80)]
-    y = [rng.choice([1e6 * (seed % 3), 0]) + rng.gauss(0, 1) for _ in X]
-    model = LocalRegression(10 ** rng.uniform(-3, 0)).fit(
-        X, y, [10 ** rng.uniform(-6, 0) for _ in X]
-    )
-    queries = X + [[rng.uniform(-0.2, 1.2)] for _ in range(40)]
-    quick = model.predict(queries)
-    model._smoother.line = None
-    assert quick == close(model.predict(queries), 2e-10)
-
-
-def test_the_coarse_search_finds_what_the_exact_one_does(monkeypatch):
-    X, _ = oracles.plain_problem(5, 150, 3)
-    y = [math.sin(2 * a) + b * c / 9 for a, b, c in X]
-    exact = LocalRegression().fit(X, y)
-    monkeypatch.setattr(bandwidth, "COARSE_FROM", 0)
-    coarse = LocalRegression().fit(X, y)
-    assert coarse.bandwidth_ == exact.bandwidth_
-    assert dict(coarse.cv_errors_) == close(dict(exact.cv_errors_), 1e-3)
-    assert coarse.cv_errors_ != exact.cv_errors_
 
 
 def test_many_queries_at_once_equal_one_at_a_time():

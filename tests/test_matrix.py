@@ -4,7 +4,7 @@ from fractions import Fraction
 import mpmath
 import pytest
 
-from purereg import DataError, LinearRegression, SingularMatrixError, matrix
+from purereg import DataError, SingularMatrixError, matrix
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -72,13 +72,7 @@ def test_errors(call, message):
         call()
 
 
-def test_a_small_fit_goes_through_gauss_jordan(monkeypatch):
-    seen, real = [], matrix.gauss_jordan
-
-    def spy(tableau, definite):
-        seen.append([list(row) for row in tableau])
-        return real(tableau, definite)
-
-    monkeypatch.setattr(matrix, "gauss_jordan", spy)
-    LinearRegression().fit([[1], [2], [3]], [2, 3, 5])
-    assert seen[-1] == [[3, 6, 10], [6, 14, 23]]
+def test_exact_results_are_not_rounded():
+    (third,) = matrix.solve([[3]], [1], exact=True)
+    assert Fraction(third.numerator, third.denominator) == Fraction(1, 3)
+    assert matrix.multiply([[3]], [third]) == [1]

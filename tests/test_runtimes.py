@@ -77,7 +77,7 @@ print(*(model.coef_ + model.predict([[1, 1, 1750000004]])))
 
 
 def test_package_json_lists_the_whole_core():
-    on_computers = {"cli", "render", "tables", "__main__.py"}
+    on_computers = {"cli", "drawing", "render", "tables", "__main__.py"}
     paths = [path.relative_to(ROOT) for path in (ROOT / "purereg").rglob("*.py")]
     core = sorted(path.as_posix() for path in paths if path.parts[1] not in on_computers)
     assert {"urls": [[path, path] for path in core], "version": purereg.__version__} == BOARD_FILES

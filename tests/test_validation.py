@@ -6,11 +6,6 @@ import pytest
 from support import close
 
 import purereg as p
-from purereg.exact import Ratio
-from purereg.models.fit import Fit
-from purereg.models.penalised import Solver
-from purereg.models.ridge import RidgeSolver
-from purereg.models.sweep import sweep
 
 WINDOWS = [(range(i), range(i, i + 5)) for i in (10, 20, 30)]  # these do not partition the rows
 
@@ -51,26 +46,6 @@ def test_any_model_equals_refitting(model):
         model.fit([X[i] for i in train], [y[i] for i in train])
         expected.append(p.rmse([y[i] for i in test], model.predict([X[i] for i in test])) ** 2)
     assert p.cross_validate(model, X, y, 4).errors == close(expected)
-
-
-@pytest.mark.parametrize("seed", range(30))
-def test_the_float_sweep_equals_the_exact_errors_or_abstains(seed):
-    X, y, w = oracles.hard_problem(seed)
-    if seed % 3 == 0:  # a nearly perfect fit, or nearly collinear columns
-        X, y = (
-            [[*row, row[0] * (1 + t * 1e-9) * (seed % 2)] for row, t in zip(X, range(99))],
-            [row[0] for row in X],
-        )
-    train, test = (
-        p.Moments().update(X[:-3], y[:-3], w and w[:-3]),
-        p.Moments().update(X[-3:], y[-3:]),
-    )
-    fit = Fit(train, seed % 4 > 0, [None, "std"][seed % 5 > 0], True)
-    alphas = [Ratio.of(alpha) for alpha in (1e-30, 1e-6, 0.1, 50, 1e9)]
-    exact = Solver.test_errors(RidgeSolver(fit), alphas, test)
-    answered = [(a.rounded(), b.rounded()) for a, b in zip(sweep(fit, alphas, test), exact) if a]
-    assert [a for a, _ in answered] == close([b for _, b in answered], 1e-10)
-    assert answered or not (fit.intercept and fit.scale)
 
 
 def test_a_model_from_elsewhere():

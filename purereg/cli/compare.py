@@ -1,11 +1,18 @@
 """purereg compare"""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
+from purereg.cli import arguments
 from purereg.cli.files import as_json
 from purereg.cli.options import degrees, whole_table
 from purereg.cli.terminal import result
-from purereg.models.compare import compare
+from purereg.estimators.compare import compare
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    arguments.add_table(parser)
+    arguments.add_folds(parser)
+    parser.add_argument("--json", action="store_true", help="print the result as data")
 
 
 def run(options: Namespace) -> None:

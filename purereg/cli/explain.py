@@ -1,12 +1,20 @@
 """purereg explain"""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
+from purereg.cli import arguments
 from purereg.cli.options import build_model, whole_table, with_degrees
 from purereg.cli.terminal import result
-from purereg.errors import DataError
-from purereg.inputs import listing
+from purereg.errors import DataError, listing
 from purereg.render.explain import explain
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    arguments.add_table(parser)
+    arguments.add_model(parser)
+    add = parser.add_argument
+    add("--query", type=arguments.numbers, metavar="A,B", help="a local fit's row, as --query=-1,2")
+    add("--format", choices=("text", "markdown"), default="text")
 
 
 def run(options: Namespace) -> None:

@@ -1,10 +1,18 @@
 """purereg export"""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
+from purereg.cli import arguments
 from purereg.cli.files import load_model
 from purereg.cli.terminal import result
 from purereg.render.code import export
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    arguments.add_saved_model(parser)
+    add = parser.add_argument
+    add("--to", choices=("python", "c"), default="python")
+    add("--precision", choices=("double", "single"), default="double", help="of the C's arithmetic")
 
 
 def run(options: Namespace) -> None:

@@ -24,7 +24,7 @@ def read_if_kind(path: str, kind: str) -> bytes | None:
 
 
 def load_model(path: str) -> Any:
-    from purereg.storage import loads
+    from purereg.storage.models import loads
 
     if path == "-" and sys.stdin is None:
         raise DataError("standard input is closed. Name a file, or pipe one in.")

@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
+from purereg.cli import arguments
 from purereg.cli.files import as_json, check_outputs, write_all
 from purereg.cli.options import build_model, table_options, whole_table, with_degrees
 from purereg.cli.terminal import note, result
 from purereg.inference.distributions import check_level
-from purereg.inputs import read
+from purereg.inputs.data import read
 from purereg.runtime import Any
 from purereg.tables import open_table
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    arguments.add_table(parser)
+    arguments.add_model(parser)
+    arguments.add_level(parser)
+    add = parser.add_argument
+    add("--save", metavar="MODEL", help="write the model as JSON")
+    add("--report", metavar="HTML", help="write a page with plots and the working")
+    add("--json", action="store_true", help="print the result as data")
 
 
 def run(options: Namespace) -> None:
@@ -33,7 +44,7 @@ def run(options: Namespace) -> None:
         summary.notes.append(f"Rows left out for missing values: {table.skipped}.")
     texts = {}
     if options.save:
-        from purereg.storage import dumps
+        from purereg.storage.models import dumps
 
         texts[options.save] = dumps(model)
     if options.report:

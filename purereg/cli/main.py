@@ -2,15 +2,39 @@
 
 from __future__ import annotations
 
+import argparse
 import gc
 import io
 import os
 import sys
+from functools import partial
 from importlib import import_module
 
-from purereg.cli.arguments import build_parser
+from purereg import __version__
 from purereg.cli.terminal import Progress, note
 from purereg.errors import PureregError
+
+COMMANDS = {
+    "fit": "fit a model to a table and print it",
+    "predict": "apply a saved model to a table",
+    "explain": "show a fit step by step",
+    "compare": "cross-validate every method on the same folds",
+    "export": "write a saved model as one function",
+}
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    """Only the chosen command is loaded, and help has a fixed width, to keep a small fit quick."""
+    style = partial(argparse.HelpFormatter, width=88)
+    about = "Exact regression in pure Python."
+    parser = argparse.ArgumentParser("purereg", description=about, formatter_class=style)
+    parser.add_argument("--version", action="version", version=f"purereg {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, prog="purereg")
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, formatter_class=style)
+        if arguments[:1] == [name]:
+            import_module("purereg.cli." + name).add_arguments(command)
+    return parser.parse_args(arguments)
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -21,7 +45,7 @@ def main(arguments: list[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    options = build_parser().parse_args(arguments)
+    options = parse(sys.argv[1:] if arguments is None else arguments)
     try:
         if sys.stdout is None:
             raise PureregError(f"standard output is closed. Redirect it to {os.devnull} instead.")

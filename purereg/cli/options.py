@@ -6,12 +6,10 @@ from argparse import Namespace
 
 import purereg
 from purereg.cli.terminal import note
-from purereg.design import MAX_DEGREE
-from purereg.errors import DataError
-from purereg.inputs import Schema
-from purereg.named import indicators
+from purereg.errors import DataError, whole
+from purereg.inputs.named import indicators
 from purereg.runtime import Any
-from purereg.settings import whole
+from purereg.sums.design import MAX_DEGREE
 from purereg.tables import read_table
 
 # For each option, the model's parameter.
@@ -90,7 +88,7 @@ def degrees(degree: int | None, table: Any) -> int | list[int]:
     """An indicator is its own square, so only numeric features get powers."""
     if degree is None or not table.categories:
         return 1 if degree is None else degree
-    coded = indicators(Schema(table.names, True, table.target, table.categories))
+    coded = indicators(table.categories)
     return [1 if name in coded else degree for name in table.names]
 
 

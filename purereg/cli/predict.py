@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import csv
 import io
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
+from purereg.cli import arguments
 from purereg.cli.files import is_same_file, load_model
 from purereg.cli.options import file_options
 from purereg.cli.terminal import note, result
 from purereg.errors import DataError
-from purereg.named import source_columns
+from purereg.inputs.named import source_columns
 from purereg.runtime import Any
 from purereg.tables import open_for_prediction
 from purereg.tables.cells import plain
@@ -18,11 +19,18 @@ from purereg.tables.cells import plain
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
+def add_arguments(parser: ArgumentParser) -> None:
+    arguments.add_saved_model(parser)
+    arguments.add_file(parser)
+    arguments.add_level(parser)
+    parser.add_argument("--interval", choices=("confidence", "prediction"), help="add its bounds")
+
+
 def run(options: Namespace) -> None:
     if options.model == options.file == "-" or is_same_file(options.file, 1):
         raise DataError("the table is also the model or the output. Use separate files.")
     model = load_model(options.model)
-    schema, moments = model._schema(), model._fitted().moments
+    schema, moments = model._schema(), model._fitted().problem.moments
     added = [f"predicted_{schema.target}"] + ["lower", "upper"] * bool(options.interval)
     if options.interval:
         if not hasattr(model, "confidence_interval"):
@@ -33,7 +41,7 @@ def run(options: Namespace) -> None:
     weights = _weights_column(options, schema.reading, moments)
     limits = [(low.rounded(), high.rounded()) for low, high in moments.ranges or []]
     total = incomplete = outside = 0
-    columns = source_columns(schema)
+    columns = source_columns(schema.names, schema.categories)
     settings = file_options(options) | {"reading": schema.reading, "weights": weights}
     with open_for_prediction(options.file, columns, schema.categories, **settings) as table:
         for name, limit in zip(schema.names, limits):

@@ -1,27 +1,28 @@
 """The condition number of X with each column scaled to length 1, which ignores units."""
 
 from purereg.exact import Ratio, to_float
-from purereg.packing import symmetric
+from purereg.irrational import leading_bits, sqrt
 from purereg.progress import report
-from purereg.runtime import FLOAT_BITS, IntegerMatrix, Vector, mul
+from purereg.runtime import FLOAT_BITS, Floats, IntegerMatrix, mul
 
 SETTLED = 2.0 ** (8 - FLOAT_BITS)
 
 
-def condition_number(xtx: IntegerMatrix, inverse: IntegerMatrix, unit: Ratio) -> float:
-    """√(λmax/λmin) of the scaled XᵀX. `inverse` times `unit` is the inverse of `xtx`.
+def condition_number(XtX: IntegerMatrix, inverse: IntegerMatrix, unit: Ratio) -> float:
+    """√(λmax/λmin) of the scaled XᵀX. `inverse` times `unit` is the inverse of `XtX`.
 
     1/λmin is the largest eigenvalue of the inverse, and floats find a largest one accurately.
     """
-    lengths = [Ratio(row[i]).sqrt() for i, row in enumerate(xtx)]
-    shrunk = _largest_eigenvalue(xtx, [Ratio(1) / length for length in lengths])
-    return (shrunk * _largest_eigenvalue(inverse, lengths) * unit).sqrt().rounded()
+    lengths = [sqrt(Ratio(row[i])) for i, row in enumerate(XtX)]
+    shrunk = _largest_eigenvalue(XtX, [Ratio(1) / length for length in lengths])
+    return sqrt(shrunk * _largest_eigenvalue(inverse, lengths) * unit).rounded()
 
 
 def _largest_eigenvalue(A: IntegerMatrix, scales: list[Ratio]) -> Ratio:
     """For B = diag(scales)·A·diag(scales). Repeated squaring leaves only its top eigenvectors."""
     size = max([scale * scale * A[i][i] for i, scale in enumerate(scales)])
-    factors = [(scale / size.sqrt()).truncated(64) for scale in scales]
+    root = sqrt(size)
+    factors = [leading_bits(scale / root, 64) for scale in scales]
     B = [
         [
             to_float(entry * own.numerator * other.numerator, own.denominator * other.denominator)
@@ -38,10 +39,11 @@ def _largest_eigenvalue(A: IntegerMatrix, scales: list[Ratio]) -> Ratio:
             break
         before = purity
         report("finding the condition number", squarings, 16)
-        power = symmetric([[_dot(row, b) for b in power[: i + 1]] for i, row in enumerate(power)])
+        lower = [[_dot(row, b) for b in power[: i + 1]] for i, row in enumerate(power)]
+        power = [row + [below[i] for below in lower[i + 1 :]] for i, row in enumerate(lower)]
     return size * sum(map(_dot, B, power)) / sum([row[i] for i, row in enumerate(power)])
 
 
-def _dot(a: Vector, b: Vector) -> float:
+def _dot(a: Floats, b: Floats) -> float:
     total: float = sum(map(mul, a, b))
     return total

@@ -6,10 +6,8 @@ ln((1 − x)/x), so that neither x near 1 nor a huge statistic loses digits.
 
 from math import exp, lgamma, log
 
-from purereg.errors import DataError
-from purereg.inputs import brief
+from purereg.errors import DataError, brief, positive
 from purereg.runtime import FLOAT_BITS, INFINITY, Any
-from purereg.settings import positive
 
 EPSILON = 2.0 ** (2 - FLOAT_BITS)
 

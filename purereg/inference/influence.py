@@ -1,85 +1,118 @@
 """What follows from (XᵀWX)⁻¹ for single rows: intervals, leverage and Cook's distance."""
 
-from purereg.design import Design
-from purereg.errors import DataError
-from purereg.exact import Ratio
+from purereg import matrix
+from purereg.errors import DataError, SingularMatrixError
+from purereg.exact import Ratio, over_one_denominator
 from purereg.inference.distributions import t_critical
-from purereg.inputs import Data, read, read_features, read_weights
-from purereg.matrix import quadratic_form
-from purereg.models.fit import Fit
-from purereg.normal import invert
-from purereg.runtime import Any, Vector
+from purereg.inputs.data import Data, read, read_features, read_weights
+from purereg.irrational import sqrt
+from purereg.runtime import Any, Floats, Vector, mul
+from purereg.sums.design import Design
+from purereg.sums.problem import Solution, rss
 
-NEGLIGIBLE = Ratio.power_of_two(-60)  # the inverse of a large matrix is right to about 64 bits
+NEGLIGIBLE = Ratio.power_of_two(-60)  # an accelerator's inverse is right to 64 bits
 
 
 class Influence:
-    """`variance` is s² = RSS/(n − p), or None if no degree of freedom is left."""
+    """(XᵀWX)⁻¹ is `inverse` times `unit`.
 
-    def __init__(self, fit: Fit) -> None:
-        self.fit = fit
-        sums = fit.moments.table()
-        self.xtx = [[sums[i][j] for j in fit.terms] for i in fit.terms]
-        self.inverse, denominator = invert(self.xtx)
-        self.unit = Ratio(fit.moments.denominator, denominator)  # of the inverse's entries
-        self.rss = fit.rss()
-        self.df = fit.moments.count - len(fit.terms)
+    `variance` is s² = RSS/(n − p), or None if no degree of freedom is left.
+    """
+
+    def __init__(self, solution: Solution) -> None:
+        self.solution, self.problem = solution, solution.problem
+        moments = self.problem.moments
+        self.XtX = self.problem.normal_equations()[0]
+        if self.problem.accelerates(2):
+            from purereg.fast.solving import inverse
+
+            self.inverse, factor = inverse(self.XtX)
+        else:
+            self.inverse, multiple = matrix.whole_multiple(matrix.inverse(self.XtX, exact=True))
+            factor = Ratio(1, multiple)
+        self.unit = factor * moments.denominator
+        self.df = moments.count - len(self.problem.columns)
+        self.rss = least_rss(solution)
         self.variance = self.rss / self.df if self.df else None
 
-    def intervals(self, X: Any, level: Any, new: bool, weights: Any) -> list[tuple[float, float]]:
-        """ŷ ± t·s·√(xᵀ(XᵀWX)⁻¹x), with 1/w added under the root for a new observation."""
-        if self.variance is None:
-            raise DataError("intervals need more rows than coefficients. Add rows.")
-        t, data = t_critical(level, self.df), self._read(X, weights)
-        if not all(data.weights or ()):
+    def confidence_intervals(self, X: Any, level: Any) -> list[tuple[float, float]]:
+        """ŷ ± t·s·√(xᵀ(XᵀWX)⁻¹x)."""
+        return self._intervals(self.rows(read_features(X, self.problem.moments.schema)), level)
+
+    def prediction_intervals(self, X: Any, level: Any, weights: Any) -> list[tuple[float, float]]:
+        """The same with 1/w added under the root, for the new observation's own noise."""
+        data = read_features(X, self.problem.moments.schema)
+        weights = self.weights(weights, len(data.rows))
+        if not all(weights):
             raise DataError(
                 "sample_weight has a 0, whose interval is endless. Use weights above 0."
             )
-        intervals = []
-        for (value, reach), weight in zip(self._rows(data), _weights(data)):
-            half = (self.variance * (reach + Ratio(1) / weight if new else reach)).sqrt() * t
-            intervals.append(((value - half).rounded(), (value + half).rounded()))
-        return intervals
+        rows = [(value, h + Ratio(1) / w) for (value, h), w in zip(self.rows(data), weights)]
+        return self._intervals(rows, level)
 
-    def leverage(self, X: Any, weights: Any) -> Vector:
-        data = self._read(X, weights)
-        return [(reach * w).rounded() for (_, reach), w in zip(self._rows(data), _weights(data))]
+    def leverage(self, X: Any, weights: Any) -> Floats:
+        data = read_features(X, self.problem.moments.schema)
+        weights = self.weights(weights, len(data.rows))
+        return [(h * w).rounded() for (_, h), w in zip(self.rows(data), weights)]
 
     def cooks_distance(self, X: Any, y: Any, weights: Any) -> "list[float | None]":
         """D = w·r²·h/(p·s²·(1 − h)²)."""
-        data = read(X, y, weights, self.fit.moments.schema)
+        data = read(X, y, None, self.problem.moments.schema)
+        weights = self.weights(weights, len(data.rows))
         distances: list[float | None] = []
-        for (value, reach), weight, target in zip(self._rows(data), _weights(data), data.y):
-            h, r = reach * weight, value - target
+        for (value, unweighted), weight, target in zip(self.rows(data), weights, data.y):
+            h, r = unweighted * weight, value - target
             rest = Ratio(1) - h
             if self.variance and rest > NEGLIGIBLE:
-                scale = self.variance * len(self.xtx) * rest * rest
+                scale = self.variance * len(self.XtX) * rest * rest
                 distances.append((r * r * weight * h / scale).rounded())
             else:
                 distances.append(None)
         return distances
 
-    def _read(self, X: Any, weights: Any) -> Data:
-        data = read_features(X, self.fit.moments.schema)
-        data.weights = read_weights(weights, len(data.rows))
-        return data
+    def weights(self, given: Any, count: int) -> Vector:
+        return read_weights(given, count) or [1] * count
 
-    def _rows(self, data: Data) -> list[tuple[Ratio, Ratio]]:
-        """For each row x: the prediction, and xᵀ(XᵀWX)⁻¹x."""
-        solution, results = self.fit.solution, []
+    def rows(self, data: Data) -> list[tuple[Ratio, Ratio]]:
+        """For each row x: the prediction, and xᵀ(XᵀWX)⁻¹x, which is its leverage at weight 1."""
+        columns, results = self.problem.columns, []
+        numerators, denominator = over_one_denominator(self.solution.exact)
         for block in data.blocks():
-            design = Design(block, self.fit.moments.degrees)
-            factors = [design.factors[j] for j in self.fit.terms]
+            design = Design(block, self.problem.moments.terms)
+            factors = [design.factors[j] for j in columns]
             inverse = [
                 [entry * factor * own for entry, factor in zip(row, factors)]
                 for row, own in zip(self.inverse, factors)
             ]
-            below, unit = solution.denominator * design.unit, self.unit / design.unit**2
-            rows = zip(*[design.columns[j] for j in self.fit.terms])
-            for value, row in zip(design.times(solution.numerators), rows):
-                results.append((Ratio(value, below), unit * quadratic_form(inverse, list(row))))
+            below, unit = denominator * design.unit, self.unit / design.unit**2
+            for value, x in zip(
+                design.times(numerators), zip(*[design.columns[j] for j in columns])
+            ):
+                form = sum(map(mul, x, [sum(map(mul, row, x)) for row in inverse]))
+                results.append((Ratio(value, below), unit * form))
         return results
 
+    def _intervals(self, rows: list[tuple[Ratio, Ratio]], level: Any) -> list[tuple[float, float]]:
+        if self.variance is None:
+            raise DataError("intervals need more rows than coefficients. Add rows.")
+        t, intervals = t_critical(level, self.df), []
+        for value, share in rows:
+            half = sqrt(self.variance * share) * t
+            intervals.append(((value - half).rounded(), (value + half).rounded()))
+        return intervals
 
-def _weights(data: Data) -> Any:
-    return data.weights or [1] * len(data.rows)
+
+def least_rss(solution: Solution) -> Ratio:
+    """The RSS of least squares. An accelerator leaves a trace of one where the exact one is 0."""
+    problem, moments = solution.problem, solution.problem.moments
+    total = rss(solution.exact, moments)
+    if total and total < moments.squares(-1, centred=False) / (1 << 140):
+        sums, columns, solve = moments.table(), problem.columns + [-1], problem.solver(2)
+        try:
+            if moments.count > len(problem.columns):
+                solve([[sums[i][j] for j in columns] for i in columns], [0] * len(columns), True)
+                return total
+        except SingularMatrixError:  # y is a combination of the columns
+            pass
+        return Ratio(0)
+    return total

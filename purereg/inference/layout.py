@@ -1,30 +1,41 @@
 """A summary laid out for reading. The text and HTML forms share these parts."""
 
-from purereg.runtime import FLOAT_BITS, TYPE_CHECKING
-from purereg.text import equation, number, printable, table
-
-if TYPE_CHECKING:
-    from purereg.inference.summary import Summary
+from purereg.inference.statistics import Statistics
+from purereg.runtime import FLOAT_BITS
+from purereg.text import as_markup, equation, number, preformatted, printable, table
 
 
-def as_text(summary: "Summary") -> str:
-    parts = [[heading(summary)], [formula(summary)], table(coefficients(summary))]
-    parts += [table(statistics(summary), "ll"), [printable(note) for note in summary.notes]]
-    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+class Summary(Statistics):
+    """A model's statistics, which print as a table."""
+
+    def __repr__(self) -> str:
+        parts = [[heading(self)], [formula(self)], table(coefficients(self))]
+        parts += [table(statistics(self), "ll"), [printable(note) for note in self.notes]]
+        return "\n\n".join("\n".join(lines) for lines in parts if lines)
+
+    def _repr_html_(self) -> str:
+        header, *rows = coefficients(self)
+        head = "".join([f"<th>{as_markup(cell)}</th>" for cell in header])
+        parts = [
+            preformatted(formula(self)),
+            f"<div><table><tr>{head}</tr>{_html_rows(rows)}</table></div>",
+            '<table class="statistics">' + _html_rows(statistics(self)) + "</table>",
+        ]
+        return "\n".join(parts + [f"<p>{as_markup(note)}</p>" for note in self.notes])
 
 
-def heading(summary: "Summary") -> str:
+def heading(summary: Statistics) -> str:
     return f"{summary.method} on {summary.rows} rows"
 
 
-def formula(summary: "Summary") -> str:
+def formula(summary: Statistics) -> str:
     if not summary.names:
         return printable(summary.target) + " = a weighted least-squares fit around each query"
     names = [""] + summary.names[1:] if summary.has_intercept else summary.names
     return equation(summary.target, names, summary.estimates, summary.equation_digits)
 
 
-def coefficients(summary: "Summary") -> list[list[str]]:
+def coefficients(summary: Statistics) -> list[list[str]]:
     """A header and a row for each term: tests for least squares, a ranking for other methods."""
     s = summary
     if s.stderr and s.t_values and s.p_values and s.conf_int and s.vif and s.level:
@@ -47,7 +58,7 @@ def coefficients(summary: "Summary") -> list[list[str]]:
     ]
 
 
-def statistics(summary: "Summary") -> list[list[str]]:
+def statistics(summary: Statistics) -> list[list[str]]:
     s = summary
     rows = [
         [name.replace("cv_rmse", "cross-validated RMSE"), number(v) if type(v) is float else str(v)]
@@ -71,3 +82,13 @@ def statistics(summary: "Summary") -> list[list[str]]:
 def _probability(p: "float | None") -> str:
     least = 1e-300 if FLOAT_BITS > 24 else 1e-37
     return "<" + number(least) if p is not None and p < least else number(p, 3)
+
+
+def _html_rows(rows: list[list[str]]) -> str:
+    cells = [[as_markup(cell) for cell in row] for row in rows]
+    return "\n".join(
+        [
+            "<tr><th>" + row[0] + "</th><td>" + "</td><td>".join(row[1:]) + "</td></tr>"
+            for row in cells
+        ]
+    )

@@ -5,11 +5,10 @@ from __future__ import annotations
 from math import isfinite
 from typing import Any
 
-from purereg.centred import CentredForm, Curve
-from purereg.errors import DataError
+from purereg.errors import DataError, choice
+from purereg.estimators.base import LinearModel
+from purereg.estimators.prediction import Curve, Predictor
 from purereg.exact import Ratio, to_float
-from purereg.models.linear import LinearModel
-from purereg.settings import choice
 
 MOST_CANCELLATION = {"single": 1 << 13, "double": 1 << 33}  # these leave 3 and 6 digits
 
@@ -26,13 +25,13 @@ def export(model: Any, to: str = "python", precision: str = "double") -> str:
             "only linear and polynomial models can be exported; a local model needs its rows. "
             "Save it instead, or fit a polynomial."
         )
-    form, schema = model._fitted().centred(), model._schema()
+    form, schema = model._predicting_form(), model._schema()
     if not all(isfinite(c.float_centre) and 0 < c.float_width < 2.0**1023 for c in form.curves):
         raise DataError("this model's features are out of a float's range. Rescale them.")
     if precision == "single" and to != "c":
         raise DataError("single precision is for C. Export to c, or leave the precision at double.")
-    y_deviation = model._sums().variance(-1).sqrt()
-    if y_deviation and form.term_size(model._sums()) > y_deviation * MOST_CANCELLATION[precision]:
+    y_variance = model._sums().variance(-1)
+    if y_variance and form.squared_term_size() > y_variance * MOST_CANCELLATION[precision] ** 2:
         raise DataError(
             f"this model's terms cancel too much for {precision} precision. Use a lower degree, "
             "fewer near-identical features or ridge regression, or save the model instead."
@@ -49,7 +48,7 @@ def _inert(name: str) -> str:
     return "'" + "".join(c if c.isalnum() or c in " _-.,=()[]%^#+:" else "_" for c in name) + "'"
 
 
-def _python(form: CentredForm, legend: list[str]) -> str:
+def _python(form: Predictor, legend: list[str]) -> str:
     count = len(form.curves)
     lines = [
         "def predict(x):",
@@ -65,7 +64,7 @@ def _python(form: CentredForm, legend: list[str]) -> str:
     return "\n".join(lines + [f"    return total + {form.constant!r}", ""])
 
 
-def _c(form: CentredForm, legend: list[str], single: bool) -> str:
+def _c(form: Predictor, legend: list[str], single: bool) -> str:
     kind = "float" if single else "double"
     # Dividing by a power of two keeps the coefficients inside a float's range.
     largest = max(abs(b) for curve in form.curves for b in curve.coefficients)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from purereg.exact import Ratio
+from purereg.exact import Ratio, ratio
 from purereg.text import number, printable, table
 
 MOST_ROWS, MOST_COLUMNS = 12, 11
@@ -36,7 +36,7 @@ class Document:
 
     def number(self, value: Any) -> str:
         """An exact fraction where the problem is small and the fraction is short."""
-        numerator, denominator = Ratio.of(value).as_integer_ratio()
+        numerator, denominator = ratio(Ratio.of(value).reduced())
         if max(abs(numerator), denominator) < 10**LONGEST_FRACTION:
             text = str(numerator) if denominator == 1 else f"{numerator}/{denominator}"
             if len(text) <= (LONGEST_FRACTION if self.fractions else 6 * (denominator == 1)):

@@ -5,8 +5,8 @@ from __future__ import annotations
 from purereg import matrix
 from purereg.errors import SingularMatrixError
 from purereg.exact import Ratio
-from purereg.normal import Solution, invert, solve
-from purereg.render.document import Document
+from purereg.render.document import MOST_COLUMNS, Document
+from purereg.runtime import Any, Matrix, Vector
 
 EVERY_STEP = 4  # unknowns up to which each row operation gets its tableau
 EVERY_PIVOT = 16  # unknowns up to which exact elimination is run to the end
@@ -55,7 +55,7 @@ class Recorder:
             step = f"R{k + 1} ← R{k + 1} ÷ ({number(self.pivots[-1])})"
         else:
             factor = Ratio(self.before[i][k]) / self.divisors[i]
-            self.divisors[i] = Ratio(*(self.divisors[i] * self.growth).as_integer_ratio())
+            self.divisors[i] = (self.divisors[i] * self.growth).reduced()
             step = f"R{i + 1} ← R{i + 1} − ({number(factor)})·R{k + 1}"
         if self.size <= EVERY_STEP:
             self.show(step)
@@ -66,28 +66,30 @@ class Recorder:
 
 
 def eliminate(
-    page: Document, A: list[list[int]], b: list[int], denominator: int, label: str, names: list[str]
-) -> Solution | None:
-    """Show the solution of (A/denominator)·w = b/denominator. None if a pivot vanishes."""
+    page: Document, A: Matrix, b: Vector, label: str, names: list[str], solve: Any
+) -> list[Ratio] | None:
+    """Show the solution of A·w = b. None if a pivot vanishes. `solve` finishes a large one."""
     page.heading("Gauss-Jordan elimination")
-    recorder, size = Recorder(page, A, b, denominator), len(A)
+    (*rows, right), denominator = matrix.whole_multiple([*A, b])
+    recorder, size = Recorder(page, rows, right, denominator), len(A)
     recorder.show(f"Start from [{label} | I | right side]")
     try:
         determinant = matrix.gauss_jordan(recorder.tableau, True, recorder.observe)
         inverse = [recorder.row(i)[size:-1] for i in range(size)]
-        solution = Solution([row[-1] for row in recorder.tableau], determinant)
+        solution = [Ratio(row[-1], determinant) for row in recorder.tableau]
     except SingularMatrixError as error:
         _show_dependence(page, error.combination, names)
         return None
     except _SeenEnoughError:
         page.say(f"The other {size - FIRST_PIVOTS} pivots go the same way.")
         try:
-            numerators, below = invert(A)
+            *columns, solution = matrix.transpose(
+                solve(A, matrix.transpose([*matrix.identity(size)[: MOST_COLUMNS + 1], b]), True)
+            )
         except SingularMatrixError as error:
             _show_dependence(page, error.combination, names)
             return None
-        inverse = [[Ratio(entry * denominator, below) for entry in row] for row in numerators]
-        solution = solve(A, [b])[0]
+        inverse = matrix.transpose(columns)
     else:
         page.heading("The determinant")
         page.say(

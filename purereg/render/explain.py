@@ -5,19 +5,17 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any
 
-from purereg.columns import EXACT
-from purereg.errors import DataError, SingularMatrixError
-from purereg.exact import Ratio
-from purereg.inputs import Data, brief, read, read_features
-from purereg.models.base import Model
-from purereg.models.fit import Fit
-from purereg.models.kernel import Query
-from purereg.models.lasso import LassoSolver
-from purereg.models.local import LocalRegression
-from purereg.models.scatter import Scatter
-from purereg.models.stagewise import ForwardStagewise, Walk
-from purereg.moments import summarise
-from purereg.normal import least_squares
+from purereg.errors import DataError, SingularMatrixError, brief, choice
+from purereg.estimators.base import Model, sums_of
+from purereg.estimators.lasso import LassoSolver
+from purereg.estimators.local import LocalRegression
+from purereg.estimators.penalised import PenalisedSolution
+from purereg.estimators.stagewise import ForwardStagewise, StagewiseSolution, Steps
+from purereg.estimators.validation import unfitted_copy
+from purereg.exact import EXACT, Ratio
+from purereg.inputs.data import Data, read, read_features
+from purereg.irrational import sqrt
+from purereg.methods.locally_weighted import WEIGHT_BITS, gaussian_exponents, gaussian_weights
 from purereg.render.document import MOST_ROWS, Document, Explanation
 from purereg.render.elimination import EVERY_STEP
 from purereg.render.sections import (
@@ -28,9 +26,10 @@ from purereg.render.sections import (
     show_normal_equations,
     show_rows,
 )
-from purereg.settings import choice
+from purereg.sums.centred import CentredSums
+from purereg.sums.design import Design
+from purereg.sums.problem import Problem
 from purereg.text import number
-from purereg.validation import unfitted_copy
 
 MOST_TRIALS = 20  # stagewise steps shown in full; of a longer path, the first and last few
 
@@ -53,42 +52,36 @@ def explain(
 
 def work_through(model: Any, data: Data, query: Any = None, is_fitted: bool = False) -> Document:
     """With `is_fitted`, the model has been fitted to this very data."""
-    fitted, refusal = model, None
+    fitted, refusal = model if is_fitted else unfitted_copy(model), None
     try:
-        if not is_fitted:
-            fitted = unfitted_copy(model)._fit(data)
+        result = fitted._fitted() if is_fitted else fitted._finish(fitted._pose(data))._result
+        posed = result.problem
     except SingularMatrixError as error:
-        refusal = error
-    degree = getattr(model, "degree", 1)
-    posed = (
-        Fit(summarise(data, degree), model.fit_intercept, None, True)
-        if refusal
-        else fitted._fitted()
-    )
-    is_small = len(data.rows) <= MOST_ROWS and len(posed.terms) <= EVERY_STEP
+        refusal, posed = error, fitted._pose(data)[0]
+    is_small = len(data.rows) <= MOST_ROWS and len(posed.columns) <= EVERY_STEP
     page = Document(is_small and (bool(refusal) or not isinstance(model, LocalRegression)))
-    if is_small or (refusal and len(data.rows) * len(posed.terms) < 50000):
+    if is_small or (refusal and len(data.rows) * len(posed.columns) < 50000):
         data = _as_typed(data)
-    fit = Fit(summarise(data, degree), posed.intercept, posed.scale, True)
-    if refusal and fit.terms == [0]:
-        fit.terms = list(range(fit.size))  # to show why a constant cannot serve
-    show_rows(page, model.title, fit, data)
-    alpha = posed.details.get("alpha")
+    problem = Problem(sums_of(data, posed.moments.degree), posed.intercept, posed.scale)
+    if refusal and problem.columns == [0]:
+        problem.columns = list(range(problem.size))  # to show why a constant cannot serve
+    show_rows(page, model.title, problem, data)
     if refusal:
-        if show_normal_equations(page, fit, Ratio(0)):
+        if show_normal_equations(page, problem, Ratio(0)):
             page.say("The determinant is not quite 0, but rounding the inputs could make it so.")
         page.say(f"purereg refuses this fit: {refusal}")
     elif isinstance(fitted, LocalRegression):
         _show_local(page, fitted, data, query)
     elif isinstance(fitted, ForwardStagewise):
-        _show_stagewise(page, fit, posed)
-    elif alpha and fitted.solver is LassoSolver:
-        _show_lasso(page, fit, data, _typed(alpha), posed)
+        _show_stagewise(page, problem, result)
+    elif getattr(result, "alpha", 0) and fitted.solver is LassoSolver:
+        _show_lasso(page, problem, data, result)
     else:
-        penalty = _typed(alpha or 0) if is_small else Ratio.of(alpha or 0)
-        solution = show_normal_equations(page, fit, penalty) or posed.solution
-        show_coefficients(page, fit, solution, posed)
-        show_check(page, fit, data, solution, penalty)
+        alpha = getattr(result, "alpha", 0)
+        penalty = _typed(alpha) if is_small else Ratio.of(alpha)
+        solution = show_normal_equations(page, problem, penalty) or result.exact
+        show_coefficients(page, problem, solution, result)
+        show_check(page, problem, data, solution, penalty)
     return page
 
 
@@ -104,18 +97,21 @@ def _as_typed(data: Data) -> Data:
 
 
 def _show_local(page: Document, model: LocalRegression, data: Data, query: Any) -> None:
-    smoother, fit = model._smoother, model._fitted()
-    asked = read_features([smoother.data.rows[0] if query is None else query], fit.moments.schema)
-    result, row = model._local_fits(asked)[0], asked.rows[0]
-    located = Query(row, smoother.points(asked)[0])
-    start, weights = smoother.kernel.weigh(located, model._rate(), result.bits)
-    top = max(weights)
-    near = sorted((-w, smoother.order[i]) for i, w in enumerate(weights, start) if w)
+    fit = model._fitted()
+    smoother, problem = fit.smoother, fit.problem
+    asked = read_features([data.rows[0] if query is None else query], data.schema)
+    row, design = asked.rows[0], Design(asked, problem.moments.terms)
+    parts = zip(design.columns, smoother.design.units, design.units)
+    squares = smoother.squared_distances([Ratio(v * own, unit) for (v,), own, unit in parts])
+    exponents = gaussian_exponents(squares, fit.bandwidth / smoother.spread)
+    weights = gaussian_weights(exponents, WEIGHT_BITS[0])
+    top, near = max(weights), sorted((-w, i) for i, w in enumerate(weights) if w)
     page.heading("The weights")
     page.say(
         f"The query is q = ({', '.join(page.number(value) for value in row)}). Row i gets the "
         f"weight exp(−‖xᵢ − q‖²/(2k²)), with k = {number(model.bandwidth_)}"
-        f"{f' on features scaled by {fit.scale}' if fit.scale else ''}. Only ratios matter, so "
+        f"{f' on features scaled by {problem.scale}' if problem.scale else ''}. "
+        "Only ratios matter, so "
         f"weights are given against the nearest row's. {len(near)} rows weigh enough to count, "
         "and these weigh most."
     )
@@ -130,59 +126,61 @@ def _show_local(page: Document, model: LocalRegression, data: Data, query: Any) 
     kept.weights = [
         Ratio(-w, top) * own for (w, _), own in zip(near, kept.weights or [1] * len(near))
     ]
-    local = Fit(summarise(kept, 1), fit.intercept, None, True)
+    local = Problem(sums_of(kept, 1), problem.intercept, None)
     local.moments.precisions = [EXACT] * len(row)  # the columns were judged before weighting
-    least_squares(local.moments, local.terms, drop=True)
+    local.without_dependence(Problem.least_squares)
     solution = show_normal_equations(page, local, Ratio(0))
     if solution:
         show_coefficients(page, local, solution, None)
-    page.say(f"The prediction is q·w = {result.value.rounded()!r}.")
+    page.say(f"The prediction is q·w = {model._predict(asked)[0]!r}.")
 
 
-def _show_stagewise(page: Document, fit: Fit, actual: Fit) -> None:
-    scatter, moves, names = Scatter(fit), actual.details["moves"], fit.moments.term_names()
-    walk = Walk(scatter, _typed(actual.details["step"]))
-    below = scatter.total * fit.moments.denominator * walk.unit**2
-    rss = scatter.entry(-1, -1) * walk.unit**2
+def _show_stagewise(page: Document, problem: Problem, walk: StagewiseSolution) -> None:
+    sums, moves, names = CentredSums(problem), walk.moves, problem.moments.term_names()
+    steps = Steps(sums, _typed(walk.step))
+    ZtZ, Ztr = steps.ZtZ, steps.Zty
+    below = sums.total * problem.moments.denominator * steps.unit**2
+    rss = sums.entry(-1, -1) * steps.unit**2
     page.fractions = False
     page.heading("The moves")
     page.say(
         f"All coefficients start at 0, with RSS {page.number(Ratio(rss, below))}. Each step tries "
-        f"±{number(actual.details['step'])} on every coefficient"
-        f"{f' of the columns scaled by {fit.scale}' if fit.scale else ''}, and takes the first "
-        f"move with the least RSS. There are {len(moves)} steps."
+        f"±{number(walk.step)} on every coefficient"
+        f"{f' of the columns scaled by {problem.scale}' if problem.scale else ''}, "
+        f"and takes the first move with the least RSS. There are {len(moves)} steps."
     )
     for count, move in enumerate(moves, 1):
-        j, direction = scatter.terms.index(abs(move)), 1 if move > 0 else -1
+        j, direction = sums.columns.index(abs(move)), 1 if move > 0 else -1
         if len(moves) <= MOST_TRIALS or count <= 3 or count > len(moves) - 2:
             page.say(f"Step {count} moves {names[abs(move)]} {'up' if move > 0 else 'down'}.")
             trials = [
                 [names[term]]
-                + [number(Ratio(rss + cost - sign * pull, below).rounded(), 9) for sign in (-1, 1)]
-                for term, cost, pull in zip(scatter.terms, walk.costs, walk.pulls)
+                + [number(Ratio(rss + ZtZ[i][i] + d * Ztr[i], below).rounded(), 9) for d in (2, -2)]
+                for i, term in enumerate(sums.columns)
             ]
             page.table(["", "RSS after a step down", "RSS after a step up"], trials)
         elif count == 4:
             page.say(f"Steps 4 to {len(moves) - 2} go the same way.")
-        rss += walk.costs[j] - direction * walk.pulls[j]
-        walk.move(j, direction)
-    page.say(f"The RSS is least after step {actual.details['best']}.")
-    show_coefficients(page, actual, actual.solution, None)
+        rss += ZtZ[j][j] - 2 * direction * Ztr[j]
+        Ztr = [product - direction * change for product, change in zip(Ztr, ZtZ[j])]
+    page.say(f"The RSS is least after step {walk.best}.")
+    show_coefficients(page, walk.problem, walk.exact, None)
 
 
-def _show_lasso(page: Document, fit: Fit, data: Data, alpha: Ratio, actual: Fit) -> None:
-    solution = LassoSolver(fit).at(alpha)
-    show_coefficients(page, fit, solution, actual)
+def _show_lasso(page: Document, problem: Problem, data: Data, actual: PenalisedSolution) -> None:
+    alpha = _typed(actual.alpha)
+    solution = LassoSolver(problem, 1).at(alpha)
+    show_coefficients(page, problem, solution, actual)
     page.heading("The check")
     page.say(
         f"With alpha = {page.number(alpha)}, column j has the limit λⱼ = n·alpha·scaleⱼ. These "
         "coefficients are the optimum because xⱼᵀr = ±λⱼ, with the coefficient's sign, wherever it "
         "is not 0, and |xⱼᵀr| ≤ λⱼ wherever it is."
     )
-    limit = alpha * fit.moments.total_weight()
-    rows, pulls = [], residual_products(fit, data, solution)[1]
-    for j, name, pull in zip(fit.terms, names_of(fit), pulls):
+    limit = alpha * problem.moments.total_weight()
+    rows, pulls = [], residual_products(problem, data, solution)[1]
+    for j, name, pull in zip(problem.columns, names_of(problem), pulls):
         if j:
-            values = (solution.ratio(j), pull, limit * fit.squared_scale(j).sqrt())
+            values = (solution[j], pull, limit * sqrt(problem.squared_scale(j)))
             rows.append([name, *map(page.number, values)])
     page.table(["", "w", "xⱼᵀr", "λⱼ"], rows)

@@ -5,21 +5,21 @@ from __future__ import annotations
 from math import isfinite, log, sqrt
 from typing import Any
 
-from purereg.errors import DataError
+from purereg.drawing.paths import coefficient_chart
+from purereg.drawing.svg import WIDTH, Chart, Svg, picture
+from purereg.errors import DataError, as_list
+from purereg.estimators.bandwidth import seeded_rows
+from purereg.estimators.least_squares import LinearRegression
+from purereg.estimators.local import LocalRegression
+from purereg.estimators.paths import Path
+from purereg.estimators.stagewise import ForwardStagewise
+from purereg.estimators.tuned import TunedModel
 from purereg.exact import Ratio
-from purereg.inputs import Data, as_list, read
-from purereg.models.bandwidth import seeded_rows
-from purereg.models.least_squares import LinearRegression
-from purereg.models.local import LocalRegression
-from purereg.models.penalised import Path
-from purereg.models.stagewise import ForwardStagewise
-from purereg.models.tuned import TunedModel
-from purereg.render.svg import MOST_NAMED, WIDTH, Chart, Svg, picture
+from purereg.inputs.data import Data, read
 from purereg.text import number
 
 CURVE_POINTS = 240
 MOST_PATH_POINTS = 400
-MOST_LINES = 60
 
 
 def fit(model: Any, X: Any, y: Any) -> Svg:
@@ -41,33 +41,21 @@ def local(
     data.check()
     chart, grid, queries = _scatter("Local regression", data)
     for bandwidth in as_list(bandwidths, "bandwidths"):
-        model = LocalRegression(bandwidth, scale=scale)._fit(data)
+        model = LocalRegression(bandwidth, scale=scale)
+        model._finish(model._pose(data))
         chart.line(grid, model.predict(queries), f"k = {number(model.bandwidth_, 3)}")
     return chart.svg()
 
 
 def path(source: Path | ForwardStagewise, chosen: float | None = None) -> Svg:
     """Scaled coefficients against log λ for a ridge or lasso path, or against a stagewise step."""
-    if isinstance(source, ForwardStagewise):
-        names, scale = source._sums().term_names()[1:], source._fitted().scale
-        stride = source.n_steps_ // MOST_PATH_POINTS + 1
-        steps, rows = zip(*source._path_points(stride))
-        x_name, x, chosen = "step", list(steps), None
-    elif isinstance(source, Path):
-        shown = sorted(pair for pair in zip(source.alphas, source.scaled_coefs) if pair[0])
-        names, scale, rows = source.names, source.scale, tuple(row for _, row in shown)
-        x_name, x = "log λ (natural log of alpha)", [log(alpha) for alpha, _ in shown]
-    else:
+    if isinstance(source, Path):
+        return source._drawn(chosen)
+    if not isinstance(source, ForwardStagewise):
         raise DataError("path draws a ridge_path, a lasso_path or a ForwardStagewise. Pass one.")
-    y_name = f"coefficient (columns scaled by {scale})" if scale else "coefficient"
-    chart = Chart(f"{source.title} path", x_name, y_name)
-    curves = list(zip(names, zip(*rows)))
-    largest = sorted(range(len(curves)), key=lambda j: -max(map(abs, curves[j][1])))
-    for j in sorted(largest[:MOST_LINES]):
-        chart.line(x, curves[j][1], curves[j][0] if j in largest[:MOST_NAMED] else None)
-    if chosen:
-        chart.mark(log(chosen), f"alpha = {number(chosen, 3)}")
-    return chart.svg()
+    names, scale = source._sums().term_names()[1:], source._fitted().problem.scale
+    points = source._path_points(source.n_steps_ // MOST_PATH_POINTS + 1)
+    return coefficient_chart(source.title, names, scale, "step", points).svg()
 
 
 def cv_error(model: Any) -> Svg:

@@ -5,18 +5,19 @@ from __future__ import annotations
 from math import isfinite
 from typing import Any
 
+from purereg.drawing.svg import Svg
+from purereg.estimators.local import LocalRegression
+from purereg.estimators.penalised import PenalisedModel
+from purereg.estimators.stagewise import ForwardStagewise
+from purereg.estimators.tuned import TunedModel
 from purereg.exact import Ratio
 from purereg.inference import layout
-from purereg.inference.summary import Summary
-from purereg.inputs import Data, read
-from purereg.models.fit import Fit
-from purereg.models.local import LocalRegression
-from purereg.models.penalised import Path, PenalisedModel
-from purereg.models.stagewise import ForwardStagewise
-from purereg.models.tuned import TunedModel
+from purereg.inference.layout import Summary
+from purereg.inputs.data import Data, read
 from purereg.render import plots
 from purereg.render.explain import work_through
-from purereg.render.svg import Svg, as_markup
+from purereg.sums.problem import MANY
+from purereg.text import as_markup, preformatted
 
 STYLE = """
 body { font: 16px/1.45 sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem }
@@ -48,38 +49,14 @@ def page(model: Any, summary: Summary, data: Data) -> str:
 </head>
 <body>
 <h1>{title}</h1>
-{summary_html(summary)}
+{summary._repr_html_()}
 <h2>Plots</h2>
 {"".join(_plots(model, data))}
 <h2>The working</h2>
-{_preformatted(working)}
+{preformatted(working)}
 </body>
 </html>
 """
-
-
-def summary_html(summary: Summary) -> str:
-    header, *rows = layout.coefficients(summary)
-    head = "".join(f"<th>{as_markup(cell)}</th>" for cell in header)
-    return "\n".join(
-        [
-            _preformatted(layout.formula(summary)),
-            f"<div><table><tr>{head}</tr>{_rows(rows)}</table></div>",
-            f'<table class="statistics">{_rows(layout.statistics(summary))}</table>',
-            *(f"<p>{as_markup(note)}</p>" for note in summary.notes),
-        ]
-    )
-
-
-def _rows(rows: list[list[str]]) -> str:
-    return "\n".join(
-        f"<tr><th>{as_markup(name)}</th>{''.join(f'<td>{as_markup(c)}</td>' for c in cells)}</tr>"
-        for name, *cells in rows
-    )
-
-
-def _preformatted(text: str) -> str:
-    return "<pre>" + "\n".join(map(as_markup, text.split("\n"))) + "</pre>"
 
 
 def _plots(model: Any, data: Data) -> list[Svg]:
@@ -87,11 +64,11 @@ def _plots(model: Any, data: Data) -> list[Svg]:
     if len(plots.varying_features(data)) == 1:
         charts.append(plots.fit(model, X, y))
     if isinstance(model, (PenalisedModel, TunedModel)):
-        solver = model.solver(Fit(fit.moments, fit.intercept, fit.scale))
+        solver = model.solver(fit.problem, MANY)
         alphas = [
             Ratio.of(a) for a in getattr(model, "alphas_", ()) if isfinite(a)
         ] or solver.grid()
-        charts.append(plots.path(Path(solver, alphas), Ratio.of(fit.details["alpha"]).rounded()))
+        charts.append(plots.path(solver.path(alphas), Ratio.of(fit.alpha).rounded()))
     if isinstance(model, ForwardStagewise):
         charts.append(plots.path(model))
     if isinstance(model, TunedModel) or (isinstance(model, LocalRegression) and model.cv_errors_):

@@ -1,7 +1,7 @@
 """One column of a sheet, read a block at a time as numbers, dates or levels."""
 
 from purereg.errors import DataError
-from purereg.named import indicator_name
+from purereg.inputs.named import indicator_name
 from purereg.runtime import Any
 from purereg.tables import dates
 from purereg.tables.cells import MISSING_TEXT, OTHER_MARK, clean_numbers, is_missing, number, plain

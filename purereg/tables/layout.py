@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from itertools import chain, filterfalse, takewhile
 
-from purereg.errors import DataError
-from purereg.inputs import brief
+from purereg.errors import DataError, brief
 from purereg.tables.cells import is_missing, is_number, plain
 from purereg.tables.dates import is_date
 from purereg.tables.source import Comment, split

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from purereg.errors import DataError
-from purereg.inputs import brief, listing
+from purereg.errors import DataError, brief, listing
 from purereg.runtime import Any
 from purereg.tables import dates, survey
 from purereg.tables.column import DATES, LEVELS, Column

@@ -5,8 +5,7 @@ from contextlib import contextmanager
 from itertools import accumulate, compress, repeat
 from math import isclose
 
-from purereg.errors import DataError
-from purereg.inputs import listing
+from purereg.errors import DataError, listing
 from purereg.runtime import Any
 from purereg.tables import dates, survey
 from purereg.tables.column import DATES, LEVELS, NAMES, NOTHING, NUMBERS, Column

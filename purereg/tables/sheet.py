@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from itertools import chain
 
 from purereg import progress
-from purereg.errors import DataError
-from purereg.inputs import brief, listing
+from purereg.errors import DataError, brief, listing
 from purereg.runtime import Any
 from purereg.tables.cells import is_number
 from purereg.tables.layout import Layout, filled

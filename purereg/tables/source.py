@@ -11,8 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from itertools import chain, islice
 
-from purereg.errors import DataError
-from purereg.inputs import brief
+from purereg.errors import DataError, brief
 from purereg.runtime import Any
 
 Records = tuple[Sequence[int], list[list[str]]]  # line numbers, and the cells that start there

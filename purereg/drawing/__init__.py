@@ -1,0 +1,1 @@
+"""SVG charts of plain numbers."""

@@ -1,0 +1,43 @@
+"""Coefficients drawn against a penalty or a step."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import log
+
+from purereg.drawing.svg import MOST_NAMED, Chart, Numbers, Svg
+from purereg.text import number
+
+MOST_LINES = 60
+
+
+def coefficient_chart(
+    title: str,
+    names: list[str],
+    scale: str | None,
+    x_name: str,
+    points: Sequence[tuple[float, Numbers]],
+) -> Chart:
+    """A line for each of the largest coefficients. Each point pairs an x with all of them."""
+    y_name = f"coefficient (columns scaled by {scale})" if scale else "coefficient"
+    chart, x = Chart(f"{title} path", x_name, y_name), [x for x, _ in points]
+    curves = list(zip(names, zip(*[row for _, row in points])))
+    largest = sorted(range(len(curves)), key=lambda j: -max(map(abs, curves[j][1])))
+    for j in sorted(largest[:MOST_LINES]):
+        chart.line(x, curves[j][1], curves[j][0] if j in largest[:MOST_NAMED] else None)
+    return chart
+
+
+def penalty_path(
+    title: str,
+    names: list[str],
+    scale: str | None,
+    alphas: Numbers,
+    rows: Sequence[Numbers],
+    chosen: float | None,
+) -> Svg:
+    points = [(log(alpha), row) for alpha, row in sorted(zip(alphas, rows)) if alpha]
+    chart = coefficient_chart(title, names, scale, "log λ (natural log of alpha)", points)
+    if chosen:
+        chart.mark(log(chosen), f"alpha = {number(chosen, 3)}")
+    return chart.svg()

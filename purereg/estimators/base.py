@@ -1,0 +1,210 @@
+"""What the models share. A fit has two steps: pose the problem on the sums, then solve it."""
+
+from purereg.errors import DataError, NotFittedError, choice
+from purereg.estimators.conventions import Estimator
+from purereg.exact import Ratio
+from purereg.inputs.data import Data, Schema, read, read_features
+from purereg.runtime import TYPE_CHECKING, Any, Floats
+from purereg.sums.design import terms_of
+from purereg.sums.moments import NARROW, Moments, sum_rows
+from purereg.sums.problem import SCALES, Problem, Solution, rss
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from typing_extensions import Self
+
+    from purereg.estimators.prediction import Predictor
+    from purereg.inference.layout import Summary
+
+    Posed = tuple[Problem, Callable[[Problem], Any]]  # a problem, and the function that solves it
+else:
+    Posed = object
+
+
+class Model(Estimator):
+    """`_moments` are the sums of the training rows, and `_result` is what solving them gave."""
+
+    title = ""
+    _moments: "Moments | None" = None
+    _result: Any = None
+    # Each kind of model supplies these methods.
+    _pose: "Callable[..., Posed]"
+    _predict: "Callable[..., Floats]"
+    _measure: "Callable[..., tuple[Ratio, Moments]]"  # the RSS on some rows, and their sums
+    _describe: "Callable[..., None]"  # fills in a summary
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "Self":
+        """Fit to the rows of X and the targets y, and return the model."""
+        return self._finish(self._pose(read(X, y, sample_weight)))
+
+    def predict(self, X: Any) -> Floats:
+        """The prediction for each row of X."""
+        return self._predict(read_features(X, self._schema(), type(self).__name__))
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """R² on these rows: 1 − RSS/Σ w·(y − mean)², from the unrounded predictions."""
+        from purereg.sums.metrics import explained_share
+
+        data = read(X, y, sample_weight, self._schema(), type(self).__name__).counted()
+        if not data.rows:
+            raise DataError("there is nothing to score. Pass at least one row of positive weight.")
+        return explained_share(*self._measure(data))
+
+    def summary(self, level: float = 0.95) -> "Summary":
+        """The statistics that are valid for this model, as data that prints as a table."""
+        from purereg.inference.distributions import check_level
+        from purereg.inference.layout import Summary
+
+        summary = Summary(self.title, self._fitted().problem)
+        self._describe(summary, check_level(level))
+        return summary
+
+    @property
+    def n_features_in_(self) -> int:
+        return len(self._schema().names)
+
+    @property
+    def feature_names_in_(self) -> list[str]:
+        if not self._schema().named:
+            raise AttributeError("the model was fitted on columns without names")
+        return list(self._schema().names)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._moments is not None
+
+    def _sums(self) -> Moments:
+        if self._moments is None:
+            raise NotFittedError(f"this {type(self).__name__} is not fitted. Call fit(X, y) first.")
+        return self._moments
+
+    def _schema(self) -> Schema:
+        return self._sums().schema
+
+    def _finish(self, posed: Posed) -> "Self":
+        problem, solve = posed
+        return self._adopt(solve(with_slopes(problem)))
+
+    def _adopt(self, result: Any) -> "Self":
+        self._result, self._moments = result, result.problem.moments
+        return self
+
+    def _fitted(self) -> Any:
+        self._sums()
+        return self._result
+
+
+class LinearModel(Model):
+    """A model that is fitted from the sums alone, and so can stream. A subclass has `_solve`."""
+
+    fit_intercept: bool
+    degree: Any
+    scale: "str | None" = None
+    result_class = Solution
+    _solve: "Callable[..., Solution]"
+
+    def partial_fit(self, X: Any, y: Any, sample_weight: Any = None) -> "Self":
+        """Add many rows, or one row and its target. The model is solved when it is next used."""
+        self._check_settings()
+        is_number = isinstance(y, (int, float, bool)) or hasattr(y, "as_integer_ratio")
+        if is_number or isinstance(y, Ratio) or getattr(y, "shape", 1) == ():
+            X, y, sample_weight = [X], [y], None if sample_weight is None else [sample_weight]
+        like = self._schema() if self._moments and self._moments.count else None
+        self._add_rows(read(X, y, sample_weight, like, type(self).__name__))
+        self._result = None
+        return self
+
+    def fit_moments(self, moments: Moments) -> "Self":
+        """Fit to the rows behind these sums."""
+        if not isinstance(moments, Moments):
+            raise DataError("fit_moments takes Moments. Make them with Moments().update(X, y).")
+        if moments.terms != terms_of(moments.schema, self.degree):
+            raise DataError(f"the sums have degree {moments.degree}. Give the model that too.")
+        return self._finish((self._problem(moments.reduced()), self._solve))
+
+    @property
+    def coef_(self) -> Floats:
+        """The coefficients in the data's units, ordered a, a², b, b²."""
+        return self._fitted().rounded[1:]
+
+    @property
+    def intercept_(self) -> float:
+        return self._fitted().rounded[0]
+
+    @property
+    def scaled_coef_(self) -> Floats:
+        """The coefficients of the columns after `scale` has divided them."""
+        from purereg.estimators.paths import scaled
+
+        return scaled(self._fitted())
+
+    @property
+    def moments_(self) -> Moments:
+        """A copy of the sums of all rows so far."""
+        return self._sums().reduced()
+
+    def _check_settings(self) -> None:
+        choice(self.fit_intercept, "fit_intercept", (True, False))
+        choice(self.scale, "scale", SCALES)
+
+    def _problem(self, moments: Moments) -> Problem:
+        self._check_settings()
+        return Problem(moments, self.fit_intercept, self.scale)
+
+    def _pose(self, data: Data) -> Posed:
+        return self._problem(sums_of(data, self.degree)), self._solve
+
+    def _pose_stream(self) -> Posed:
+        return self._problem(self._sums()), self._solve
+
+    def _add_rows(self, data: Data) -> None:
+        batch = sums_of(data, self.degree)
+        self._moments = self._moments + batch if self._moments and self._moments.count else batch
+
+    def _fitted(self) -> Solution:
+        if self._result is None:
+            self._finish(self._pose_stream())
+        solution: Solution = self._result
+        return solution
+
+    def _predicting_form(self) -> "Predictor":
+        solution = self._fitted()
+        if solution.predictor is None:
+            from purereg.estimators.prediction import centred
+
+            solution.predictor = centred(solution)
+        predictor: Predictor = solution.predictor
+        return predictor
+
+    def _predict(self, data: Data) -> Floats:
+        return self._predicting_form().predict(data)
+
+    def _measure(self, data: Data) -> tuple[Ratio, Moments]:
+        from purereg.sums.wide import RowMoments
+
+        rows = RowMoments(data, self._sums().degree)
+        return rss(self._fitted().exact, rows), rows
+
+    def _describe(self, summary: "Summary", level: float) -> None:
+        from purereg.inference.statistics import describe_coefficients
+
+        solution = self._fitted()
+        describe_coefficients(summary, solution, rss(solution.exact, solution.problem.moments))
+
+
+def with_slopes(problem: Problem) -> Problem:
+    """The problem, unless it has only an intercept to fit."""
+    if problem.columns == [0]:
+        from purereg.sums.dependence import nothing_varies
+
+        raise nothing_varies(problem.moments)
+    return problem
+
+
+def sums_of(data: Data, degree: Any) -> Moments:
+    """The sums of the rows. Only data with many terms needs the choice of a form for them."""
+    if not data.rows or len(terms_of(data.schema, degree)) <= NARROW:
+        return sum_rows(data, degree)
+    from purereg.sums.wide import compact_sums
+
+    return compact_sums(data, degree)

@@ -1,0 +1,107 @@
+"""Every method on the same folds, beside a baseline that always predicts the mean."""
+
+from purereg.errors import PureregError
+from purereg.estimators.bandwidth import MOST_QUERIES, seeded_rows
+from purereg.estimators.base import LinearModel, Posed
+from purereg.estimators.folds import Split, plan
+from purereg.estimators.lasso import LassoCV
+from purereg.estimators.least_squares import LinearRegression
+from purereg.estimators.local import LocalRegression
+from purereg.estimators.ridge import RidgeCV
+from purereg.estimators.splits import the_rest
+from purereg.estimators.stagewise import ForwardStagewise
+from purereg.estimators.validation import validate
+from purereg.inputs.data import Data, read
+from purereg.progress import report
+from purereg.runtime import Any
+from purereg.sums.problem import Problem, Solution
+from purereg.text import number, table
+
+
+class MeanOnly(LinearModel):
+    title = "Mean only"
+    fit_intercept, degree = True, 1
+
+    def _finish(self, posed: Posed) -> "MeanOnly":
+        return self._adopt(self._solve(posed[0]))  # it needs no feature that varies
+
+    def _solve(self, problem: Problem) -> Solution:
+        return Solution(problem, problem.placed([problem.moments.mean(-1)]))
+
+
+class Comparison:
+    """`rows` has a dict for each method: its `rmse`, `spread` and `settings`, or its `error`."""
+
+    def __init__(self, rows: list[dict[str, Any]], splits: int, notes: list[str]) -> None:
+        self.rows = rows
+        self.splits = splits
+        self.notes = notes
+
+    def __repr__(self) -> str:
+        body = [
+            [row["method"], number(row["rmse"], 5), number(row["spread"], 2), row["settings"]]
+            if row["error"] is None
+            else [row["method"], "-", "-", "cannot fit: " + row["error"]]
+            for row in self.rows
+        ]
+        lines = [f"Test error on {self.splits} splits. Spread is its deviation between splits.", ""]
+        lines += table(
+            [["method", "RMSE", "spread", "chosen within the training rows"]] + body, "lrrl"
+        )
+        return "\n".join(lines + ([""] + self.notes if self.notes else []))
+
+
+def compare(
+    X: Any, y: Any, cv: Any = 10, sample_weight: Any = None, random_state: int = 0, degree: Any = 1
+) -> Comparison:
+    """Cross-validate each method. Penalties and bandwidths are tuned inside the training rows."""
+    data, splits = plan(read(X, y, sample_weight), cv, random_state)
+    data.check()
+    methods: list[tuple[Any, str]] = [
+        (MeanOnly(), ""),
+        (LinearRegression(degree=degree), ""),
+        (RidgeCV(random_state=random_state, degree=degree), "alpha"),
+        (LassoCV(random_state=random_state, degree=degree), "alpha"),
+        (ForwardStagewise(degree=degree), "step"),
+        (LocalRegression(), "bandwidth"),
+    ]
+    rows: list[dict[str, Any]] = []
+    notes: list[str] = []
+    few = _sampled(splits, len(data.rows))
+    for model, setting in methods:
+        report("comparing " + model.title.lower(), len(rows), len(methods))
+        is_sampled = setting == "bandwidth" and few is not splits
+        rows.append(_row(model, setting, data, few if is_sampled else splits, notes))
+        if is_sampled:
+            notes.append(f"Local regression is tested on {MOST_QUERIES} seeded rows of each split.")
+            same = _row(methods[1][0], "", data, few, [])["rmse"]
+            if same is not None:
+                notes[-1] += f" Least squares has RMSE {number(same, 5)} on those."
+    return Comparison(rows, len(splits), notes)
+
+
+def _row(
+    model: Any, setting: str, data: Data, splits: list[Split], notes: list[str]
+) -> dict[str, Any]:
+    row = {"method": model.title, "rmse": None, "spread": None, "settings": "", "error": None}
+    try:
+        result = validate(model, data, splits, lambda copy: getattr(copy, setting + "_", None))
+    except PureregError as error:
+        row["error"] = str(error)
+        return row
+    row["rmse"], row["spread"] = result.rmse, result.spread
+    if setting:
+        chosen = sorted(result.models)
+        low, middle, high = [number(chosen[i], 3) for i in (0, len(chosen) // 2, -1)]
+        row["settings"] = f"{setting} {middle}" + (f" ({low} to {high})" if low != high else "")
+    notes += [note for note in result.notes if note not in notes]
+    return row
+
+
+def _sampled(splits: list[Split], count: int) -> list[Split]:
+    if all(len(test) <= MOST_QUERIES for _, test in splits):
+        return splits
+    return [
+        (train or the_rest(test, count), [test[i] for i in seeded_rows(len(test))])
+        for train, test in splits
+    ]

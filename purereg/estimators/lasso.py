@@ -1,0 +1,117 @@
+"""`Lasso`, `LassoCV` and `lasso_path`, the estimators for `methods.lasso`.
+
+They minimise RSS/(2n) + α·Σ sⱼ|wⱼ|, where sⱼ is column j's scale. So column j has λⱼ = n·α·sⱼ.
+"""
+
+from purereg import matrix
+from purereg.estimators.penalised import PenalisedModel, Solver, as_float_if_possible
+from purereg.estimators.tuned import TunedModel
+from purereg.exact import Ratio
+from purereg.methods.lasso import solve_lasso
+from purereg.runtime import FLOAT_BITS, TYPE_CHECKING, Any
+from purereg.sums.centred import CentredSums
+from purereg.sums.moments import Moments
+from purereg.sums.problem import Problem
+
+if TYPE_CHECKING:
+    from purereg.estimators.paths import Path
+
+
+class LassoSolver(Solver):
+    """Each solve starts from the last one's coefficients, or from an accelerator's guess."""
+
+    title = "Lasso"
+    spacing = Ratio(5, 4)
+
+    def __init__(self, problem: Problem, solves: int) -> None:
+        super().__init__(problem, max(solves, 2))  # even one lasso takes several rounds
+        self.sums = sums = CentredSums(problem)
+        self.ZtZ, self.Zty = sums.normal_equations()
+        self.limits = [scale * sums.total**2 for scale in sums.scales]  # λⱼ/α, in the sums' units
+        # From this penalty up, every coefficient is 0.
+        self.alpha_max = max(
+            [Ratio(abs(c)) / s for c, s in zip(self.Zty, self.limits)] + [Ratio(0)]
+        )
+        self.slopes = [Ratio(0)] * len(self.Zty)
+        self.search = None
+        if self.Zty and self.solve is not matrix.solve:
+            from purereg.fast.lasso_signs import SignSearch
+
+            self.search = SignSearch(self.ZtZ, self.Zty, sums.entry(-1, -1), self.limits)
+
+    def penalised(self, alpha: Ratio) -> list[Ratio]:
+        if self.slopes:
+            start = (self.search and self.search.guess(alpha)) or self.slopes
+            lambdas = [alpha * limit for limit in self.limits]
+            self.slopes = solve_lasso(self.ZtZ, self.Zty, lambdas, start, self._solver(alpha))
+        return self.sums.with_intercept(self.slopes)
+
+    def quick_errors(self, alphas: list[Ratio], test: Moments) -> "list[Ratio | None]":
+        problem = self.problem
+        if not self.search or problem.moments.count <= problem.size:
+            return [None] * len(alphas)
+        from purereg.fast.lasso_errors import lasso_errors
+        from purereg.fast.standardised import Standardised
+
+        train = problem.moments.table()
+        sums = Standardised(train, test.table(), self.sums.columns, problem.intercept)
+        return lasso_errors(sums, self.search, alphas)
+
+    def grid(self) -> list[Ratio]:
+        """From the least penalty that keeps every coefficient 0, down to a thousandth of it."""
+        grid = [(self.alpha_max or Ratio(1)) * (Ratio.power_of_two(2 - FLOAT_BITS) + 1)]
+        while len(grid) < 32:
+            grid.append(grid[-1] / self.spacing)
+        return [as_float_if_possible(alpha) for alpha in grid]
+
+    def _solver(self, alpha: Ratio) -> Any:
+        """An accelerator must leave Xᵀr right to well past the 80 bits at which λ is tied."""
+        if self.solve is matrix.solve:
+            return self.solve
+        accuracy = 96 + max((self.alpha_max / alpha).exponent(), 0)
+        rank = self.problem.moments.count - self.problem.intercept
+        return lambda A, b, exact: self.solve(A, b, exact, accuracy, rank)
+
+
+class Lasso(PenalisedModel):
+    """The true optimum, with exact zeros. Among identical columns the earliest wins.
+
+    >>> Lasso(alpha=1).fit([[1, 0], [0, 1], [-1, 0], [0, -1]], [3, 1, -3, -1]).coef_
+    [1.0, 0.0]
+    """
+
+    parameters = ("alpha", "scale", "fit_intercept", "degree")
+    title = "Lasso"
+    solver = LassoSolver
+
+    def __init__(
+        self,
+        alpha: Any = 1.0,
+        scale: "str | None" = None,
+        fit_intercept: bool = True,
+        degree: Any = 1,
+    ) -> None:
+        self.alpha = alpha
+        self.scale = scale
+        self.fit_intercept = fit_intercept
+        self.degree = degree
+
+
+class LassoCV(TunedModel):
+    """The lasso with the penalty chosen by cross-validation."""
+
+    title = "Lasso"
+    solver = LassoSolver
+
+
+def lasso_path(
+    X: Any,
+    y: Any,
+    alphas: Any = None,
+    scale: "str | None" = "std",
+    sample_weight: Any = None,
+    fit_intercept: bool = True,
+    degree: Any = 1,
+) -> "Path":
+    """The lasso's coefficients for each penalty; by default, from where the first one enters."""
+    return Lasso(1, scale, fit_intercept, degree)._path(X, y, sample_weight, alphas)

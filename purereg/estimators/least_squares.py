@@ -1,0 +1,57 @@
+"""`LinearRegression`, the estimator for `methods.least_squares`."""
+
+from purereg.estimators.base import LinearModel
+from purereg.runtime import TYPE_CHECKING, Any, Floats
+from purereg.sums.problem import Problem, Solution
+
+if TYPE_CHECKING:
+    from purereg.inference.influence import Influence
+    from purereg.inference.layout import Summary
+
+
+class LinearRegression(LinearModel):
+    """Returns the floats nearest to the exact solution of the normal equations.
+
+    `degree` adds each feature's powers; a list gives each feature a degree of its own.
+
+    >>> LinearRegression(degree=2).fit([[2020], [2021], [2022], [2023]], [9, 3, 1, 3]).coef_
+    [-8088.0, 2.0]
+    """
+
+    parameters = ("fit_intercept", "degree")
+    title = "Least squares"
+
+    def __init__(self, fit_intercept: bool = True, degree: Any = 1) -> None:
+        self.fit_intercept = fit_intercept
+        self.degree = degree
+
+    def confidence_interval(self, X: Any, level: float = 0.95) -> list[tuple[float, float]]:
+        """For each row, the range that holds the mean of y with this confidence."""
+        return self._influence().confidence_intervals(X, level)
+
+    def prediction_interval(
+        self, X: Any, level: float = 0.95, sample_weight: Any = None
+    ) -> list[tuple[float, float]]:
+        """For each row, the range that holds a new y of that weight."""
+        return self._influence().prediction_intervals(X, level, sample_weight)
+
+    def leverage(self, X: Any, sample_weight: Any = None) -> Floats:
+        """For each row, h = w·xᵀ(XᵀWX)⁻¹x: how much its own y moves its fitted value."""
+        return self._influence().leverage(X, sample_weight)
+
+    def cooks_distance(self, X: Any, y: Any, sample_weight: Any = None) -> "list[float | None]":
+        """For each training row, how far the fit moves without it; None where that is undefined."""
+        return self._influence().cooks_distance(X, y, sample_weight)
+
+    def _solve(self, problem: Problem) -> Solution:
+        return Solution(problem, problem.least_squares())
+
+    def _influence(self) -> "Influence":
+        from purereg.inference.influence import Influence
+
+        return Influence(self._fitted())
+
+    def _describe(self, summary: "Summary", level: float) -> None:
+        from purereg.inference.statistics import describe_least_squares
+
+        describe_least_squares(summary, self._influence(), level)

@@ -1,0 +1,105 @@
+"""`LocalRegression`, the estimator for `methods.locally_weighted`."""
+
+from purereg.errors import positive
+from purereg.estimators.bandwidth import search, seeded_rows
+from purereg.estimators.base import Model, Posed, sums_of
+from purereg.estimators.prediction import check_finite
+from purereg.estimators.smoother import Smoother
+from purereg.exact import Ratio
+from purereg.inputs.data import Data
+from purereg.irrational import leading_bits
+from purereg.runtime import TYPE_CHECKING, Any, Floats
+from purereg.sums.metrics import RESIDUAL, paired
+from purereg.sums.moments import Moments
+from purereg.sums.problem import Problem
+
+if TYPE_CHECKING:
+    from purereg.inference.layout import Summary
+
+
+class LocalFit:
+    """A smoother and its bandwidth. If that was `searched` for, `errors` has the candidates'."""
+
+    def __init__(self, smoother: Smoother, bandwidth: Ratio, errors: Any, searched: bool) -> None:
+        self.smoother, self.problem = smoother, smoother.problem
+        self.bandwidth = bandwidth
+        self.errors = errors
+        self.searched = searched
+
+
+class LocalRegression(Model):
+    """`bandwidth` is k, in the data's units unless `scale` is set.
+
+    With None, it is chosen by leave-one-out cross-validation on standardised features.
+
+    >>> LocalRegression(bandwidth=0.01).fit([[0], [1], [2], [3]], [0, 1, 4, 9]).predict([[1.5]])
+    [2.5]
+    """
+
+    parameters = ("bandwidth", "fit_intercept", "scale")
+    title = "Local regression"
+
+    def __init__(
+        self, bandwidth: Any = None, fit_intercept: bool = True, scale: "str | None" = None
+    ) -> None:
+        self.bandwidth = bandwidth
+        self.fit_intercept = fit_intercept
+        self.scale = scale
+
+    @property
+    def bandwidth_(self) -> float:
+        return self._fitted().bandwidth.rounded()
+
+    @property
+    def cv_errors_(self) -> list[tuple[float, float]]:
+        """(bandwidth, mean squared error) for each candidate that the search did not abandon."""
+        return [(k, error) for k, error in self._fitted().errors]
+
+    def _fitted(self) -> LocalFit:
+        fit: LocalFit = super()._fitted()
+        return fit
+
+    def _pose(self, data: Data) -> Posed:
+        given = None if self.bandwidth is None else positive(self.bandwidth, "bandwidth")
+        scale = "std" if self.scale is None and not given else self.scale
+        data = data.counted()
+
+        def solve(problem: Problem) -> LocalFit:
+            problem.least_squares()  # judges the columns, before any kernel weighs the rows
+            smoother = Smoother(problem, data)
+            bandwidth, errors = (given, []) if given else search(smoother)
+            return LocalFit(smoother, bandwidth, errors, not given)
+
+        return Problem(sums_of(data, 1), self.fit_intercept, scale), solve
+
+    def _predict(self, data: Data) -> Floats:
+        fit = self._fitted()
+        return check_finite(
+            fit.smoother.predictions(data, fit.bandwidth) if data.rows else [], data
+        )
+
+    def _measure(self, data: Data) -> tuple[Ratio, Moments]:
+        fit = self._fitted()
+        sums = _compared([value for value, _ in fit.smoother.fits(data, fit.bandwidth)], data)
+        return sums.sum_of_squares(RESIDUAL), sums
+
+    def _describe(self, summary: "Summary", level: float) -> None:
+        from purereg.inference.statistics import describe_local
+
+        fit = self._fitted()
+        data, units = fit.smoother.data.take(seeded_rows(summary.rows)), fit.smoother.design.units
+        fits = list(fit.smoother.fits(data, fit.bandwidth))
+        slopes = {
+            j: [w[i] * units[j] / units[-1] for _, w in fits]
+            for i, j in enumerate(fit.problem.columns)
+            if j
+        }
+        describe_local(summary, fit.problem, _compared([v for v, _ in fits], data), slopes)
+        summary.add_setting("bandwidth", fit.bandwidth, fit.problem.scale)
+        if fit.searched:
+            summary.notes.insert(0, "The bandwidth was chosen by leave-one-out cross-validation.")
+
+
+def _compared(predictions: list[Ratio], data: Data) -> Moments:
+    """The sums of (1, predicted, actual), with predictions far finer than floats."""
+    return paired(data.y, [leading_bits(value, 128) for value in predictions], data.weights)

@@ -1,0 +1,115 @@
+"""`Ridge`, `RidgeCV` and `ridge_path`, the estimators for `methods.ridge`.
+
+They minimise RSS + α·Σ(sⱼwⱼ)², where sⱼ is column j's scale. That puts α·sⱼ² on the diagonal, so
+scaling needs no square root, and the answer stays exact. The intercept is not penalised.
+"""
+
+from purereg.accelerate import available
+from purereg.estimators.penalised import PenalisedModel, Solver, as_float_if_possible
+from purereg.estimators.tuned import TunedModel
+from purereg.exact import Ratio
+from purereg.irrational import leading_bits
+from purereg.methods.ridge import solve_ridge
+from purereg.runtime import TYPE_CHECKING, Any
+from purereg.sums.moments import Moments
+from purereg.sums.problem import MANY, Problem
+from purereg.sums.wide import RowMoments
+
+if TYPE_CHECKING:
+    from purereg.estimators.paths import Path
+
+E = Ratio(0x2B7E151628AED2A6ABF7158809CF4F3C7, 1 << 128)  # `exp` varies between C libraries
+
+
+class RidgeSolver(Solver):
+    title = "Ridge"
+    spacing = E
+
+    def __init__(self, problem: Problem, solves: int) -> None:
+        super().__init__(problem, solves)
+        self.squared_scales = [problem.squared_scale(j) if j else Ratio(0) for j in problem.columns]
+        self.wide = None
+        if isinstance(problem.moments, RowMoments) and available():
+            from purereg.fast.wide_ridge import WideRidge
+
+            self.wide = WideRidge(problem.moments.design, problem.columns, self.squared_scales)
+
+    def penalised(self, alpha: Ratio) -> list[Ratio]:
+        problem = self.problem
+        w = self.wide.solve(alpha) if self.wide else None
+        if w is None:
+            multiple = alpha * problem.moments.summed().denominator  # as the equations are
+            penalties = [multiple * square for square in self.squared_scales]
+            w = solve_ridge(*problem.normal_equations(), penalties, self.solve)
+        return problem.placed(w)
+
+    def quick_errors(self, alphas: list[Ratio], test: Moments) -> "list[Ratio | None]":
+        problem, train = self.problem, self.problem.moments
+        if self.wide or not (problem.slope_columns() and problem.accelerates(MANY)):
+            return [None] * len(alphas)
+        from purereg.fast.ridge_errors import ridge_errors
+        from purereg.fast.standardised import Standardised
+
+        sums = Standardised(train.table(), test.table(), problem.slope_columns(), problem.intercept)
+        shares = [s / train.total_weight() for s in self.squared_scales[problem.intercept :]]
+        return ridge_errors(sums, shares, alphas)
+
+    def grid(self) -> list[Ratio]:
+        """e⁻¹⁰ … e¹⁹ for standardised rows of weight 1, and in proportion for others."""
+        problem, moments = self.problem, self.problem.moments
+        size = max([moments.variance(j) / problem.squared_scale(j) for j in problem.columns])
+        size = (size or Ratio(1)) * moments.total_weight() / moments.count
+        return [as_float_if_possible(alpha * size) for alpha in book_penalties()]
+
+
+def book_penalties() -> list[Ratio]:
+    powers = [leading_bits(Ratio(E.denominator**10, E.numerator**10), 128)]
+    while len(powers) < 30:
+        powers.append(leading_bits(powers[-1] * E, 128))
+    return powers
+
+
+class Ridge(PenalisedModel):
+    """`scale` is None, "std" or "variance". `coef_` is in the data's units whichever it is.
+
+    >>> Ridge(alpha=1).fit([[0], [1], [2]], [0, 3, 6]).coef_
+    [2.0]
+    """
+
+    parameters = ("alpha", "fit_intercept", "scale", "degree")
+    title = "Ridge"
+    solver = RidgeSolver
+
+    def __init__(
+        self,
+        alpha: Any = 1.0,
+        fit_intercept: bool = True,
+        scale: "str | None" = None,
+        degree: Any = 1,
+    ) -> None:
+        self.alpha = alpha
+        self.fit_intercept = fit_intercept
+        self.scale = scale
+        self.degree = degree
+
+
+class RidgeCV(TunedModel):
+    """Ridge with the penalty chosen by cross-validation. Each split scales by its training rows."""
+
+    title = "Ridge"
+    solver = RidgeSolver
+
+
+def ridge_path(
+    X: Any,
+    y: Any,
+    alphas: Any = None,
+    scale: "str | None" = "std",
+    sample_weight: Any = None,
+    fit_intercept: bool = True,
+    degree: Any = 1,
+) -> "Path":
+    """The ridge coefficients for each penalty; by default, for e⁻¹⁰, e⁻⁹, … e¹⁹."""
+    if alphas is None:
+        alphas = [alpha.rounded() for alpha in book_penalties()]
+    return Ridge(1, fit_intercept, scale, degree)._path(X, y, sample_weight, alphas)

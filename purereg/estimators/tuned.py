@@ -1,0 +1,203 @@
+"""Choosing a penalty by cross-validation, for ridge and the lasso alike."""
+
+from purereg.errors import DataError, whole
+from purereg.estimators.base import LinearModel, Posed, sums_of
+from purereg.estimators.folds import (
+    SplitSums,
+    check_fold_count,
+    is_fold_count,
+    mean,
+    plan,
+    split_sums,
+)
+from purereg.estimators.penalised import (
+    PenalisedSolution,
+    Solver,
+    as_float_if_possible,
+    given_grid,
+    unpenalised,
+)
+from purereg.estimators.splits import deal
+from purereg.exact import Ratio
+from purereg.inputs.data import Data
+from purereg.irrational import sqrt
+from purereg.progress import report
+from purereg.runtime import TYPE_CHECKING, Any, Floats
+from purereg.sums.moments import Moments
+from purereg.sums.problem import MANY, Problem, rss
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+    from purereg.inference.layout import Summary
+
+MOST_PENALTIES = 300
+
+
+class TunedSolution(PenalisedSolution):
+    """The fit at the best penalty, and the test errors that chose it."""
+
+    alphas: Floats
+    errors: list[Floats]
+    mean_errors: Floats
+    cv_rmse: float
+    notes: list[str]
+    folds: "dict[int, Moments] | None" = None  # each fold's sums, if `cv` is a count
+
+
+class TunedModel(LinearModel):
+    """A model that takes the penalty with the least mean test error, then refits on all rows."""
+
+    parameters = ("alphas", "cv", "scale", "random_state", "fit_intercept", "degree")
+    result_class = TunedSolution
+    solver: type[Solver]
+    _folds: "dict[int, Moments] | None" = None  # where `partial_fit` adds its rows
+
+    def __init__(
+        self,
+        alphas: Any = None,
+        cv: Any = 10,
+        scale: "str | None" = "std",
+        random_state: int = 0,
+        fit_intercept: bool = True,
+        degree: Any = 1,
+    ) -> None:
+        self.alphas = alphas
+        self.cv = cv
+        self.scale = scale
+        self.random_state = random_state
+        self.fit_intercept = fit_intercept
+        self.degree = degree
+
+    @property
+    def alpha_(self) -> float:
+        return Ratio.of(self._tuning().alpha).rounded()
+
+    @property
+    def alphas_(self) -> Floats:
+        return list(self._tuning().alphas)
+
+    @property
+    def cv_errors_(self) -> list[Floats]:
+        """The mean squared test error: a row for each of `alphas_`, a column for each split."""
+        return [list(row) for row in self._tuning().errors]
+
+    @property
+    def mean_errors_(self) -> Floats:
+        return list(self._tuning().mean_errors)
+
+    @property
+    def notes_(self) -> list[str]:
+        return list(self._tuning().notes)
+
+    @property
+    def moments_(self) -> Moments:
+        return (
+            SplitSums(list(self._folds.values())).total if self._folds else self._sums()
+        ).reduced()
+
+    def fit_moments(self, moments: Moments) -> "Self":
+        raise DataError("one set of sums cannot be cross-validated. Use fit or partial_fit.")
+
+    def _tuning(self) -> TunedSolution:
+        solution = self._fitted()
+        assert isinstance(solution, TunedSolution)
+        return solution
+
+    def _pose(self, data: Data) -> Posed:
+        if is_fold_count(self.cv):
+            return self._pose_folds(self._dealt(data, {}))
+        data, splits = plan(data, self.cv, self.random_state)
+        sums = split_sums(data, splits, self.degree)
+        return self._problem(sums.total), lambda problem: self._tune(problem, sums, None)
+
+    def _pose_stream(self) -> Posed:
+        self._sums()
+        return self._pose_folds(self._folds or {})
+
+    def _pose_folds(self, folds: dict[int, Moments]) -> Posed:
+        sums = SplitSums([folds[number] for number in sorted(folds)] or [Moments()])
+        return self._problem(sums.total), lambda problem: self._tune(problem, sums, folds)
+
+    def _add_rows(self, data: Data) -> None:
+        if not is_fold_count(self.cv) or (self._folds is None and self._moments is not None):
+            raise DataError("partial_fit needs cv to be a number of folds. Set one, or use fit.")
+        self._folds = self._dealt(data, self._folds or {})
+        if self._folds:  # any fold can say what the columns are, until the folds are added up
+            self._moments = self._folds[min(self._folds)]
+
+    def _dealt(self, data: Data, folds: dict[int, Moments]) -> dict[int, Moments]:
+        """The folds, with these rows added."""
+        data, folds = data.counted(), dict(folds)
+        count, seed = whole(self.cv, "cv", 2), whole(self.random_state, "random_state", 0)
+        dealt = sum(fold.count for fold in folds.values())
+        for number, positions in deal(len(data.rows), count, seed, dealt).items():
+            part = sums_of(data.take(positions), self.degree)
+            folds[number] = folds[number] + part if number in folds else part
+        return folds
+
+    def _adopt(self, result: Any) -> "Self":
+        self._folds = result.folds
+        return super()._adopt(result)
+
+    def _tune(self, problem: Problem, sums: SplitSums, folds: Any) -> TunedSolution:
+        if folds:
+            check_fold_count(len(folds))
+        solver = self.solver(problem, MANY)
+        alphas = default_grid(solver) if self.alphas is None else given_grid(self.alphas)
+        errors, notes = self._test(problem, sums, alphas)
+        means = [mean(row) for row in errors]
+        best = alphas[means.index(min(means))]
+        if self.alphas is not None and len(alphas) > 1 and best:
+            for edge, word in ((min(alphas), "smaller"), (max(alphas), "larger")):
+                if not edge - best:
+                    notes.append(f"The best penalty is at the edge of the grid. Try {word} ones.")
+        solution = TunedSolution(problem, solver.at(best))
+        solution.alpha, solution.alphas = best, [alpha.rounded() for alpha in alphas]
+        solution.errors = [[error.rounded() for error in row] for row in errors]
+        solution.mean_errors = [error.rounded() for error in means]
+        solution.cv_rmse, solution.notes, solution.folds = sqrt(min(means)).rounded(), notes, folds
+        return solution
+
+    def _test(
+        self, problem: Problem, sums: SplitSums, alphas: list[Ratio]
+    ) -> tuple[list[list[Ratio]], list[str]]:
+        """Each penalty's test error on each split, and notes on the splits."""
+        errors: list[list[Ratio]] = [[] for _ in alphas]
+        notes, is_wide = [], problem.size > 2 * problem.moments.count
+        for number, (train, test) in enumerate(sums, 1):
+            part = Problem(train, problem.intercept, problem.scale)
+            for row, error in zip(errors, self.solver(part, MANY).test_errors(alphas, test)):
+                row.append(error)
+            if len(part.columns) < len(problem.columns) and not is_wide:
+                for name in sorted(set(part.left_out()) - set(problem.left_out())):
+                    notes.append(f"{name} is constant in split {number}, and gets 0 there.")
+            report("choosing the penalty", number, len(sums.tests))
+        return errors, notes
+
+    def _describe(self, summary: "Summary", level: float) -> None:
+        super()._describe(summary, level)
+        tuning = self._tuning()
+        summary.add_setting("alpha", tuning.alpha, tuning.problem.scale)
+        summary.settings["cv_rmse"] = tuning.cv_rmse
+        chosen = f"alpha was chosen on {len(tuning.errors[0])} splits, by cross-validation."
+        summary.notes = [chosen] + tuning.notes + summary.notes
+
+
+def default_grid(solver: Solver) -> list[Ratio]:
+    """The method's grid, continued downwards until the penalty no longer holds the fit back.
+
+    Nearly collinear columns, such as powers of a year, need far smaller penalties than others do.
+    """
+    problem, grid = solver.problem, solver.grid()
+    moments, rising = problem.moments, grid[0] < grid[-1]
+    if moments.count <= len(problem.columns):
+        return grid  # least squares would only fit the noise
+    floor = rss(unpenalised(problem), moments)
+    enough = floor * Ratio(1001, 1000) + moments.squares(-1, centred=True) / 10**12
+    lowest = min(grid)
+    while enough and rss(solver.at(lowest), moments) > enough and len(grid) < MOST_PENALTIES:
+        for _ in range(5):
+            lowest = as_float_if_possible(lowest / solver.spacing)
+            grid.insert(0 if rising else len(grid), lowest)
+    return grid

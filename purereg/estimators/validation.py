@@ -1,0 +1,105 @@
+"""`cross_validate`: the test error of any model, on any splits."""
+
+from purereg.errors import DataError, brief, listing
+from purereg.estimators.base import LinearModel, Model, Posed
+from purereg.estimators.folds import Split, mean, plan, split_sums
+from purereg.estimators.splits import the_rest
+from purereg.exact import Ratio
+from purereg.inputs.data import Data, read
+from purereg.irrational import sqrt
+from purereg.progress import report
+from purereg.runtime import TYPE_CHECKING, Any
+from purereg.sums.metrics import RESIDUAL, paired
+from purereg.sums.moments import Moments
+from purereg.sums.problem import rss
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+
+class CrossValidation:
+    """`errors` holds each split's mean squared test error; `mean_error` is their mean.
+
+    `rmse` is the root of that mean, and `spread` the standard deviation of the splits' own RMSEs.
+    """
+
+    def __init__(self, errors: list[Ratio], notes: list[str], models: list[Any]) -> None:
+        self.errors = [error.rounded() for error in errors]
+        self.mean_error = mean(errors).rounded()
+        self.rmse = sqrt(mean(errors)).rounded()
+        roots = [sqrt(error) for error in errors]
+        centre = mean(roots)
+        squares = mean([(root - centre) * (root - centre) for root in roots])
+        self.spread = sqrt(squares * len(roots) / max(len(roots) - 1, 1)).rounded()
+        self.notes = notes
+        self.models = models
+
+    def __repr__(self) -> str:
+        return f"<RMSE {self.rmse:.6g} ± {self.spread:.2g} over {len(self.errors)} splits>"
+
+
+def cross_validate(
+    model: Any, X: Any, y: Any, cv: Any = 10, sample_weight: Any = None, random_state: int = 0
+) -> CrossValidation:
+    """The test error of fresh copies of `model`, which may be any object with fit and predict.
+
+    `cv` is a number of shuffled folds, a splitter, or (train, test) pairs of row positions.
+    """
+    data, splits = plan(read(X, y, sample_weight), cv, random_state)
+    return validate(model, data, splits)
+
+
+def validate(model: Any, data: Data, splits: list[Split], keep: Any = None) -> CrossValidation:
+    """With `keep`, the result holds keep(copy) for each fitted copy, which can then be freed."""
+    errors, models, notes, always_out = [], [], [], None
+    for number, (copy, residual_squares, tested) in enumerate(_trials(model, data, splits), 1):
+        errors.append(residual_squares / tested.total_weight())
+        models.append(keep(copy) if keep else copy)
+        report("cross-validating", number, len(splits))
+        left_out = copy._result.problem.left_out() if isinstance(copy, Model) else []
+        if (
+            left_out and always_out is None
+        ):  # a fault of the whole data is not the split's: raise it
+            whole_fit = unfitted_copy(model)
+            always_out = whole_fit._finish(whole_fit._pose(data))._result.problem.left_out()
+        if names := listing([name for name in left_out if name not in (always_out or ())]):
+            notes.append(f"Split {number} does not determine {names}, which gets 0 there.")
+    return CrossValidation(errors, notes, models)
+
+
+def unfitted_copy(model: Any) -> Any:
+    if not (hasattr(model, "fit") and hasattr(model, "predict")) or isinstance(model, type):
+        raise DataError(f"model is {brief(model)}. Pass a model, such as LinearRegression().")
+    if isinstance(model, Model):
+        return type(model)(**model.get_params())
+    from copy import deepcopy
+
+    return deepcopy(model)
+
+
+def _trials(model: Any, data: Data, splits: list[Split]) -> "Iterator[tuple[Any, Ratio, Moments]]":
+    """For each split: the fitted copy, its test RSS, and the sums of the test rows."""
+    if isinstance(model, LinearModel) and "cv" not in model.parameters:  # it needs only the sums
+        for train_sums, test_sums in split_sums(data, splits, model.degree):
+            copy = unfitted_copy(model)
+            _fit_to_split(copy, (copy._problem(train_sums), copy._solve))
+            yield copy, rss(copy._result.exact, test_sums), test_sums
+        return
+    for positions, test_positions in splits:
+        train = data.take(positions or the_rest(test_positions, len(data.rows)))
+        test, copy = data.take(test_positions), unfitted_copy(model)
+        if isinstance(copy, Model):
+            _fit_to_split(copy, copy._pose(train))
+            residual_squares, tested = copy._measure(test.counted())
+        else:
+            weights = {"sample_weight": train.weights} if train.weights else {}
+            copy.fit(train.rows, train.y, **weights)
+            tested = paired(test.y, copy.predict(test.rows), test.weights)
+            residual_squares = tested.sum_of_squares(RESIDUAL)
+        yield copy, residual_squares, tested
+
+
+def _fit_to_split(model: Model, posed: Posed) -> None:
+    """A column that the split's rows do not determine gets 0 there, instead of an error."""
+    problem, solve = posed
+    model._adopt(problem.without_dependence(solve))

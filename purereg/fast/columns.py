@@ -1,0 +1,49 @@
+"""Replaces `exact.over_one_denominator` for a long column of floats.
+
+The power of two that makes the smallest float whole makes all of them whole. Multiplying by a power
+of two is exact, so built-ins can convert the column in one sweep without changing any value.
+"""
+
+from math import floor, frexp, ldexp
+
+from purereg.exact import EXACT, ratio
+from purereg.runtime import FLOAT_BITS, MAX_EXPONENT, Any, Integers, bit_length, mul
+
+
+def scaled_together(numbers: Any, width: int) -> "tuple[Integers, int, int, int, int] | None":
+    """The numerators, their denominator, the least and greatest of them, and the precision."""
+    kinds = set(map(type, numbers))
+    if (
+        not kinds <= {float, int} or FLOAT_BITS < 24
+    ):  # shorter floats carry bits that are not theirs
+        return None
+    low, high = min(numbers), max(numbers)
+    if float not in kinds:
+        return list(numbers), 1, low, high, EXACT
+    largest = max(-low, high)
+    if largest < 1 << width:
+        if not (numbers[0] % 1 or numbers[-1] % 1 or low % 1 or high % 1):
+            values = list(map(floor, numbers))
+            if values == list(numbers):
+                return values, 1, floor(low), floor(high), EXACT
+    elif len(kinds) > 1:
+        return None  # a large int would be rounded on its way through a float
+    smallest = low if low > 0 else min(filter(None, map(abs, numbers)))
+    places = max(FLOAT_BITS - frexp(smallest)[1], 0)
+    if places + max(frexp(largest)[1], 1) > MAX_EXPONENT:
+        return None
+    places = _fewer_places(numbers, smallest, places)
+    scale = ldexp(1.0, places)
+    values = list(map(floor, map(mul, numbers, [scale] * len(numbers))))
+    return values, 1 << places, floor(low * scale), floor(high * scale), width
+
+
+def _fewer_places(numbers: Any, smallest: float, places: int) -> int:
+    """Quantised readings and float32 values end in zero bits. Shorter integers sum faster."""
+    guess = bit_length(ratio(smallest)[1]) + 1
+    if guess + 3 < places and len(numbers) >= 64:
+        guess = max([guess] + [bit_length(ratio(number)[1]) + 1 for number in numbers[:3]])
+        scale = ldexp(1.0, min(guess, places))
+        if guess < places and not any(number * scale % 1 for number in numbers):
+            return guess
+    return places

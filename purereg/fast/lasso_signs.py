@@ -1,0 +1,102 @@
+"""Replaces most rounds of `methods.lasso.solve_lasso` by the same search in floats.
+
+It only supplies a start. The reference reaches the optimum from any start, and from a good one in
+a single solve. Where a column is all but tied with the chosen ones, several optima may exist, so
+it declines, and the reference picks its own.
+"""
+
+from purereg.exact import Ratio, to_float
+from purereg.runtime import Any, Floats, Integers, bit_length, mul
+
+TIE = 1e-7
+LEAST_PIVOT = 1e-9
+
+
+class SignSearch:
+    """Works on columns divided by 2^exponents[j], which gives them and y a length near 1.
+
+    `w` holds the coefficients of the `active` columns, and `inverse` the inverse of their ZᵀZ.
+    """
+
+    def __init__(self, ZtZ: Any, Zty: Integers, yty: int, limits: list[Ratio]) -> None:
+        self.ZtZ, self.y_exponent = ZtZ, bit_length(yty) // 2
+        self.exponents = [bit_length(ZtZ[j][j]) // 2 for j in range(len(Zty))]
+        self.target = self._floats(Zty, self.y_exponent)
+        self.limits = [s / (1 << e + self.y_exponent) for s, e in zip(limits, self.exponents)]
+        self.rows: dict[int, Floats] = {}
+        self.active: Integers = []
+        self.signs: Integers = []
+        self.w: Floats = []
+        self.inverse: list[Floats] = []
+
+    def guess(self, alpha: Ratio) -> "list[Ratio] | None":
+        """Coefficients that very likely have the optimum's signs."""
+        if self.descend(self.lambdas([alpha])[0]) > 1 - TIE:
+            return None
+        w = [Ratio(0)] * len(self.target)
+        for j, value in zip(self.active, self.w):
+            w[j] = Ratio.power_of_two(self.y_exponent - self.exponents[j]) * value
+        return w
+
+    def lambdas(self, alphas: list[Ratio]) -> list[Floats]:
+        firsts = [(limit * alphas[0]).rounded() for limit in self.limits]
+        shares = [(alpha / alphas[0]).rounded() for alpha in alphas]
+        return [[first * share for first in firsts] for share in shares]
+
+    def descend(self, lambdas: Floats) -> float:
+        """Move to the optimum. Return the other columns' largest |zᵀr|/λ, or 2 if stuck."""
+        for _ in range(10 + 4 * len(self.active) + min(len(lambdas), 200) * (min(lambdas) > 0)):
+            right = [self.target[j] - lambdas[j] * s for j, s in zip(self.active, self.signs)]
+            goal = [sum(map(mul, row, right)) for row in self.inverse]
+            crossing = [
+                (w / (w - g) if w else 0.0, i)
+                for i, (w, g, sign) in enumerate(zip(self.w, goal, self.signs))
+                if not g * sign > 0
+            ]
+            if crossing:
+                share, i = min(crossing)
+                self.w = [w + share * (g - w) for w, g in zip(self.w, goal)]
+                self.release(i)
+                continue
+            self.w, pulls = goal, self.pulls(goal)
+            excess = [abs(pull) / (limit or 1e-30) for pull, limit in zip(pulls, lambdas)]
+            for j in self.active:
+                excess[j] = 0.0
+            worst = excess.index(max(excess))
+            if excess[worst] <= 1:
+                return excess[worst]
+            if not self.admit(worst, 1 if pulls[worst] > 0 else -1):
+                break
+        return 2.0
+
+    def pulls(self, w: Floats) -> Floats:
+        """Zᵀr."""
+        pulls = self.target
+        for j, value in zip(self.active, w):
+            pulls = [pull - value * entry for pull, entry in zip(pulls, self.rows[j])]
+        return pulls
+
+    def admit(self, j: int, sign: int) -> bool:
+        """Add a column to the inverse, by one Gauss-Jordan pivot. False if that is too small."""
+        if j not in self.rows:
+            self.rows[j] = self._floats(self.ZtZ[j], self.exponents[j])
+        column = [self.rows[j][i] for i in self.active]
+        u = [sum(map(mul, row, column)) for row in self.inverse] + [-1.0]
+        pivot = self.rows[j][j] - sum(map(mul, u, column))
+        if pivot < LEAST_PIVOT:
+            return False
+        padded = [row + [0.0] for row in self.inverse] + [[0.0] * len(u)]
+        self.inverse = [[a + f / pivot * b for a, b in zip(row, u)] for row, f in zip(padded, u)]
+        self.active, self.signs, self.w = self.active + [j], self.signs + [sign], self.w + [0.0]
+        return True
+
+    def release(self, i: int) -> None:
+        """Take active column i out, by undoing its pivot."""
+        u = self.inverse.pop(i)
+        self.inverse = [[a - row[i] / u[i] * b for a, b in zip(row, u)] for row in self.inverse]
+        for row in self.inverse:
+            del row[i]
+        del self.active[i], self.signs[i], self.w[i]
+
+    def _floats(self, row: Any, own: int) -> Floats:
+        return [to_float(entry, 1 << own + other) for entry, other in zip(row, self.exponents)]

@@ -1,0 +1,80 @@
+"""Replaces `matrix.multiply` for XᵀX: many exact dot products for the price of one loop.
+
+Put a row's entries side by side in one integer, a + b·2ˢ + c·2²ˢ. Multiplying that by x multiplies
+all three, and adding such integers adds all three, provided no slot of s bits overflows. So one
+dot product against the packed rows gives a whole row of XᵀX. A slot is as wide as its two factors
+and the total weight together, so it cannot overflow.
+"""
+
+from purereg.runtime import (
+    MICROPYTHON,
+    TYPE_CHECKING,
+    Any,
+    IntegerMatrix,
+    Integers,
+    add,
+    bit_length,
+    mul,
+)
+
+if TYPE_CHECKING or not MICROPYTHON:
+    from operator import lshift
+else:
+    lshift = lambda a, b: a << b  # noqa: E731
+
+# Past this many columns, a longer packed integer costs more than starting another.
+COLUMNS_PER_PACK = 4 if MICROPYTHON else 20
+
+
+class Pack:
+    """Columns side by side, one integer for each row."""
+
+    def __init__(self) -> None:
+        self.rows: Integers = []
+        self.slots: list[tuple[int, int, int]] = []
+        self.bits = 0
+        self.bias = 0
+
+    def append(self, column: Integers, bits: int) -> None:
+        """Add a column whose weighted sums will stay below 2^bits in size."""
+        if self.slots:
+            column = list(map(add, self.rows, map(lshift, column, [self.bits] * len(column))))
+        self.rows = column
+        half = 1 << bits
+        self.slots.append((self.bits, 2 * half - 1, half))
+        self.bias += half << self.bits
+        self.bits += bits + 1
+
+    def unpack(self, total: int) -> Integers:
+        """Each column's part of a weighted sum of the rows."""
+        total += self.bias  # makes every slot positive, so that none borrows from the next
+        return [(total >> start & mask) - half for start, mask, half in self.slots]
+
+
+def lower_products(
+    columns: IntegerMatrix, weights: "Integers | None", bits: Any = None
+) -> IntegerMatrix:
+    """The lower triangle of XᵀWX. The entries of column j are below 2^bits[j] in size."""
+    bits = bits or list(map(length_of, columns))
+    weighted = [list(map(mul, weights, column)) for column in columns] if weights else columns
+    headroom = bit_length(sum(weights) if weights else len(columns[0]))
+    triangle: IntegerMatrix = [[] for _ in columns]
+    last = len(columns) - 1
+    for first in range(0, last, COLUMNS_PER_PACK):
+        pack = Pack()
+        for j in range(first, len(columns)):
+            if j < min(first + COLUMNS_PER_PACK, last):
+                pack.append(columns[j], bits[j] + max(bits[j:]) + headroom)
+            triangle[j] += pack.unpack(sum(map(mul, weighted[j], pack.rows)))
+    triangle[last].append(sum(map(mul, weighted[last], columns[last])))  # not worth a slot
+    return triangle
+
+
+def length_of(values: Integers) -> int:
+    """The bits of the longest value."""
+    return bit_length(max(max(values), -min(values)))
+
+
+def symmetric(triangle: list[list[Any]]) -> list[list[Any]]:
+    """The full matrix that has this lower triangle."""
+    return [row + [below[i] for below in triangle[i + 1 :]] for i, row in enumerate(triangle)]

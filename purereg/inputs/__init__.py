@@ -1,0 +1,1 @@
+"""What callers pass in: rows, names and categories, checked and brought into one shape."""

@@ -1,0 +1,50 @@
+"""Cross-validation: fit on some rows, and measure the error on rows that the fit has not seen.
+
+A split is a pair (train, test) of lists of row positions. With w fitted to the training rows, the
+split's error is the mean of (yᵢ − xᵢ·w)² over the test rows.
+"""
+
+from purereg.errors import DataError, as_list, brief, whole
+from purereg.matrix import rounded
+from purereg.methods.arguments import checked_data, checked_vector
+from purereg.methods.least_squares import residual_sum_of_squares
+from purereg.runtime import Any, Floats, Integers
+
+
+def cross_validation(method: Any, X: Any, y: Any, splits: Any) -> Floats:
+    """Each split's mean squared test error, where `method(X, y)` returns coefficients.
+
+    >>> from purereg.methods.least_squares import least_squares
+    >>> cross_validation(least_squares, [[1], [2], [3]], [2, 4, 9], [([0, 1], [2]), ([2], [0, 1])])
+    [9.0, 2.5]
+    """
+    if not callable(method):
+        raise DataError(f"method is {brief(method)}. Pass a function, such as least_squares.")
+    X, y = checked_data(X, y)
+    errors = []
+    for train, test in checked_splits(splits, len(X), "splits"):
+        w = method([X[i] for i in train], [y[i] for i in train])
+        w = checked_vector(w, "the method's result", len(X[0]), "column")
+        rss = residual_sum_of_squares([X[i] for i in test], [y[i] for i in test], w)
+        errors.append(rounded(rss / len(test)))
+    return errors
+
+
+def checked_splits(splits: Any, count: int, name: str) -> list[list[Integers]]:
+    """[train, test] for each split, as positions among `count` rows."""
+    checked = []
+    for pair in as_list(splits, name):
+        sides = [
+            as_list(side, "a split of " + name) for side in as_list(pair, "a split of " + name)
+        ]
+        if len(sides) != 2 or not all(sides):
+            raise DataError(
+                f"{name} has the split {brief(pair)}. Give (train, test), neither empty."
+            )
+        for side in sides:
+            for i in (min(side), max(side)) if set(map(type, side)) == {int} else side:
+                whole(i, "a row position in " + name, 0, count - 1)
+        checked.append(sides)
+    if not checked:
+        raise DataError(f"{name} gives no split. Pass at least one (train, test) pair.")
+    return checked

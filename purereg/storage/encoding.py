@@ -1,0 +1,101 @@
+"""Exact numbers in JSON, written the same on every interpreter.
+
+Decimal text does not survive MicroPython's float parser, and CPython limits the length of decimal
+integers. So numbers are written in hexadecimal.
+"""
+
+import json
+
+from purereg.errors import is_sequence
+from purereg.exact import Ratio, ratio
+from purereg.runtime import INFINITY, Any, bit_length
+
+MOST_EXPONENT = 1100  # past any float's
+
+
+def write_float(value: float) -> str:
+    """mantissa·2^exponent as C writes it: 0.375 is "0x3p-3"."""
+    if abs(value) == INFINITY:
+        return "inf" if value > 0 else "-inf"
+    numerator, denominator = ratio(value)
+    zeros = max(bit_length(numerator & -numerator) - 1, 0)
+    exponent = zeros + 1 - bit_length(denominator) if numerator else 0
+    return hex(numerator >> zeros) + "p" + str(exponent)
+
+
+def read_float(text: str) -> float:
+    if text in ("inf", "-inf"):
+        return float(text)
+    mantissa, exponent = text.split("p")
+    return (Ratio.power_of_two(bounded(int(exponent), MOST_EXPONENT)) * int(mantissa, 16)).rounded()
+
+
+def write_ratio(value: Any) -> str:
+    return "/".join(map(hex, ratio(Ratio.of(value).reduced())))
+
+
+def read_ratio(text: str) -> Ratio:
+    numerator, denominator = [int(part, 16) for part in text.split("/")]
+    return Ratio(numerator, nonzero(denominator))
+
+
+def write_value(value: Any) -> Any:
+    """A setting or a datum of any numeric type, or nested lists or dicts of them."""
+    if value is None or isinstance(value, (str, bool)):
+        return value
+    if isinstance(value, float):
+        return {"float": write_float(value)}
+    if isinstance(value, int):
+        return value if abs(value) < 1 << 30 else {"int": hex(value)}
+    if hasattr(value, "tolist") and type(value.tolist()) is not type(value):  # not a long double
+        return write_value(value.tolist())
+    if is_sequence(value):
+        return [write_value(item) for item in value]
+    return {"ratio": write_ratio(value)}
+
+
+def read_value(item: Any) -> Any:
+    if isinstance(item, list):
+        return [read_value(each) for each in item]
+    if not isinstance(item, dict):
+        return item
+    if "float" in item:
+        return read_float(item["float"])
+    return int(item["int"], 16) if "int" in item else read_ratio(item["ratio"])
+
+
+def write_json(item: Any, depth: int = 0) -> str:
+    """JSON with sorted keys, a line for each key of the outer objects, and no optional spaces."""
+    if isinstance(item, dict):
+        start = "\n" + " " * (depth + 1) if depth < 2 else ""
+        pairs = [
+            start + write_json(key) + ":" + write_json(item[key], depth + 1) for key in sorted(item)
+        ]
+        return "{" + ",".join(pairs) + (start[:-1] if pairs else "") + "}"
+    if isinstance(item, (list, tuple)):
+        return "[" + ",".join([write_json(each, 2) for each in item]) + "]"
+    if isinstance(item, str):  # the interpreters' own escapes differ
+        escaped = [f"\\u{ord(c):04x}" if c < " " or c in '"\\' else c for c in item]
+        return '"' + "".join(escaped) + '"'
+    return json.dumps(item)
+
+
+def checksum(item: Any) -> str:
+    """The UTF-8 of `write_json`, read as a big-endian integer, modulo the prime 2⁶⁴ − 59."""
+    text, total = write_json(item).encode(), 0
+    for start in range(0, len(text), 256):
+        piece = text[start : start + 256]
+        total = ((total << 8 * len(piece)) + int.from_bytes(piece, "big")) % ((1 << 64) - 59)
+    return hex(total)
+
+
+def bounded(value: int, most: int) -> int:
+    if type(value) is not int or abs(value) > most:
+        raise ValueError("a number is out of range")
+    return value
+
+
+def nonzero(denominator: int) -> int:
+    if denominator <= 0:
+        raise ValueError("a denominator is not positive")
+    return denominator

@@ -1,0 +1,125 @@
+"""The design matrix [1 | terms | y], held exactly as columns of integers.
+
+A variable is a column of X, or a formula's function of some. A term is a product of powers of
+variables, written as (variable, power) pairs: a² is ((0, 2),), and a·b is ((0, 1), (1, 1)).
+"""
+
+from purereg.accelerate import available
+from purereg.errors import DataError, is_sequence, whole
+from purereg.exact import NOT_A_NUMBER, least_common_multiple, over_one_denominator, precision_of
+from purereg.inputs.data import FEW_ROWS, Data, Schema
+from purereg.runtime import (
+    FLOAT_BITS,
+    TYPE_CHECKING,
+    Any,
+    IntegerMatrix,
+    Integers,
+    add,
+    bit_length,
+    mul,
+)
+
+if TYPE_CHECKING:
+    Term = tuple[tuple[int, int], ...]
+else:
+    Term = object
+
+MAX_DEGREE = 30
+
+
+def terms_of(schema: Schema, degree: Any) -> list[Term]:
+    """The formula's terms, or else each column's powers up to its degree."""
+    count = len(schema.names)
+    if not is_sequence(degree):
+        degrees = [whole(degree, "degree", 1, MAX_DEGREE)] * count
+    elif len(degree) == count:
+        degrees = [whole(each, "degree", 1, MAX_DEGREE) for each in degree]
+    else:
+        raise DataError(f"degree lists {len(degree)} values. Give one, or {count}: one a feature.")
+    if schema.formula:
+        terms: list[Term] = schema.formula.terms(degrees)
+        return terms
+    return [((j, power),) for j, most in enumerate(degrees) for power in range(1, most + 1)]
+
+
+class Column:
+    """Number i is values[i]/unit. `low` and `high` are the least and greatest of the values."""
+
+    def __init__(self, values: Integers, unit: int, low: int, high: int, precision: int) -> None:
+        self.values = values
+        self.unit = unit
+        self.low = low
+        self.high = high
+        self.precision = precision  # the bits that the numbers were rounded to
+
+
+def to_column(numbers: Any, width: int = FLOAT_BITS, is_long: bool = False) -> Column:
+    """The exact values of any numbers; `width` is the bits of the floats among them."""
+    if is_long:
+        from purereg.fast.columns import scaled_together
+
+        if quick := scaled_together(numbers, width):
+            return Column(*quick)
+    values, unit = over_one_denominator(numbers)
+    return Column(values, unit, min(values), max(values), precision_of(numbers, width))
+
+
+class Design:
+    """Entry (i, j) is columns[j][i]/units[j]. Row i has the weight weights[i]/weight_unit.
+
+    Column 0 is the intercept's. The last one is y, if the data has targets.
+    """
+
+    def __init__(self, data: Data, terms: list[Term]) -> None:
+        self.terms = terms
+        self.is_long = is_long = len((data.source or data).rows) > FEW_ROWS and available()
+        try:
+            self.variables = [to_column(v, width, is_long) for v, width in data.variables()]
+            self.target = target = to_column(data.y, FLOAT_BITS, is_long) if data.y else None
+        except NOT_A_NUMBER:
+            data.check()
+            raise
+        self.columns: IntegerMatrix = [[1] * len(data.rows)]
+        self.units = [1]
+        self._products: dict[Term, tuple[Integers, int]] = {}
+        for values, unit in map(self._product, terms):
+            self.columns.append(values)
+            self.units.append(unit)
+        if target:
+            self.columns.append(target.values)
+            self.units.append(target.unit)
+        weights = to_column(data.weights, FLOAT_BITS, is_long) if data.weights else None
+        self.weights = weights.values if weights else None
+        self.weight_unit = weights.unit if weights else 1
+        # Column j times factors[j] is over the one common unit.
+        self.unit = least_common_multiple(self.units)
+        self.factors = [self.unit // unit for unit in self.units]
+
+    def lengths(self) -> Integers:
+        """For each column, a number of bits that none of its integers exceeds."""
+        bits = [bit_length(max(-c.low, c.high)) for c in self.variables + [self.target] if c]
+        return (
+            [1] + [sum([bits[j] * power for j, power in term]) for term in self.terms] + bits[-1:]
+        )
+
+    def weighted(self, values: Integers) -> Integers:
+        return list(map(mul, self.weights, values)) if self.weights else values
+
+    def times(self, vector: Integers) -> Integers:
+        """The matrix times a vector, over `unit`."""
+        total = [0] * len(self.columns[0])
+        for column, factor, entry in zip(self.columns, self.factors, vector):
+            if entry:
+                total = list(map(add, total, map(mul, column, [factor * entry] * len(column))))
+        return total
+
+    def _product(self, term: Term) -> tuple[Integers, int]:
+        """The term's integers and their unit. x³ is made from x², which is kept for that."""
+        j, power = term[-1]
+        last, rest = self.variables[j], term[:-1] + ((j, power - 1),) * (power > 1)
+        if not rest:
+            return last.values, last.unit
+        if term not in self._products:
+            values, unit = self._product(rest)
+            self._products[term] = list(map(mul, values, last.values)), unit * last.unit
+        return self._products[term]

@@ -1,0 +1,149 @@
+"""A regression problem posed on the sums, and its solution."""
+
+from purereg.accelerate import available
+from purereg.errors import DataError, SingularMatrixError, choice
+from purereg.exact import Ratio
+from purereg.inputs.data import FEW_ROWS
+from purereg.matrix import solve
+from purereg.methods.least_squares import check_row_count, solve_least_squares, squared_rounding
+from purereg.runtime import INFINITY, Any, IntegerMatrix, Integers, Matrix, Vector, bit_length
+from purereg.sums.moments import Moments
+
+SCALES = (None, "std", "variance")
+# Exact elimination works on ever longer integers. It is quick for a fit of up to a dozen unknowns,
+# unless powers of a number such as 1e-300 make the determinant thousands of bits long.
+EXACT_UNKNOWNS, EXACT_BITS = 12, 1 << 13
+MANY = 100  # stands for the eliminations of a path or a cross-validation
+
+
+class Problem:
+    """The sums, and how they are to be fitted.
+
+    `columns` lists the columns of the design that get a coefficient. Column 0 is the intercept's.
+    Beside an intercept, a constant variable has nothing to add, so its terms are left out.
+    """
+
+    def __init__(self, moments: Moments, intercept: Any, scale: Any) -> None:
+        self.intercept: bool = choice(intercept, "fit_intercept", (True, False))
+        self.scale: str | None = choice(scale, "scale", SCALES)
+        if not moments.count:
+            raise DataError("there are no rows to fit. Pass some, with weights that are not zero.")
+        self.moments = moments
+        self.size = len(moments.terms) + 1  # of a solution, with the intercept
+        self.columns = list(range(not self.intercept, self.size))
+        if self.intercept:
+            self.columns = [0] + [j for j in self.columns[1:] if not self.is_constant(j)]
+
+    def is_constant(self, j: int) -> bool:
+        term = self.moments.terms[j - 1]
+        first_power = j - (term[0][1] - 1)  # x² counts as constant only if x is
+        is_power = first_power > 0 and self.moments.terms[first_power - 1] == ((term[0][0], 1),)
+        return not self.moments.spread(first_power if is_power and len(term) == 1 else j)
+
+    def slope_columns(self) -> Integers:
+        return self.columns[1:] if self.intercept else self.columns
+
+    def left_out(self) -> list[str]:
+        """The names of the terms that get no coefficient."""
+        fitted = set(self.columns)
+        return [name for j, name in enumerate(self.moments.term_names()) if j and j not in fitted]
+
+    def squared_scale(self, j: int) -> Ratio:
+        """The square of what column j is divided by. A constant column is left alone."""
+        variance = self.moments.variance(j) if self.scale else None
+        if not variance:
+            return Ratio(1)
+        return variance if self.scale == "std" else variance * variance
+
+    def normal_equations(self) -> tuple[IntegerMatrix, Integers]:
+        """XᵀWX and XᵀWy for the fitted columns, both times the denominator of the sums."""
+        sums, columns = self.moments.table(), self.columns
+        return [[sums[i][j] for j in columns] for i in columns], [sums[i][-1] for i in columns]
+
+    def rounding(self) -> Matrix:
+        """The share of each entry of XᵀX that rounding the variables could account for.
+
+        Moving x by εx moves xᵖ by pε·xᵖ. So its powers move together, and the share of Σxᵖxᑫ is
+        p·q·ε². That is why a high degree far from zero is still solved.
+        """
+        shares: Matrix = [[0] * len(self.columns) for _ in self.columns]
+        users: dict[int, list[tuple[int, int]]] = {}
+        for i, j in enumerate(self.columns):
+            for variable, power in self.moments.terms[j - 1] if j else ():
+                users.setdefault(variable, []).append((i, power))
+        for variable, powers in users.items():
+            square = squared_rounding(self.moments.precisions[variable])
+            for i, p in powers:
+                for k, q in powers:
+                    share = square * (p * q) if p * q > 1 else square
+                    shares[i][k] = share + shares[i][k] if shares[i][k] else share
+        return shares
+
+    def least_squares(self) -> list[Ratio]:
+        """The coefficients of every column, or an error that names the dependent ones."""
+        check_row_count(self.moments.count, len(self.columns))
+        (XtX, Xty), rounding = self.normal_equations(), self.rounding()
+        try:
+            if self.accelerates(2):
+                from purereg.fast.solving import least_squares
+
+                return self.placed(least_squares(XtX, Xty, rounding, not self.accelerates(1)))
+            return self.placed(solve_least_squares(XtX, Xty, rounding))
+        except SingularMatrixError as error:
+            from purereg.sums.dependence import name_dependence
+
+            raise name_dependence(error, self.moments, self.columns) from None
+
+    def without_dependence(self, method: Any) -> Any:
+        """method(self), after leaving out each column that the rows do not determine."""
+        while True:
+            try:
+                return method(self)
+            except SingularMatrixError as error:
+                del self.columns[len(error.combination) - 1]  # with too few rows, the last one
+
+    def solver(self, solves: int) -> Any:
+        """`matrix.solve`, or the accelerator for it where that is worth loading."""
+        if self.accelerates(solves):
+            from purereg.fast.solving import solve as quick_solve
+
+            return quick_solve
+        return solve
+
+    def accelerates(self, solves: int) -> bool:
+        """Whether an accelerator can be had, and is worth it for a job of so many eliminations."""
+        size, is_long = len(self.columns), self.moments.count > FEW_ROWS
+        if solves == MANY:
+            return (size > 3 or is_long) and available()
+        most = EXACT_UNKNOWNS // (solves if is_long else 1)
+        bits = sum([bit_length(self.moments.entry(j, j)) for j in self.columns[:most]])
+        return (size > most or (size > 3 and bits > EXACT_BITS)) and available()
+
+    def placed(self, values: Vector) -> list[Ratio]:
+        """A value for each fitted column in its place, and 0 for every other column."""
+        placed = [Ratio(0)] * self.size
+        for j, value in zip(self.columns, values):
+            placed[j] = value
+        return placed
+
+
+class Solution:
+    """A problem's coefficients, with the intercept first: `exact` unrounded, and `rounded`."""
+
+    predictor: Any = None  # the form that predicts, once it has been asked for
+
+    def __init__(self, problem: Problem, exact: list[Ratio]) -> None:
+        self.problem = problem
+        self.exact = exact
+        self.rounded = [value.rounded() for value in exact]
+        for j, value in enumerate(self.rounded):
+            if abs(value) == INFINITY:
+                raise DataError(
+                    f"the coefficient of {problem.moments.term_names()[j]} is too large for a "
+                    "float. Rescale that column or y."
+                )
+
+
+def rss(coefficients: list[Ratio], moments: Moments) -> Ratio:
+    """Σ w·(y − prediction)² over the rows behind the sums."""
+    return moments.sum_of_squares(coefficients + [Ratio(-1)])

@@ -1,0 +1,108 @@
+"""Each accelerator against the plain route that it replaces."""
+
+import math
+import random
+
+import oracles
+import pytest
+from support import close
+
+import purereg as p
+from purereg.fast import local_fits
+from purereg.fast.products import lower_products
+
+
+@pytest.fixture
+def both(monkeypatch):
+    """A call's result with the accelerators, and without."""
+
+    def results(call):
+        monkeypatch.delenv("PUREREG_PLAIN", raising=False)
+        quick = call()
+        monkeypatch.setenv("PUREREG_PLAIN", "1")
+        return quick, call()
+
+    return results
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_packed_products_equal_plain_ones_at_the_edge_of_their_slots(seed):
+    rng = random.Random(seed)
+    rows, bits = rng.choice([1, 7, 8]), [rng.randint(1, 90) for _ in range(rng.randint(1, 45))]
+    signs = rng.choice([[1], [-1], [1, -1, 0]])
+    columns = [[rng.choice(signs) * (2**b - 1) for _ in range(rows)] for b in bits]
+    weights = rng.choice([None, [2**40 - 1] * rows])
+    assert lower_products(columns, weights, bits) == [
+        [sum(w * x * y for w, x, y in zip(weights or [1] * rows, a, b)) for b in columns[: i + 1]]
+        for i, a in enumerate(columns)
+    ]
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_the_rough_inverse_gives_the_same_bits_and_the_same_refusals(seed, both):
+    X, y, w = oracles.hard_problem(seed, 13 + seed % 3)
+    for row in X:
+        row[9] = [row[9], row[2], 3 * row[2] - row[4], 1.8 * row[2] + 32][seed % 4]
+
+    def fit():
+        try:
+            model = p.LinearRegression(seed % 5 > 0).fit(X, y, w)
+        except p.SingularMatrixError as error:
+            return len(error.combination), []
+        return oracles.coefficients(model), model.summary().stderr
+
+    quick, plain = both(fit)
+    assert quick == (plain[0], close(plain[1], 1e-15))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_float_line_equals_the_exact_route(seed, both):
+    rng = random.Random(seed)
+    X = [[rng.choice([0, 1e9]) * (seed % 2) + rng.random() ** 3] for _ in range(80)]
+    y = [rng.choice([1e6 * (seed % 3), 0]) + rng.gauss(0, 1) for _ in X]
+    k, w = 10 ** rng.uniform(-3, 0), [10 ** rng.uniform(-6, 0) for _ in X]
+    queries = X + [[rng.uniform(-0.2, 1.2)] for _ in range(40)]
+    quick, plain = both(lambda: p.LocalRegression(k).fit(X, y, w).predict(queries))
+    assert quick == close(plain, 2e-10)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_packed_local_sums_equal_the_exact_route(seed, both):
+    X, y = oracles.plain_problem(seed, 50, 2 + seed % 4)
+    model = p.LocalRegression([0.2, 1, 9][seed % 3], seed % 4 > 0)
+    quick, plain = both(lambda: model.fit(X[9:], y[9:]).predict(X[:12]))
+    assert quick == close(plain, 2e-10)
+
+
+def test_the_coarse_search_finds_what_the_exact_one_does(monkeypatch, both):
+    X, _ = oracles.plain_problem(5, 150, 3)
+    y = [math.sin(2 * a) + b * c / 9 for a, b, c in X]
+    monkeypatch.setattr(local_fits, "COARSE_FROM", 0)
+    coarse, exact = both(lambda: p.LocalRegression().fit(X, y))
+    assert coarse.bandwidth_ == exact.bandwidth_
+    assert dict(coarse.cv_errors_) == close(dict(exact.cv_errors_), 1e-3)
+    assert coarse.cv_errors_ != exact.cv_errors_
+
+
+@pytest.mark.parametrize("model", [p.RidgeCV, p.LassoCV])
+@pytest.mark.parametrize("seed", range(30))
+def test_test_errors_in_floats_equal_the_exact_ones(model, seed, both):
+    X, y, w = oracles.hard_problem(seed)
+    X, y, w = X * 7, [t * (1 + i % 5 / 9) for i, t in enumerate(y * 7)], w and w * 7
+    if seed % 3 == 0:  # a nearly perfect fit, or nearly collinear columns
+        X = [[*row, row[0] * (1 + t * 1e-9) * (seed % 2)] for t, row in enumerate(X)]
+        y = [row[0] for row in X]
+    scale = max(map(abs, y)) if model is p.LassoCV else 1
+    alphas = [alpha * scale for alpha in (1e-30, 1e-6, 0.1, 50, 1e9)]
+    tuned = model(alphas, p.ShuffleSplit(1), [None, "std"][seed % 5 > 0], 0, seed % 4 > 0)
+    quick, plain = both(lambda: tuned.fit(X, y, w).mean_errors_)
+    assert quick == close(plain, 1e-10)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_guess_at_the_signs_does_not_change_the_lasso(seed, both):
+    X, y = oracles.plain_problem(seed, [40, 9][seed % 2], 14)
+    for row in X:
+        row[5] = [row[5], row[1], -row[8]][seed % 3]
+    quick, plain = both(lambda: p.lasso_path(X, y, [1, 0.1, 0.003]).coefs)
+    assert quick == plain

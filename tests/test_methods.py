@@ -1,0 +1,114 @@
+"""The reference's six functions, against the oracles and against their estimators."""
+
+from array import array
+from fractions import Fraction
+
+import oracles
+import pytest
+from support import book, close
+
+import purereg as p
+from purereg.methods.cross_validation import cross_validation
+from purereg.methods.lasso import lasso
+from purereg.methods.least_squares import least_squares
+from purereg.methods.locally_weighted import locally_weighted
+from purereg.methods.ridge import ridge
+from purereg.methods.stagewise import stagewise
+
+X, Y = [[1, 5], [2, 3], [3, 4], [4, 1], [5, 9]], [1, 3, 2, 5, 4]
+SPLITS = [([0, 1, 2], [3, 4])]
+METHODS = {
+    "least_squares": least_squares,
+    "ridge": lambda X, y: ridge(X, y, 1),
+    "lasso": lambda X, y: lasso(X, y, 1),
+    "stagewise": lambda X, y: stagewise(X, y, 1, 1),
+    "locally_weighted": lambda X, y: locally_weighted(X, y, [1, 1], 1),
+    "cross_validation": lambda X, y: cross_validation(least_squares, X, y, SPLITS),
+}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_least_squares_and_ridge_are_the_exact_answers_rounded_once(seed):
+    X, y, w = oracles.hard_problem(seed)
+    assert least_squares(X, y, w) == oracles.rounded(oracles.ridge(X, y, w, intercept=False))[1:]
+    assert ridge(X, y, 0.3) == oracles.rounded(oracles.ridge(X, y, None, 0.3, intercept=False))[1:]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_each_function_equals_its_estimator(seed):
+    X, y = oracles.plain_problem(seed, 20, 1 + seed % 4)
+    X = [[*row, 0] for row in X] if seed % 3 == 0 else X
+    assert lasso(X, y, 0.4) == p.Lasso(0.4, fit_intercept=False).fit(X, y).coef_
+    assert stagewise(X, y, 0.1, 60) == p.ForwardStagewise(0.1, 60, None, False).fit(X, y).path_
+    splits = list(p.KFold(3).split(X))
+    errors = p.cross_validate(p.Ridge(2, fit_intercept=False), X, y, splits).errors
+    assert cross_validation(lambda X, y: ridge(X, y, 2), X, y, splits) == close(errors, 1e-12)
+    if seed % 3:
+        value = locally_weighted(X, y, X[3], 0.8)
+        assert [value] == p.LocalRegression(0.8, False).fit(X, y).predict(X[3:4])
+        assert value == close(oracles.local(X, y, X[3], 0.8, intercept=False))
+
+
+def test_the_books_hardest_local_figure():
+    X, y = book("abalone")
+    fitted = [locally_weighted(X[:99], y[:99], row, 0.1) for row in X[100:199]]
+    assert round(p.rss(y[100:199], fitted), 5) == 53680.93061
+
+
+def test_cross_validation_is_exact_on_the_coefficients_given():
+    errors = cross_validation(lambda X, y: [Fraction(1, 3), 0], X, Y, SPLITS)
+    assert errors == [float((Fraction(11, 3) ** 2 + Fraction(7, 3) ** 2) / 2)]
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    ("rows", "y", "message"),
+    [
+        ([*X[:4], [1, float("nan")]], Y, "row 4, column 1"),
+        ([*X[:4], [1]], Y, "row 4 of X"),
+        (X, [*Y[:4], "a"], "y has 'a' in row 4"),
+        (X, Y[:4], "y has 4 values"),
+        (Y, Y, "Reshape"),
+        ([], [], "empty"),
+        (None, Y, "Pass a list"),
+    ],
+)
+def test_bad_data(method, rows, y, message):
+    with pytest.raises(p.DataError, match=message):
+        METHODS[method](rows, y)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: least_squares(X, Y, [1, 1, 1, 1, -1]), "weight is -1"),
+        (lambda: least_squares(X, Y, [0] * 5), "all zero"),
+        (lambda: least_squares([[1e-300]], [1e300]), "too large"),
+        (lambda: ridge(X, Y, -1), "alpha"),
+        (lambda: lasso(X, Y, None), "alpha"),
+        (lambda: stagewise(X, Y, 0, 1), "step"),
+        (lambda: stagewise(X, Y, 1, 10**9), "n_steps"),
+        (lambda: locally_weighted(X, Y, [1], 1), "query has 1 values"),
+        (lambda: locally_weighted(X, Y, [1, 1], 0), "bandwidth"),
+        (lambda: cross_validation(None, X, Y, SPLITS), "method"),
+        (lambda: cross_validation(least_squares, X, Y, [([0, 1], [5])]), "row position"),
+    ],
+)
+def test_bad_settings(call, message):
+    with pytest.raises(p.DataError, match=message):
+        call()
+
+
+@pytest.mark.parametrize("kind", [list, lambda row: array("f", row)])
+def test_columns_that_are_collinear_on_paper_are_refused(kind):
+    rows, y = [kind([1, c, 1.8 * c + 32]) for c in (10.1, 15.3, 20.7, 30.2)], [1, 2, 4, 5]
+    for call in (
+        lambda: least_squares(rows, y),
+        lambda: ridge(rows, y, 0),
+        lambda: lasso(rows, y, 0),
+        lambda: locally_weighted(rows, y, rows[0], 5),
+    ):
+        with pytest.raises(p.SingularMatrixError, match="column 2"):
+            call()
+    with pytest.raises(p.SingularMatrixError, match="too few rows"):
+        least_squares(rows[:2], y[:2])
