@@ -91,7 +91,8 @@ def precision_of(numbers: Any, width: int) -> int:
 def float_width(holder: Any) -> int:
     """The mantissa bits of the floats in a list, an array, a series or a scalar."""
     kind = str(getattr(holder, "dtype", getattr(holder, "typecode", ""))).lower()
-    return min({"float16": 11, "float32": 24, "f": 24}.get(kind, FLOAT_BITS), FLOAT_BITS)
+    widths = {"float16": 11, "float32": 24, "f": 24, "float[pyarrow]": 24}
+    return min(widths.get(kind, FLOAT_BITS), FLOAT_BITS)
 
 
 def shifted(number: int, places: int) -> int:

@@ -76,7 +76,7 @@ def test_local_explain_compare_and_report(cli, tmp_path):
     assert "leave-one-out" in text
     assert "Cross-validation error" in (tmp_path / "page.html").read_text(encoding="utf-8")
     assert (
-        "200 seeded rows"
+        "on 4177 rows"
         in cli("fit", ABALONE, "--model", "local", "--bandwidth", 1, "--features", "height").out
     )
     assert (

@@ -34,7 +34,6 @@ NOT_APPLICABLE = {
 WEIGHT_CHECK = {
     p.LinearRegression: "too few rows",
     p.LocalRegression: "too few rows",
-    p.RidgeCV: "not equivalent",
 }
 
 

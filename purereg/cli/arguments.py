@@ -2,11 +2,18 @@
 
 from argparse import ArgumentParser
 
+from purereg.inputs.chosen import chosen
+
 MODELS = ("ols", "ridge", "local", "stagewise", "lasso")
 
 
 def numbers(text: str) -> list[float]:
     return [float(part) for part in text.split(",")]
+
+
+def bandwidth(text: str) -> float:
+    """A number in the data's units, or with `sd` after it, in standard deviations."""
+    return chosen(float(text.removesuffix("sd")), "std" if text.endswith("sd") else None)
 
 
 def add_file(parser: ArgumentParser) -> None:
@@ -41,7 +48,12 @@ def add_model(parser: ArgumentParser) -> None:
     add("--alpha", type=float, help="ridge, lasso: the penalty (default: cross-validated)")
     add("--alphas", type=numbers, metavar="A,B", help="ridge, lasso: penalties to choose from")
     add_folds(parser)
-    add("--bandwidth", type=float, metavar="K", help="local: the width (default: cross-validated)")
+    add(
+        "--bandwidth",
+        type=bandwidth,
+        metavar="K",
+        help="local: the width (default: cross-validated)",
+    )
     add("--step", type=float, help="stagewise: the size of a move")
     add("--steps", "--n-steps", type=int, metavar="N", help="stagewise: the number of moves")
 

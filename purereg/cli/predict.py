@@ -78,7 +78,7 @@ def _weights_column(options: Namespace, reading: dict[str, Any], moments: Any) -
             raise DataError("--weights is for --interval prediction. Add that, or drop --weights.")
         return None
     column: str | None = options.weights or reading.get("weights")
-    if not column and (moments.log_weights or moments.total_weight() - moments.count):
+    if not column and moments.is_weighted():
         raise DataError("the model is weighted. Name the new rows' weights with --weights COLUMN.")
     return column
 

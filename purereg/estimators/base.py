@@ -120,7 +120,12 @@ class LinearModel(Model):
             raise DataError("fit_moments takes Moments. Make them with Moments().update(X, y).")
         if moments.terms != terms_of(moments.schema, self.degree):
             raise DataError(f"the sums have degree {moments.degree}. Give the model that too.")
-        return self._finish((self._problem(moments.reduced()), self._solve))
+        problem = self._problem(moments.reduced())
+        if not moments.ranges:
+            from purereg.sums.subtraction import check_subtraction
+
+            check_subtraction(problem)
+        return self._finish((problem, self._solve))
 
     @property
     def coef_(self) -> Floats:
@@ -149,7 +154,8 @@ class LinearModel(Model):
 
     def _problem(self, moments: Moments) -> Problem:
         self._check_settings()
-        return Problem(moments, self.fit_intercept, self.scale)
+        scale = self.scale or getattr(getattr(self, "alpha", None), "scale", None)  # see `Chosen`
+        return Problem(moments, self.fit_intercept, scale)
 
     def _pose(self, data: Data) -> Posed:
         return self._problem(sums_of(data, self.degree)), self._solve

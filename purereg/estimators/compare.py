@@ -72,11 +72,18 @@ def compare(
         report("comparing " + model.title.lower(), len(rows), len(methods))
         is_sampled = setting == "bandwidth" and few is not splits
         rows.append(_row(model, setting, data, few if is_sampled else splits, notes))
-        if is_sampled:
-            notes.append(f"Local regression is tested on {MOST_QUERIES} seeded rows of each split.")
-            same = _row(methods[1][0], "", data, few, [])["rmse"]
-            if same is not None:
-                notes[-1] += f" Least squares has RMSE {number(same, 5)} on those."
+        if is_sampled and rows[-1]["rmse"] and rows[1]["rmse"]:
+            # Least squares shows how much easier or harder the sample is than all the rows.
+            factor = rows[1]["rmse"] / (
+                _row(methods[1][0], "", data, few, [])["rmse"] or rows[1]["rmse"]
+            )
+            rows[-1]["rmse"], rows[-1]["spread"] = (
+                rows[-1]["rmse"] * factor,
+                rows[-1]["spread"] * factor,
+            )
+            notes.append(
+                f"Local regression's error is an estimate, from {MOST_QUERIES} rows a split."
+            )
     return Comparison(rows, len(splits), notes)
 
 

@@ -41,7 +41,17 @@ class LinearRegression(LinearModel):
 
     def cooks_distance(self, X: Any, y: Any, sample_weight: Any = None) -> "list[float | None]":
         """For each training row, how far the fit moves without it; None where that is undefined."""
-        return self._influence().cooks_distance(X, y, sample_weight)
+        return [row.cooks_distance for row in self._influence().diagnose(X, y, sample_weight)]
+
+    def studentised_residuals(
+        self, X: Any, y: Any, sample_weight: Any = None
+    ) -> "list[float | None]":
+        """Each training row's residual over its deviation without it, as R's rstudent."""
+        return [row.studentised for row in self._influence().diagnose(X, y, sample_weight)]
+
+    def covariance(self) -> "list[list[float | None]]":
+        """The covariance matrix of the coefficients, with the intercept first, as R's vcov."""
+        return self._influence().covariance()
 
     def _solve(self, problem: Problem) -> Solution:
         return Solution(problem, problem.least_squares())

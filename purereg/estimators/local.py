@@ -5,9 +5,11 @@ from purereg.estimators.bandwidth import search, seeded_rows
 from purereg.estimators.base import Model, Posed, sums_of
 from purereg.estimators.prediction import check_finite
 from purereg.estimators.smoother import Smoother
+from purereg.estimators.splits import sample
 from purereg.exact import Ratio
+from purereg.inputs.chosen import chosen
 from purereg.inputs.data import Data
-from purereg.irrational import leading_bits
+from purereg.irrational import sqrt
 from purereg.runtime import TYPE_CHECKING, Any, Floats
 from purereg.sums.metrics import RESIDUAL, paired
 from purereg.sums.moments import Moments
@@ -15,6 +17,9 @@ from purereg.sums.problem import Problem
 
 if TYPE_CHECKING:
     from purereg.inference.layout import Summary
+
+# A summary scores every row of up to 5,000. Past that, it scores a sample of about as much work.
+SCORED_PAIRS, FEWEST_SCORED = 25_000_000, 1000
 
 
 class LocalFit:
@@ -25,6 +30,8 @@ class LocalFit:
         self.bandwidth = bandwidth
         self.errors = errors
         self.searched = searched
+        if searched:  # far from the rows, a narrow kernel would extend the nearest few's noise
+            smoother.neighbours = len(smoother.axes) + 2
 
 
 class LocalRegression(Model):
@@ -48,12 +55,14 @@ class LocalRegression(Model):
 
     @property
     def bandwidth_(self) -> float:
-        return self._fitted().bandwidth.rounded()
+        return chosen(self._fitted().bandwidth.rounded(), self._fitted().problem.scale)
 
     @property
     def cv_errors_(self) -> list[tuple[float, float]]:
         """(bandwidth, mean squared error) for each candidate that the search did not abandon."""
-        return [(k, error) for k, error in self._fitted().errors]
+        return [
+            (chosen(k, self._fitted().problem.scale), error) for k, error in self._fitted().errors
+        ]
 
     def _fitted(self) -> LocalFit:
         fit: LocalFit = super()._fitted()
@@ -61,7 +70,8 @@ class LocalRegression(Model):
 
     def _pose(self, data: Data) -> Posed:
         given = None if self.bandwidth is None else positive(self.bandwidth, "bandwidth")
-        scale = "std" if self.scale is None and not given else self.scale
+        default = getattr(self.bandwidth, "scale", None) if given else "std"
+        scale = default if self.scale is None else self.scale
         data = data.counted()
 
         def solve(problem: Problem) -> LocalFit:
@@ -80,26 +90,24 @@ class LocalRegression(Model):
 
     def _measure(self, data: Data) -> tuple[Ratio, Moments]:
         fit = self._fitted()
-        sums = _compared([value for value, _ in fit.smoother.fits(data, fit.bandwidth)], data)
+        sums = paired(
+            data.y, fit.smoother.predictions(data, fit.bandwidth, exact=True), data.weights
+        )
         return sums.sum_of_squares(RESIDUAL), sums
 
     def _describe(self, summary: "Summary", level: float) -> None:
         from purereg.inference.statistics import describe_local
 
-        fit = self._fitted()
-        data, units = fit.smoother.data.take(seeded_rows(summary.rows)), fit.smoother.design.units
-        fits = list(fit.smoother.fits(data, fit.bandwidth))
-        slopes = {
-            j: [w[i] * units[j] / units[-1] for _, w in fits]
-            for i, j in enumerate(fit.problem.columns)
-            if j
-        }
-        describe_local(summary, fit.problem, _compared([v for v, _ in fits], data), slopes)
-        summary.add_setting("bandwidth", fit.bandwidth, fit.problem.scale)
+        fit, count = self._fitted(), summary.rows
+        smoother, problem, units = fit.smoother, fit.problem, fit.smoother.design.units
+        fits = [w for _, w in smoother.fits(smoother.data.take(seeded_rows(count)), fit.bandwidth)]
+        columns = enumerate(problem.columns)
+        slopes = {j: [w[i] * units[j] / units[-1] for w in fits] for i, j in columns if j}
+        scored = sorted(sample(count, max(SCORED_PAIRS // count, FEWEST_SCORED), 0))
+        describe_local(summary, problem, self._measure(smoother.data.take(scored))[1], slopes)
+        summary.add_setting("bandwidth", fit.bandwidth, problem.scale)
         if fit.searched:
             summary.notes.insert(0, "The bandwidth was chosen by leave-one-out cross-validation.")
-
-
-def _compared(predictions: list[Ratio], data: Data) -> Moments:
-    """The sums of (1, predicted, actual), with predictions far finer than floats."""
-    return paired(data.y, [leading_bits(value, 128) for value in predictions], data.weights)
+            if len(smoother.axes) == 1:  # then it can be given in the data's own units
+                deviation = sqrt(problem.squared_scale(smoother.axes[0]))
+                summary.add_setting("bandwidth", fit.bandwidth * deviation, None)

@@ -1,6 +1,7 @@
 """The coefficients of ridge or the lasso for a whole list of penalties."""
 
 from purereg.exact import Ratio
+from purereg.inputs.chosen import chosen
 from purereg.irrational import sqrt
 from purereg.runtime import TYPE_CHECKING, Any, Floats
 from purereg.sums.problem import Solution
@@ -22,7 +23,7 @@ class Path:
         self.title = title
         self.scale = problem.scale
         self.names = problem.moments.term_names()[1:]
-        self.alphas = [alpha.rounded() for alpha in alphas]
+        self.alphas = [chosen(alpha.rounded(), problem.scale) for alpha in alphas]
         self.scaled_coefs = [scaled(solution) for solution in solutions]
         self.coefs = [solution.rounded[1:] for solution in solutions]
         self.intercepts = [solution.rounded[0] for solution in solutions]
@@ -33,11 +34,11 @@ class Path:
     def _repr_svg_(self) -> str:
         return str(self._drawn(None))
 
-    def _drawn(self, chosen: "float | None") -> "Svg":
+    def _drawn(self, best: "float | None") -> "Svg":
         from purereg.drawing.paths import penalty_path
 
         return penalty_path(
-            self.title, self.names, self.scale, self.alphas, self.scaled_coefs, chosen
+            self.title, self.names, self.scale, self.alphas, self.scaled_coefs, best
         )
 
 

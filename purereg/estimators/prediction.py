@@ -57,15 +57,16 @@ class Predictor:
         self.solution, moments = solution, solution.problem.moments
         self.constant, self.curves, self.products = constant, curves, products
         y_square = moments.squares(-1, centred=False) / moments.total_weight()
-        self.cancels = self.squared_term_size() > y_square * MOST_CANCELLATION**2
+        is_unbounded = not moments.ranges and len(moments.terms) > 1  # after a subtraction
+        self.cancels = is_unbounded or self.squared_term_size() > y_square * MOST_CANCELLATION**2
 
     def squared_term_size(self) -> Ratio:
         """About how large the terms get within the training range. Floats round in proportion."""
         ranges, reaches, parts = self.solution.problem.moments.ranges, [], []
         for j, curve in enumerate(self.curves):
             t = Ratio(2)
-            if ranges and len(curve.coefficients) > 1:
-                t = (ranges[j][1] - curve.centre) / curve.width
+            if ranges:
+                t = max(ranges[j][1] - curve.centre, curve.centre - ranges[j][0]) / curve.width
             reaches.append(t)
             parts.append(Ratio(0))
             for b in curve.coefficients[::-1]:

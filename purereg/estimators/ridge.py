@@ -39,7 +39,7 @@ class RidgeSolver(Solver):
         w = self.wide.solve(alpha) if self.wide else None
         if w is None:
             multiple = alpha * problem.moments.summed().denominator  # as the equations are
-            penalties = [multiple * square for square in self.squared_scales]
+            penalties = [(multiple * square).reduced() for square in self.squared_scales]
             w = solve_ridge(*problem.normal_equations(), penalties, self.solve)
         return problem.placed(w)
 

@@ -11,7 +11,7 @@ from purereg.methods.locally_weighted import (
     squared_distances,
 )
 from purereg.progress import report
-from purereg.runtime import Any, Floats, Vector
+from purereg.runtime import Any, Integers, Vector
 from purereg.sums.design import Design
 from purereg.sums.problem import MANY, Problem
 from purereg.sums.wide import joined
@@ -41,6 +41,7 @@ class Smoother:
         ]
         self.y_deviation = sqrt(moments.variance(-1)) or Ratio(1)
         self.solve = problem.solver(MANY)
+        self.neighbours = 0  # the bandwidth is widened until this many rows are within it
         self.quick = None
         if moments.count > FEW_ROWS and available():
             from purereg.fast.local_fits import LocalFits
@@ -50,12 +51,17 @@ class Smoother:
                 design, problem.columns, axes, moments.mean(-1), self.y_deviation
             )
 
-    def predictions(self, data: Data, bandwidth: Ratio) -> Floats:
-        queries, k = Design(data, self.problem.moments.terms), bandwidth / self.spread
-        values: Vector = self.quick.on_line(queries, k) if self.quick else [None] * len(data.rows)
+    def predictions(self, data: Data, bandwidth: Ratio, exact: bool = False) -> Vector:
+        """Floats, or with `exact` Ratios, which keep the digits of a y far from zero."""
+        offsets: Vector = [None] * len(data.rows)
+        if self.quick and self.quick.line:
+            queries = Design(data, self.problem.moments.terms)
+            offsets = self.quick.on_line(queries, bandwidth / self.spread, self.neighbours)
+            mean = Ratio.of(self.quick.line.mean) if exact else self.quick.line.mean
+        values: Vector = [None if offset is None else mean + offset for offset in offsets]
         rest = [i for i, value in enumerate(values) if value is None]
         for i, (value, _) in zip(rest, self.fits(data.take(rest), bandwidth)):
-            values[i] = value.rounded()
+            values[i] = leading_bits(value, 128) if exact else value.rounded()
         return values
 
     def fits(self, data: Data, bandwidth: Ratio) -> Any:
@@ -66,7 +72,7 @@ class Smoother:
             points = self.quick.locate(queries) if self.quick else []
             for i, row in enumerate(zip(*queries.columns)):
                 query = [Ratio(v * own, unit) for v, own, unit in zip(row, units, queries.units)]
-                w = self.quick and self.quick.coefficients(query, points[i], k)
+                w = self.quick and self.quick.coefficients(query, points[i], k, self.neighbours)
                 w = w or self._coefficients(query, k, -1)
                 yield dot([query[j] for j in self.problem.columns], w) / units[-1], w
                 done += 1
@@ -97,11 +103,15 @@ class Smoother:
         point = [query[j] * factor for j, factor in zip(self.axes, factors)]
         return [square / below**2 for square in squared_distances(points, point)]
 
+    def exponents(self, squares: list[Ratio], k: Ratio) -> Integers:
+        reach = sorted(squares)[: self.neighbours] if self.neighbours else [Ratio(0)]
+        return gaussian_exponents(squares, sqrt(reach[-1]) if reach[-1] > k * k else k)
+
     def _coefficients(self, query: Vector, k: Ratio, without: int) -> list[Ratio]:
         design, columns = self.design, self.problem.columns
         X, y = transpose([design.columns[j] for j in columns]), design.columns[-1][:]
         weights, squares = design.weighted(design.columns[0])[:], self.squared_distances(query)
         if without >= 0:
             del X[without], y[without], weights[without], squares[without]
-        exponents = gaussian_exponents(squares, k)
+        exponents = self.exponents(squares, k)
         return local_coefficients(X, y, [query[j] for j in columns], exponents, weights, self.solve)

@@ -1,20 +1,22 @@
 """`ForwardStagewise`, the estimator for `methods.stagewise`."""
 
-from purereg.errors import DataError, positive, whole
+from purereg.errors import DataError, listing, positive, whole
 from purereg.estimators.base import LinearModel
-from purereg.estimators.penalised import as_float_if_possible
+from purereg.estimators.penalised import as_float_if_possible, unpenalised
 from purereg.exact import Ratio, over_one_denominator
 from purereg.irrational import leading_bits, sqrt
 from purereg.methods.stagewise import MOST_STEPS, TIE_BITS, moves, path
 from purereg.progress import report
-from purereg.runtime import TYPE_CHECKING, Any, Floats, Integers
+from purereg.runtime import INFINITY, TYPE_CHECKING, Any, Floats, Integers
 from purereg.sums.centred import CentredSums
-from purereg.sums.problem import Problem, Solution
+from purereg.sums.problem import Problem, Solution, rss
 
 if TYPE_CHECKING:
     from purereg.inference.layout import Summary
 
 STEPS_PER_DEVIATION = 1000  # a default step moves the fit by this part of y's standard deviation
+SMALLER_STEPS = 3  # times that a default step which stops short is divided by 8
+CHECK_EVERY = 10000
 
 
 class StagewiseSolution(Solution):
@@ -28,7 +30,8 @@ class StagewiseSolution(Solution):
 class Steps:
     """The normal equations with each coefficient measured in steps, as `moves` takes them.
 
-    A step on centred column j is strides[j]/unit in that column's own units.
+    A step on centred column j is strides[j]/unit in that column's own units. In these integers,
+    an RSS of 1 is `rss_unit`.
     """
 
     def __init__(self, sums: CentredSums, step: Ratio) -> None:
@@ -36,12 +39,14 @@ class Steps:
         self.strides, self.unit = over_one_denominator(strides)
         self.ZtZ, Zty = sums.normal_equations(self.strides)
         self.Zty = [product * self.unit for product in Zty]
+        self.rss_unit = sums.total * sums.problem.moments.denominator * self.unit**2
 
 
 class ForwardStagewise(LinearModel):
     """With `n_steps`, every step moves. Without it, the search ends when no move helps.
 
-    `coef_` is the point of the path with the least RSS.
+    `coef_` is the point of the path with the least RSS. With the default step and no `n_steps`,
+    it explains 98% of what least squares does, or the fit is refused.
 
     >>> ForwardStagewise(step=0.5, n_steps=4, scale=None).fit([[0], [1]], [0, 1]).path_
     [[0.5], [1.0], [0.5], [1.0]]
@@ -75,34 +80,53 @@ class ForwardStagewise(LinearModel):
     def _solve(self, problem: Problem) -> Solution:
         sums = CentredSums(problem)
         step = default_step(sums) if self.step is None else Ratio.of(self.step)
-        steps = Steps(sums, step)
-        taken, best = self._walk(steps, sums.columns) if sums.columns else ([], 0)
-        counts = _counts(taken[:best], problem.size)
-        slopes = [Ratio(counts[j] * d, steps.unit) for j, d in zip(sums.columns, steps.strides)]
-        solution = StagewiseSolution(problem, sums.with_intercept(slopes))
-        solution.step, solution.moves, solution.best = step.rounded(), taken, best
-        return solution
+        if not 0 < step.rounded() < INFINITY:
+            raise DataError("the step is out of a float's range. Scale by std, or rescale y.")
+        is_default = self.step is None and self.n_steps is None
+        goal = _goal(problem) if is_default else Ratio(0)
+        for _ in range(SMALLER_STEPS + 1):
+            solution, ran_out = self._walk(sums, step, goal)
+            if not _explained(problem, solution.exact) < goal:
+                return solution
+            if ran_out:
+                break
+            step /= 8
+        raise _falls_short(problem)
 
-    def _walk(self, steps: Steps, columns: Integers) -> tuple[Integers, int]:
-        """The moves, and the number of them after which the RSS was least."""
-        tie = min([steps.ZtZ[j][j] for j in range(len(columns))]) >> TIE_BITS
-        taken, limit = [], self.n_steps or MOST_STEPS + 1
-        fallen = most_fallen = best = 0
-        for number, (j, sign, fall) in zip(range(1, limit + 1), moves(steps.ZtZ, steps.Zty)):
+    def _walk(self, sums: CentredSums, step: Ratio, goal: Ratio) -> tuple[StagewiseSolution, bool]:
+        """The walk's best point, and whether it ran out of steps, or would, before the goal."""
+        steps, columns, limit = Steps(sums, step), sums.columns, self.n_steps or MOST_STEPS
+        wanted = (goal * steps.rss_unit).floor()
+        tie = min([steps.ZtZ[j][j] for j in range(len(columns))] or [0]) >> TIE_BITS
+        taken: Integers = []
+        fallen = most_fallen = best = checked = 0
+        ran_out = False
+        for j, sign, fall in moves(steps.ZtZ, steps.Zty) if columns else ():
             if self.n_steps is None and fall <= tie:
+                break
+            if ran_out := len(taken) == limit:
                 break
             taken.append(sign * columns[j])
             fallen += fall
             if fallen > most_fallen + tie:
-                most_fallen, best = fallen, number
-            if not number % 10000:
-                report("stepping", number, limit)
-        if len(taken) > MOST_STEPS:
+                most_fallen, best = fallen, len(taken)
+            if not len(taken) % CHECK_EVERY:
+                report("stepping", len(taken), limit)
+                # The RSS falls ever more slowly, so the present pace is the best to be hoped for.
+                hope = fallen + (fallen - checked) * (limit - len(taken)) // CHECK_EVERY
+                if ran_out := hope < wanted:
+                    break
+                checked = fallen
+        if ran_out and self.n_steps is None and not goal:
             raise DataError(
                 f"stagewise is still improving after {MOST_STEPS} steps. "
                 "Use a larger step, or set n_steps."
             )
-        return taken, best
+        counts = _counts(taken[:best], sums.problem.size)
+        slopes = [Ratio(counts[j] * d, steps.unit) for j, d in zip(columns, steps.strides)]
+        solution = StagewiseSolution(sums.problem, sums.with_intercept(slopes))
+        solution.step, solution.moves, solution.best = step.rounded(), taken, best
+        return solution, ran_out
 
     @property
     def step_(self) -> float:
@@ -149,6 +173,32 @@ def default_step(sums: CentredSums) -> Ratio:
     squares = [Ratio(sums.entry(j, j)) / s / s for j, s in zip(sums.columns, sums.scales)]
     deviations = sqrt(Ratio(sums.entry(-1, -1)) / max(squares or [Ratio(1)])) or Ratio(1)
     return as_float_if_possible(deviations / STEPS_PER_DEVIATION)
+
+
+def _goal(problem: Problem) -> Ratio:
+    """98% of what least squares explains. With too few rows for that, there is no goal."""
+    if problem.moments.count <= len(problem.columns):
+        return Ratio(0)
+    moments, most = problem.moments, _explained(problem, unpenalised(problem))
+    if most < moments.squares(-1, problem.intercept) / 10**9:
+        return Ratio(0)  # no column explains anything
+    return most - min(most, moments.squares(-1, centred=True) or most) / 50
+
+
+def _explained(problem: Problem, coefficients: list[Ratio]) -> Ratio:
+    return problem.moments.squares(-1, problem.intercept) - rss(coefficients, problem.moments)
+
+
+def _falls_short(problem: Problem) -> DataError:
+    moments, names = problem.moments, problem.moments.term_names()
+    parts = [
+        w * w * moments.squares(j, problem.intercept) for j, w in enumerate(unpenalised(problem))
+    ]
+    largest = [names[j] for j in problem.slope_columns() if parts[j] * 100 > max(parts)]
+    return DataError(
+        f"stagewise cannot come near the best fit, which rests on {listing(largest)}: the columns "
+        "are too alike, or too unlike in size, for small steps. Use ridge regression or the lasso."
+    )
 
 
 def _counts(taken: Integers, size: int) -> Integers:

@@ -19,6 +19,7 @@ from purereg.estimators.penalised import (
 )
 from purereg.estimators.splits import deal
 from purereg.exact import Ratio
+from purereg.inputs.chosen import chosen
 from purereg.inputs.data import Data
 from purereg.irrational import sqrt
 from purereg.progress import report
@@ -71,11 +72,11 @@ class TunedModel(LinearModel):
 
     @property
     def alpha_(self) -> float:
-        return Ratio.of(self._tuning().alpha).rounded()
+        return chosen(Ratio.of(self._tuning().alpha).rounded(), self._tuning().problem.scale)
 
     @property
     def alphas_(self) -> Floats:
-        return list(self._tuning().alphas)
+        return [chosen(alpha, self._tuning().problem.scale) for alpha in self._tuning().alphas]
 
     @property
     def cv_errors_(self) -> list[Floats]:
@@ -147,6 +148,14 @@ class TunedModel(LinearModel):
         alphas = default_grid(solver) if self.alphas is None else given_grid(self.alphas)
         errors, notes = self._test(problem, sums, alphas)
         means = [mean(row) for row in errors]
+        while self.alphas is None and _is_still_falling(problem, alphas, means):
+            more = _below(min(alphas), solver.spacing, 16)
+            more_errors = self._test(problem, sums, more)[0]
+            alphas, errors = (
+                _continued(alphas, alphas, more),
+                _continued(alphas, errors, more_errors),
+            )
+            means = [mean(row) for row in errors]
         best = alphas[means.index(min(means))]
         if self.alphas is not None and len(alphas) > 1 and best:
             for edge, word in ((min(alphas), "smaller"), (max(alphas), "larger")):
@@ -180,8 +189,8 @@ class TunedModel(LinearModel):
         tuning = self._tuning()
         summary.add_setting("alpha", tuning.alpha, tuning.problem.scale)
         summary.settings["cv_rmse"] = tuning.cv_rmse
-        chosen = f"alpha was chosen on {len(tuning.errors[0])} splits, by cross-validation."
-        summary.notes = [chosen] + tuning.notes + summary.notes
+        origin = f"alpha was chosen on {len(tuning.errors[0])} splits, by cross-validation."
+        summary.notes = [origin] + tuning.notes + summary.notes
 
 
 def default_grid(solver: Solver) -> list[Ratio]:
@@ -190,14 +199,30 @@ def default_grid(solver: Solver) -> list[Ratio]:
     Nearly collinear columns, such as powers of a year, need far smaller penalties than others do.
     """
     problem, grid = solver.problem, solver.grid()
-    moments, rising = problem.moments, grid[0] < grid[-1]
+    moments = problem.moments
     if moments.count <= len(problem.columns):
         return grid  # least squares would only fit the noise
     floor = rss(unpenalised(problem), moments)
     enough = floor * Ratio(1001, 1000) + moments.squares(-1, centred=True) / 10**12
-    lowest = min(grid)
-    while enough and rss(solver.at(lowest), moments) > enough and len(grid) < MOST_PENALTIES:
-        for _ in range(5):
-            lowest = as_float_if_possible(lowest / solver.spacing)
-            grid.insert(0 if rising else len(grid), lowest)
+    while enough and rss(solver.at(min(grid)), moments) > enough and len(grid) < MOST_PENALTIES:
+        grid = _continued(grid, grid, _below(min(grid), solver.spacing, 5))
     return grid
+
+
+def _is_still_falling(problem: Problem, alphas: list[Ratio], means: list[Ratio]) -> bool:
+    """Whether the least penalty beats the next by 1%, with an error that is more than rounding."""
+    lowest, second = means[:2] if alphas[0] < alphas[-1] else means[::-1][:2]
+    is_real = lowest > problem.moments.variance(-1) / (1 << 100)
+    return is_real and lowest < second * Ratio(99, 100) and len(alphas) < MOST_PENALTIES
+
+
+def _below(alpha: Ratio, spacing: Ratio, count: int) -> list[Ratio]:
+    alphas = [alpha]
+    for _ in range(count):
+        alphas.append(as_float_if_possible(alphas[-1] / spacing))
+    return alphas[1:]
+
+
+def _continued(alphas: list[Ratio], values: list[Any], more: list[Any]) -> list[Any]:
+    """Values in the order of the grid, with more at the end that has the least penalty."""
+    return more[::-1] + values if alphas[0] < alphas[-1] else values + more

@@ -62,6 +62,17 @@ class Kernel:
         top = bits * LN_2 + rate * nearest
         return start, [floor(exp(top - rate * square)) for square in squares]
 
+    def widened(self, point: Any, rate: float, neighbours: int) -> float:
+        """The rate for a bandwidth that reaches so many rows; 0 if that does not suit floats."""
+        if not neighbours:
+            return rate
+        at = bisect(self.keys, point[0])
+        span = neighbours if len(point) == 1 else len(self.keys)
+        square = sorted(self.squared_distances(point, max(at - span, 0), at + span, -1))[
+            :neighbours
+        ][-1]
+        return rate if 2 * rate * square <= 1 else 0.5 / square * (square < 1e18)
+
     def squared_distances(self, point: Any, start: int, stop: int, without: int) -> Floats:
         near = self.points[start:stop]
         squares = [d * d for d in map(dist, [point] * len(near), near)]

@@ -56,15 +56,16 @@ class LocalFits:
         ]
         return list(zip(*coordinates))
 
-    def on_line(self, queries: Any, k: Ratio) -> Vector:
-        """The predictions that `Line` can vouch for, and None for the others."""
-        rate = _rate(k.rounded())
-        if not (self.line and rate):
-            return [None] * len(queries.columns[0])
-        return [self.line.predict(q, rate) for (q,) in self.locate(queries)]
+    def on_line(self, queries: Any, k: Ratio, neighbours: int) -> Vector:
+        """The predictions less the line's mean; None for those that it cannot vouch for."""
+        assert self.line
+        rate, points = _rate(k.rounded()), self.locate(queries)
+        rates = [self.kernel.widened(point, rate, neighbours) for point in points]
+        return [self.line.predict(q, own) if own else None for (q,), own in zip(points, rates)]
 
-    def coefficients(self, query: Vector, point: Any, k: Ratio) -> Any:
-        rate, row = _rate(k.rounded()), [query[j] for j in self.fitted]
+    def coefficients(self, query: Vector, point: Any, k: Ratio, neighbours: int) -> Any:
+        rate = self.kernel.widened(point, _rate(k.rounded()), neighbours)
+        row = [query[j] for j in self.fitted]
         return self._exact_sums().coefficients(row, point, rate, -1) if rate else None
 
     def left_out_miss(self, row: int, k: float) -> "float | None":

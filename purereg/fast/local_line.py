@@ -45,7 +45,7 @@ class Line:
 
     def predict(self, q: float, rate: float) -> "float | None":
         offset = self.offset(q, rate, -1, TOLERANCE)
-        return None if offset is None else self.mean + offset * self.unit
+        return None if offset is None else offset * self.unit
 
     def offset(self, q: float, rate: float, without: int, tolerance: float) -> "float | None":
         """The prediction less the mean, in `unit`; None unless it is within the tolerance."""

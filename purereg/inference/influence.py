@@ -1,4 +1,4 @@
-"""What follows from (XᵀWX)⁻¹ for single rows: intervals, leverage and Cook's distance."""
+"""What follows from (XᵀWX)⁻¹ for single rows: intervals, leverage and other diagnostics."""
 
 from purereg import matrix
 from purereg.errors import DataError, SingularMatrixError
@@ -55,22 +55,33 @@ class Influence:
         weights = self.weights(weights, len(data.rows))
         return [(h * w).rounded() for (_, h), w in zip(self.rows(data), weights)]
 
-    def cooks_distance(self, X: Any, y: Any, weights: Any) -> "list[float | None]":
-        """D = w·r²·h/(p·s²·(1 − h)²)."""
+    def diagnose(self, X: Any, y: Any, weights: Any) -> "list[RowDiagnosis]":
         data = read(X, y, None, self.problem.moments.schema)
         weights = self.weights(weights, len(data.rows))
-        distances: list[float | None] = []
-        for (value, unweighted), weight, target in zip(self.rows(data), weights, data.y):
-            h, r = unweighted * weight, value - target
-            rest = Ratio(1) - h
-            if self.variance and rest > NEGLIGIBLE:
-                scale = self.variance * len(self.XtX) * rest * rest
-                distances.append((r * r * weight * h / scale).rounded())
-            else:
-                distances.append(None)
-        return distances
+        data.check()
+        return [
+            RowDiagnosis(self, value, Ratio.of(target) - value, h * weight, weight)
+            for (value, h), weight, target in zip(self.rows(data), weights, data.y)
+        ]
+
+    def covariance(self) -> "list[list[float | None]]":
+        """s²·(XᵀWX)⁻¹, with None for a column that has no coefficient of its own."""
+        unit, at = self.unit * self.known_variance(), self.problem.columns
+        entries = {(i, j): v for i, row in zip(at, self.inverse) for j, v in zip(at, row)}
+        shown = range(not self.problem.intercept, self.problem.size)
+        return [
+            [(unit * entries[i, j]).rounded() if (i, j) in entries else None for j in shown]
+            for i in shown
+        ]
+
+    def known_variance(self) -> Ratio:
+        if self.variance is None:
+            raise DataError("this needs more rows than coefficients. Add rows.")
+        return self.variance
 
     def weights(self, given: Any, count: int) -> Vector:
+        if given is None and count and self.problem.moments.is_weighted():
+            raise DataError("the model is weighted. Pass these rows' weights as sample_weight.")
         return read_weights(given, count) or [1] * count
 
     def rows(self, data: Data) -> list[tuple[Ratio, Ratio]]:
@@ -93,13 +104,31 @@ class Influence:
         return results
 
     def _intervals(self, rows: list[tuple[Ratio, Ratio]], level: Any) -> list[tuple[float, float]]:
-        if self.variance is None:
-            raise DataError("intervals need more rows than coefficients. Add rows.")
-        t, intervals = t_critical(level, self.df), []
+        variance, t, intervals = self.known_variance(), t_critical(level, self.df), []
         for value, share in rows:
-            half = sqrt(self.variance * share) * t
+            half = sqrt(variance * share) * t
             intervals.append(((value - half).rounded(), (value + half).rounded()))
         return intervals
+
+
+class RowDiagnosis:
+    """How one training row sits in the fit. What is undefined is None.
+
+    Cook's distance is w·r²·h/(p·s²·(1 − h)²). The studentised residual is √w·r/(s′·√(1 − h)), where
+    s′ comes from the fit without this row, whose RSS is smaller by w·r²/(1 − h).
+    """
+
+    def __init__(self, fit: Influence, value: Ratio, r: Ratio, h: Ratio, weight: Any) -> None:
+        self.fitted, self.residual, self.leverage = value.rounded(), r.rounded(), h.rounded()
+        self.cooks_distance: float | None = None
+        self.studentised: float | None = None
+        rest = Ratio(1) - h
+        if fit.variance and rest > NEGLIGIBLE:
+            own_part = r * r * weight / rest
+            self.cooks_distance = (own_part * h / (fit.variance * len(fit.XtX) * rest)).rounded()
+            if fit.df > 1 and fit.rss - own_part > fit.rss * NEGLIGIBLE:
+                square = own_part * (fit.df - 1) / (fit.rss - own_part)
+                self.studentised = sqrt(square).rounded() * r.sign()
 
 
 def least_rss(solution: Solution) -> Ratio:

@@ -1,7 +1,9 @@
 """A summary laid out for reading. The text and HTML forms share these parts."""
 
-from purereg.inference.statistics import Statistics
-from purereg.runtime import FLOAT_BITS
+from math import log
+
+from purereg.inference.statistics import FLOAT_DIGITS, Statistics
+from purereg.runtime import FLOAT_BITS, INFINITY, Any
 from purereg.text import as_markup, equation, number, preformatted, printable, table
 
 
@@ -44,10 +46,10 @@ def coefficients(summary: Statistics) -> list[list[str]]:
         for j, name in enumerate(s.names):
             low, high = s.conf_int[j] or (None, None)
             vif = "" if s.vif[j] is None else number(s.vif[j], 3)
-            rows.append(
-                [name, number(s.estimates[j]), number(s.stderr[j], 4), number(s.t_values[j], 4)]
-                + [_probability(s.p_values[j]), number(low, 4), number(high, 4), vif]
-            )
+            digits = max(_digits_between(low, high), 4)
+            cells = [name, number(s.estimates[j], max(digits, 6)), number(s.stderr[j], 4)]
+            cells += [number(s.t_values[j], 4), _probability(s.p_values[j])]
+            rows.append(cells + [number(low, digits), number(high, digits), vif])
         return rows
     if not s.names:
         header = ["", "median size of the standardised local slope"]
@@ -60,23 +62,42 @@ def coefficients(summary: Statistics) -> list[list[str]]:
 
 def statistics(summary: Statistics) -> list[list[str]]:
     s = summary
-    rows = [
-        [name.replace("cv_rmse", "cross-validated RMSE"), number(v) if type(v) is float else str(v)]
-        for name, v in sorted(s.settings.items())
-    ]
+    rows = [_setting(name, value) for name, value in sorted(s.settings.items())]
     r_squared = "R-squared" if s.r_squared_is_centred else "R-squared (uncentred)"
-    rows += [["RSS", number(s.rss)], [r_squared, number(s.r_squared)]]
-    rows.append(["correlation, fitted with actual", number(s.correlation)])
+    rows += [["RSS", number(s.rss)], [r_squared, _share(s.r_squared)]]
+    rows.append(["correlation, fitted with actual", _share(s.correlation)])
     if s.df_resid is None:
         return rows + [["RMSE", number(s.rmse)]]
     test = f" on {s.df_model} and {s.df_resid} degrees of freedom, p {_probability(s.f_p_value)}"
     return rows + [
-        ["adjusted " + r_squared, number(s.adjusted_r_squared)],
+        ["adjusted " + r_squared, _share(s.adjusted_r_squared)],
         ["residual standard deviation", number(s.residual_sd)],
         ["F", number(s.f_statistic) + test],
         ["AIC, BIC", number(s.aic, 7) + ", " + number(s.bic, 7)],
         ["condition number", number(s.condition_number, 3)],
     ]
+
+
+def _setting(name: str, value: Any) -> list[str]:
+    """In full, and as the option of that name takes it."""
+    if name == "cv_rmse":
+        return ["cross-validated RMSE", number(value)]
+    unit = "sd" if name == "bandwidth" and value.scale == "std" else ""
+    return [name, (repr(float(value)) if isinstance(value, float) else str(value)) + unit]
+
+
+def _share(value: "float | None") -> str:
+    """With enough digits to show how far it is from 1."""
+    if value is None or not 0.9999 < value < 1:
+        return number(value)
+    return ("%." + str(_digits_between(1, value)) + "f") % value
+
+
+def _digits_between(a: "float | None", b: "float | None") -> int:
+    """The significant digits that show the difference of two numbers to two of its own."""
+    if a is None or b is None or not 0 < abs(a - b) < abs(a) < INFINITY:
+        return 0
+    return min(2 + int(log(abs(a / (a - b))) / log(10)), FLOAT_DIGITS)
 
 
 def _probability(p: "float | None") -> str:

@@ -8,6 +8,7 @@ from purereg.exact import Ratio
 from purereg.inference.condition import condition_number
 from purereg.inference.distributions import f_tail, t_critical, t_tail
 from purereg.inference.influence import Influence
+from purereg.inputs.chosen import chosen
 from purereg.irrational import sqrt
 from purereg.runtime import FLOAT_BITS, INFINITY, Any, Floats, Vector
 from purereg.sums.metrics import RESIDUAL, correlation_with_target
@@ -65,7 +66,10 @@ class Statistics:
         return dict(self.__dict__)
 
     def add_setting(self, name: str, value: Any, scale: "str | None") -> None:
-        self.settings[name], self.settings["scale"] = Ratio.of(value).rounded(), scale
+        self.settings[name], self.settings["scale"] = (
+            chosen(Ratio.of(value).rounded(), scale),
+            scale,
+        )
 
 
 def describe_coefficients(summary: Statistics, solution: Solution, rss: Ratio) -> None:
@@ -87,10 +91,11 @@ def describe_coefficients(summary: Statistics, solution: Solution, rss: Ratio) -
 def describe_local(
     summary: Statistics, problem: Problem, compared: Moments, slopes: dict[int, list[Ratio]]
 ) -> None:
-    """`compared` sums (1, predicted, actual) over some rows, which have these local slopes."""
+    """`compared` sums (1, predicted, actual), and `slopes` has each column's at some rows."""
     _describe_fit(summary, compared.sum_of_squares(RESIDUAL), compared, [0, 1])
     if compared.count < summary.rows:
-        summary.notes.append(f"Scores use {compared.count} seeded rows of the {summary.rows}.")
+        summary.rss *= (problem.moments.total_weight() / compared.total_weight()).rounded()
+        summary.notes.append(f"The scores are estimates, from {compared.count} seeded rows.")
     medians = {}
     for j, values in slopes.items():
         sizes = sorted(abs(_standardised(slope, problem.moments, j)) for slope in values)
@@ -103,6 +108,7 @@ def describe_least_squares(summary: Statistics, influence: Influence, level: flo
     moments, n, slopes = problem.moments, problem.moments.count, len(problem.slope_columns())
     describe_coefficients(summary, influence.solution, rss)
     _test_coefficients(summary, influence, level)
+    _note_near_copies(summary, problem)
     total = moments.squares(-1, problem.intercept)
     summary.level, summary.df_model, summary.df_resid = level, slopes, df
     summary.ss_model = (total - rss).rounded()
@@ -150,6 +156,19 @@ def _test_coefficients(summary: Statistics, influence: Influence, level: float) 
             summary.p_values[at] = None if t is None else t_tail(t, df)
             half = stderr * critical
             summary.conf_int[at] = (estimate - half).rounded(), (estimate + half).rounded()
+
+
+def _note_near_copies(summary: Statistics, problem: Problem) -> None:
+    """Powers and products are alike by nature, so only variables that stand alone are named."""
+    terms, first = problem.moments.terms, int(problem.intercept)
+    reused = {j for term in terms for j, power in term if power > 1 or len(term) > 1}
+    slopes = zip(summary.names[first:], (summary.vif or [])[first:], terms)
+    alike = [name for name, vif, term in slopes if (vif or 0) > 1e4 and term[0][0] not in reused]
+    if len(alike) > 1:
+        summary.notes.append(
+            f"Nearly collinear, perhaps copies that were rounded: {listing(alike)}. "
+            "Their separate coefficients mean little. Drop one, or use ridge regression."
+        )
 
 
 def _describe_fit(summary: Statistics, rss: Ratio, moments: Moments, fitted: Vector) -> None:

@@ -15,7 +15,7 @@ from purereg.estimators.validation import unfitted_copy
 from purereg.exact import EXACT, Ratio
 from purereg.inputs.data import Data, read, read_features
 from purereg.irrational import sqrt
-from purereg.methods.locally_weighted import WEIGHT_BITS, gaussian_exponents, gaussian_weights
+from purereg.methods.locally_weighted import WEIGHT_BITS, gaussian_weights
 from purereg.render.document import MOST_ROWS, Document, Explanation
 from purereg.render.elimination import EVERY_STEP
 from purereg.render.sections import (
@@ -103,7 +103,7 @@ def _show_local(page: Document, model: LocalRegression, data: Data, query: Any) 
     row, design = asked.rows[0], Design(asked, problem.moments.terms)
     parts = zip(design.columns, smoother.design.units, design.units)
     squares = smoother.squared_distances([Ratio(v * own, unit) for (v,), own, unit in parts])
-    exponents = gaussian_exponents(squares, fit.bandwidth / smoother.spread)
+    exponents = smoother.exponents(squares, fit.bandwidth / smoother.spread)
     weights = gaussian_weights(exponents, WEIGHT_BITS[0])
     top, near = max(weights), sorted((-w, i) for i, w in enumerate(weights) if w)
     page.heading("The weights")
@@ -139,7 +139,7 @@ def _show_stagewise(page: Document, problem: Problem, walk: StagewiseSolution) -
     sums, moves, names = CentredSums(problem), walk.moves, problem.moments.term_names()
     steps = Steps(sums, _typed(walk.step))
     ZtZ, Ztr = steps.ZtZ, steps.Zty
-    below = sums.total * problem.moments.denominator * steps.unit**2
+    below = steps.rss_unit
     rss = sums.entry(-1, -1) * steps.unit**2
     page.fractions = False
     page.heading("The moves")

@@ -48,7 +48,7 @@ def show_normal_equations(page: Document, problem: Problem, alpha: Ratio) -> lis
     if len(terms) > MOST_TABLEAU_TERMS:
         page.say(f"There are {len(terms)} of them, too many to show.")
         return None
-    weighted = "XᵀWX" if moments.log_weights or moments.total_weight() - moments.count else "XᵀX"
+    weighted = "XᵀWX" if moments.is_weighted() else "XᵀX"
     right, label = weighted[:-1] + "y", weighted + (" + λD" if alpha else "")
     page.say(f"The best coefficients w satisfy ({label})·w = {right}.")
     below, (XtX, Xty) = moments.summed().denominator, problem.normal_equations()

@@ -8,6 +8,7 @@ import json
 
 from purereg.errors import is_sequence
 from purereg.exact import Ratio, ratio
+from purereg.inputs.chosen import chosen
 from purereg.runtime import INFINITY, Any, bit_length
 
 MOST_EXPONENT = 1100  # past any float's
@@ -44,7 +45,12 @@ def write_value(value: Any) -> Any:
     if value is None or isinstance(value, (str, bool)):
         return value
     if isinstance(value, float):
-        return {"float": write_float(value)}
+        scale = getattr(value, "scale", None)
+        return (
+            {"float": write_float(value), "scale": scale}
+            if scale
+            else {"float": write_float(value)}
+        )
     if isinstance(value, int):
         return value if abs(value) < 1 << 30 else {"int": hex(value)}
     if hasattr(value, "tolist") and type(value.tolist()) is not type(value):  # not a long double
@@ -60,7 +66,8 @@ def read_value(item: Any) -> Any:
     if not isinstance(item, dict):
         return item
     if "float" in item:
-        return read_float(item["float"])
+        value = read_float(item["float"])
+        return chosen(value, item["scale"]) if "scale" in item else value
     return int(item["int"], 16) if "int" in item else read_ratio(item["ratio"])
 
 

@@ -90,6 +90,10 @@ class Moments:
     def total_weight(self) -> Ratio:
         return Ratio(self.entry(0, 0), self.denominator)
 
+    def is_weighted(self) -> bool:
+        """Weights with a sum of n and a product of 1 are all 1."""
+        return bool(self.log_weights or self.total_weight() - self.count)
+
     def mean(self, j: int) -> Ratio:
         return Ratio(self.entry(0, j), self.entry(0, 0))
 

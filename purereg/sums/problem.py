@@ -35,10 +35,18 @@ class Problem:
             self.columns = [0] + [j for j in self.columns[1:] if not self.is_constant(j)]
 
     def is_constant(self, j: int) -> bool:
-        term = self.moments.terms[j - 1]
-        first_power = j - (term[0][1] - 1)  # x² counts as constant only if x is
-        is_power = first_power > 0 and self.moments.terms[first_power - 1] == ((term[0][0], 1),)
-        return not self.moments.spread(first_power if is_power and len(term) == 1 else j)
+        """Whether column j varies by no more than rounding, as 0.3 and 0.1 + 0.2 do."""
+        moments, term = self.moments, self.moments.terms[j - 1]
+        variable, power = term[0]
+        if power > 1 and len(term) == 1 and moments.terms[max(j - power, 0)] == ((variable, 1),):
+            return self.is_constant(j - power + 1)  # x² is constant only if x is
+        share = squared_rounding(min([moments.precisions[each] for each, _ in term]))
+        if share * (moments.entry(0, 0) * moments.entry(j, j)) < moments.spread(j):
+            return False
+        if not moments.ranges or len(term) > 1 or not moments.spread(j):
+            return True
+        low, high = moments.ranges[variable]  # rows of tiny weight hide from the spread
+        return (high - low) * (high - low) < share * high * high * 16
 
     def slope_columns(self) -> Integers:
         return self.columns[1:] if self.intercept else self.columns
@@ -51,7 +59,7 @@ class Problem:
     def squared_scale(self, j: int) -> Ratio:
         """The square of what column j is divided by. A constant column is left alone."""
         variance = self.moments.variance(j) if self.scale else None
-        if not variance:
+        if not variance or self.is_constant(j):
             return Ratio(1)
         return variance if self.scale == "std" else variance * variance
 

@@ -127,13 +127,13 @@ class TableReader:
             raise DataError("every complete row has a weight of 0. Give some a weight above 0.")
         return used
 
-    def _complete_rows(self) -> Iterator[dict[Column, list[Any]]]:
-        """For each block, the values of every column in the rows that lack none."""
+    def _complete_rows(self) -> Iterator[dict[Any, Any]]:
+        """For each block, the rows that lack no cell: each column's values, and their "lines"."""
         columns = self._outputs + self._features
         gaps = dict.fromkeys(columns, 0)
         self.skipped = count = first_gap = 0
         for block in self._sheet.blocks():
-            values: dict[Column, list[Any]] = {}
+            values: dict[Any, Any] = {"lines": block.lines}
             incomplete: set[int] = set()
             for column in columns:
                 values[column], has_gaps = column.read(block)
@@ -143,7 +143,7 @@ class TableReader:
             if incomplete:
                 first_gap = first_gap or block.lines[min(incomplete)]
                 complete = [i not in incomplete for i in range(len(block.lines))]
-                values = {column: list(compress(values[column], complete)) for column in columns}
+                values = {key: list(compress(cells, complete)) for key, cells in values.items()}
             self.skipped += len(incomplete)
             count += len(block.lines) - len(incomplete)
             if len(incomplete) < len(block.lines):
@@ -175,7 +175,9 @@ class TableReader:
             y, *weights = (values[column] for column in self._outputs)
             features = [f for column in self._features for f in column.features(values[column])]
             count, total, last = count + len(y), total + sum(map(float, y)), float(y[-1])
-            yield Table(self, zip(*features), y, list(weights[0]) if weights else None)
+            yield Table(
+                self, zip(*features), y, list(weights[0]) if weights else None, values["lines"]
+            )
         if self.skipped:
             self._sheet.note(self._gaps)
         if count > 4 and last and isclose(total, 2 * last, rel_tol=1e-6):
@@ -204,6 +206,7 @@ def read_table(source: Any, *columns: Any, **options: Any) -> Table:
         for block in blocks:
             table.X.extend(block.X)
             table.y.extend(block.y)
+            table.lines += block.lines
             if table.weights and block.weights:
                 table.weights += block.weights
         table.skipped = reader.skipped

@@ -40,10 +40,11 @@ class Targets(Named):
 
 
 class Table:
-    """`skipped` counts the rows left out; `notes` says what was assumed."""
+    """`lines` are the rows' line numbers. `skipped` counts those left out, and `notes` say why."""
 
-    def __init__(self, reader: Any, rows: Any, y: list[Any], weights: Any) -> None:
+    def __init__(self, reader: Any, rows: Any, y: list[Any], weights: Any, lines: Any) -> None:
         self.X, self.y, self.weights = Rows(rows), Targets(y), weights
+        self.lines: list[int] = list(lines)
         self.names = self.X.columns = reader.names
         self.target = self.y.name = reader.target
         self.categories = self.X.categories = reader.categories

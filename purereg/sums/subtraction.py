@@ -1,0 +1,23 @@
+"""The check that sums, after a subtraction, can still be those of real rows."""
+
+from purereg.errors import DataError, SingularMatrixError
+from purereg.matrix import diagonal
+from purereg.methods.least_squares import check_determinant
+from purereg.sums.moments import NEVER_ADDED
+from purereg.sums.problem import Problem
+
+SLACK_BITS = 100
+
+
+def check_subtraction(problem: Problem) -> None:
+    """With real rows, no combination of the columns and y has a negative sum of squares."""
+    sums = [[entry << SLACK_BITS for entry in row] for row in problem.moments.table()]
+    for j, row in enumerate(sums):  # a slightly larger diagonal lets a sum of exactly 0 pass
+        row[j] += (row[j] >> SLACK_BITS) + 1
+    try:
+        if problem.accelerates(2):
+            problem.solver(2)(sums, [0] * len(sums), True)
+        else:
+            check_determinant(sums, diagonal([0] * len(sums)))
+    except SingularMatrixError:
+        raise DataError(NEVER_ADDED) from None
