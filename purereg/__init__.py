@@ -11,6 +11,7 @@ __version__ = "0.2.0"
 # Modules load on first use, so that a board pays only for what it calls.
 _HOMES = (
     "errors DataError NotFittedError PureregError SingularMatrixError",
+    "inference.anova anova",
     "matrix matrix",
     "sums.metrics correlation r_squared rmse rss",
     "estimators.compare compare",
@@ -27,6 +28,7 @@ _HOMES = (
     "estimators.splits KFold ShuffleSplit",
     "storage.models dumps loads",
     "tables read_table",
+    "tables.frames from_formula",
     "estimators.validation cross_validate",
 )
 

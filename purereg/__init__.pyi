@@ -23,6 +23,7 @@ from purereg.estimators.ridge import (
 from purereg.estimators.splits import KFold as KFold, ShuffleSplit as ShuffleSplit
 from purereg.estimators.stagewise import ForwardStagewise as ForwardStagewise
 from purereg.estimators.validation import cross_validate as cross_validate
+from purereg.inference.anova import anova as anova
 from purereg.render import plots as plots
 from purereg.render.code import export as export
 from purereg.render.explain import explain as explain
@@ -36,5 +37,6 @@ from purereg.sums.metrics import (
 )
 from purereg.sums.moments import Moments as Moments
 from purereg.tables import read_table as read_table
+from purereg.tables.frames import from_formula as from_formula
 
 __version__: str

@@ -13,11 +13,9 @@ from support import DATA, MODELS, PUREREG, ROOT, close, output
 import purereg as p
 from purereg.estimators import local
 
-CASES = ROOT / "tests" / "cases"
-
 
 def test_a_weighted_model_asks_for_weights():
-    table = p.read_table(CASES / "weighted.csv", weights="w")
+    table = p.read_table(ROOT / "tests/cases/weighted.csv", weights="w")
     model = p.LinearRegression().fit(table.X, table.y, table.weights)
     assert model.prediction_interval([[1]], sample_weight=[1000]) == [
         close((1.817284, 2.212529), 1e-6)

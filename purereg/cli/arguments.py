@@ -28,13 +28,18 @@ def add_file(parser: ArgumentParser) -> None:
     add("--skip", action="append", metavar="LINES", help="lines to pass over, as in 1,3-5")
     add("--date-format", metavar="PATTERN", help="of dates, as in %%d/%%m/%%Y (default: detected)")
     add("--exact", action="store_true", help="read decimals as typed, not as the nearest floats")
-    add("--weights", metavar="COLUMN", help="each row's weight")
+    add(
+        "--weights",
+        metavar="COLUMN",
+        help="each row's weight: a column, or arithmetic such as 1/x^2",
+    )
 
 
 def add_table(parser: ArgumentParser) -> None:
     add_file(parser)
     add = parser.add_argument
     add("--target", metavar="COLUMN", help="a name, or a position from 1 (default: the last)")
+    add("--formula", action="append", metavar="TEXT", help="the model, as in 'y ~ a * log(b)'")
     add("--features", action="append", metavar="A,B", help="columns (default: all the others)")
     add("--categorical", action="append", metavar="A,B", help="columns to treat as categories")
     add("--degree", type=int, metavar="N", help="add each numeric feature's powers up to N")

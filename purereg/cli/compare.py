@@ -1,12 +1,21 @@
 """purereg compare"""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 
 from purereg.cli import arguments
 from purereg.cli.files import as_json
-from purereg.cli.options import degrees, whole_table
-from purereg.cli.terminal import result
+from purereg.cli.options import degrees, file_options, table_options, whole_table
+from purereg.cli.terminal import note, result
+from purereg.errors import DataError
 from purereg.estimators.compare import compare
+from purereg.estimators.least_squares import LinearRegression
+from purereg.estimators.validation import cross_validate
+from purereg.inference.anova import anova
+from purereg.runtime import Any
+from purereg.tables.reader import TableReader
+from purereg.tables.sheet import open_sheet
+from purereg.text import number, table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,8 +25,59 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    table = whole_table(options)
-    folds, degree = 10 if options.cv is None else options.cv, degrees(options.degree, table)
-    comparison = compare(table.X, table.y, folds, table.weights, options.seed or 0, degree)
-    data = {"methods": comparison.rows, "splits": comparison.splits, "notes": comparison.notes}
-    result(as_json(data) if options.json else f"{comparison}\n")
+    folds, seed = 10 if options.cv is None else options.cv, options.seed or 0
+    if len(options.formula or ()) > 1:
+        rows = _compare_formulas(options, folds, seed)
+        result(as_json({"formulas": rows}) if options.json else _as_text(rows))
+        return
+    data = whole_table(options)
+    comparison = compare(data.X, data.y, folds, data.weights, seed, degrees(options.degree, data))
+    fields = {"methods": comparison.rows, "splits": comparison.splits, "notes": comparison.notes}
+    result(as_json(fields) if options.json else f"{comparison}\n")
+
+
+def _compare_formulas(options: Namespace, folds: int, seed: int) -> list[dict[str, Any]]:
+    """Least squares for each formula, on the rows that all of them can use."""
+    given = table_options(options)
+    roles = {name: given[name] for name in ("target", "features", "weights", "categorical")}
+    with open_sheet(options.file, **file_options(options)) as sheet:
+        tables = [TableReader(sheet, **roles, formula=text).whole() for text in options.formula]
+    if len({each.target for each in tables}) > 1:
+        raise DataError("errors of different targets do not compare. Give the formulas one target.")
+    shared = set.intersection(*(set(each.lines) for each in tables))
+    note(*sheet.notes, f"The formulas are compared on {len(shared)} rows.")
+    rows: list[dict[str, Any]] = []
+    models: list[LinearRegression] = []
+    for text, each in zip(options.formula, tables):
+        kept = [i for i, line in enumerate(each.lines) if line in shared]
+        X, y, weights = (
+            part and [part[i] for i in kept] for part in (each.X, each.y, each.weights)
+        )
+        model = LinearRegression(degree=options.degree or 1).fit(X, y, weights)
+        errors = cross_validate(model, X, y, folds, weights, seed)
+        row = {
+            "formula": text,
+            "rmse": errors.rmse,
+            "spread": errors.spread,
+            "aic": model.summary().aic,
+        }
+        row |= dict.fromkeys(["against", "f_statistic", "df", "p_value"])
+        for position, earlier in enumerate(models, 1):  # the latest that is nested with it counts
+            for pair in (earlier, model), (model, earlier):
+                with suppress(DataError):
+                    row |= vars(anova(*pair)) | {"against": position}
+        rows.append(row)
+        models.append(model)
+    return rows
+
+
+def _as_text(rows: list[dict[str, Any]]) -> str:
+    lines = [["", "formula", "test RMSE", "spread", "AIC", "F test"]]
+    for position, row in enumerate(rows, 1):
+        test = "" if position == 1 else "not nested with an earlier formula"
+        if row["against"]:
+            test = f"{number(row['f_statistic'], 8)} against {row['against']}, "
+            test += f"on {row['df'][0]} and {row['df'][1]} df, p {number(row['p_value'], 3)}"
+        figures = [number(row["rmse"], 5), number(row["spread"], 2), number(row["aic"], 7)]
+        lines.append([str(position), row["formula"], *figures, test])
+    return "\n".join(table(lines, "llrrrl")) + "\n"

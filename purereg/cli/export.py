@@ -13,7 +13,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--to", choices=("python", "c"), default="python")
     add("--precision", choices=("double", "single"), default="double", help="of the C's arithmetic")
+    add("--name", default="predict", help="of the function (default: predict)")
 
 
 def run(options: Namespace) -> None:
-    result(export(load_model(options.model), options.to, options.precision))
+    result(export(load_model(options.model), options.to, options.precision, options.name))

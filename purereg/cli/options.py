@@ -58,7 +58,11 @@ def table_options(options: Namespace) -> dict[str, Any]:
     for option, limits in LIMITS.items():  # before any reading, and under the option's own name
         if getattr(options, option, None) is not None:
             whole(getattr(options, option), "--" + option, *limits)
-    return file_options(options) | given(options, "target", "features", "weights", "categorical")
+    formula, *more = options.formula or [None]
+    if more and options.command != "compare":
+        raise DataError("only compare takes --formula several times. Give it once.")
+    columns = given(options, "target", "features", "weights", "categorical")
+    return file_options(options) | columns | {"formula": formula}
 
 
 def whole_table(options: Namespace) -> Any:

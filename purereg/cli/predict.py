@@ -11,6 +11,7 @@ from purereg.cli.files import is_same_file, load_model
 from purereg.cli.options import file_options
 from purereg.cli.terminal import note, result
 from purereg.errors import DataError
+from purereg.formulas.expressions import columns_in, evaluate, solved_for_column
 from purereg.inputs.named import source_columns
 from purereg.runtime import Any
 from purereg.tables import open_for_prediction
@@ -31,7 +32,10 @@ def run(options: Namespace) -> None:
         raise DataError("the table is also the model or the output. Use separate files.")
     model = load_model(options.model)
     schema, moments = model._schema(), model._fitted().problem.moments
-    added = [f"predicted_{schema.target}"] + ["lower", "upper"] * bool(options.interval)
+    parts = ["predicted", "lower", "upper"] if options.interval else ["predicted"]
+    added = [f"predicted_{schema.target}", *parts[1:]]
+    if undo := schema.formula and solved_for_column(schema.formula.target, "y"):
+        added += [f"{part}_{columns_in(schema.formula.target)[0]}" for part in parts]
     if options.interval:
         if not hasattr(model, "confidence_interval"):
             raise DataError(
@@ -40,12 +44,13 @@ def run(options: Namespace) -> None:
         model.confidence_interval([], options.level)  # fails now, if it is going to
     weights = _weights_column(options, schema.reading, moments)
     limits = [(low.rounded(), high.rounded()) for low, high in moments.ranges or []]
+    variables = schema.formula.expressions if schema.formula else schema.names
     total = incomplete = outside = 0
     columns = source_columns(schema.names, schema.categories)
     settings = file_options(options) | {"reading": schema.reading, "weights": weights}
     with open_for_prediction(options.file, columns, schema.categories, **settings) as table:
-        for name, limit in zip(schema.names, limits):
-            if name in table.columns:  # within the training range, 99 is no missing-value code
+        for name, limit in zip(variables, limits):
+            if str(name) in table.columns:  # within the training range, 99 is no missing-value code
                 table.columns[name].known = limit
         lines = [list(map(_as_text, table.header + added))]
         try:
@@ -54,13 +59,17 @@ def run(options: Namespace) -> None:
                 answers = iter(_answers(model, usable, options))
                 for cells, row, _ in block:
                     answer = () if row is None else next(answers)
+                    if undo and len(answer) == len(parts):
+                        answer = (*answer, *_in_own_units(answer, undo))
                     incomplete += len(answer) < len(added)
                     lines.append(
                         [*map(_as_text, cells), *answer, *[""] * (len(added) - len(answer))]
                     )
                 _write(lines)
                 lines, total = [], total + len(block)
-                outside += _count_outside([row for row, _ in usable], limits)
+                outside += _count_outside(
+                    [row for row, _ in usable], schema.names, variables, limits
+                )
         except DataError as error:
             raise DataError(f"{error} (The output stops after {total} rows.)") from None
         _write(lines)
@@ -99,11 +108,21 @@ def _answers(model: Any, usable: list[Any], options: Namespace) -> list[Any]:
     return list(zip(*columns)) or [()]
 
 
-def _count_outside(rows: list[Any], limits: list[tuple[float, float]]) -> int:
-    outside: set[int] = set()
-    for column, (low, high) in zip(zip(*rows), limits):
-        if min(column) < low or max(column) > high:
-            outside.update(i for i, value in enumerate(column) if not low <= float(value) <= high)
+def _in_own_units(answer: Any, undo: Any) -> list[float]:
+    """The prediction and any bounds, for the column that the target is made from."""
+    values = [float(v) for v in evaluate(undo, {"y": answer}, answer, None) if v is not None]
+    if len(values) < len(answer):
+        return []
+    bounds = sorted(values[1:])
+    return values[:1] + (bounds if bounds and bounds[0] <= values[0] <= bounds[1] else [])
+
+
+def _count_outside(rows: list[Any], names: list[str], variables: list[Any], limits: Any) -> int:
+    columns, outside = dict(zip(names, zip(*rows))), set()
+    for expression, (low, high) in zip(variables, limits) if rows else ():
+        values = evaluate(expression, columns, rows, None)
+        if None in values or min(values) < low or max(values) > high:
+            outside |= {i for i, v in enumerate(values) if v is None or not low <= float(v) <= high}
     return len(outside)
 
 

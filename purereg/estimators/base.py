@@ -26,6 +26,7 @@ class Model(Estimator):
     """`_moments` are the sums of the training rows, and `_result` is what solving them gave."""
 
     title = ""
+    fit_intercept: bool
     _moments: "Moments | None" = None
     _result: Any = None
     # Each kind of model supplies these methods.
@@ -36,7 +37,7 @@ class Model(Estimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "Self":
         """Fit to the rows of X and the targets y, and return the model."""
-        return self._finish(self._pose(read(X, y, sample_weight)))
+        return self._finish(self._pose(self._coded(read(X, y, sample_weight))))
 
     def predict(self, X: Any) -> Floats:
         """The prediction for each row of X."""
@@ -81,6 +82,14 @@ class Model(Estimator):
     def _schema(self) -> Schema:
         return self._sums().schema
 
+    def _coded(self, data: Data) -> Data:
+        """The data, with its categories coded to suit this model's intercept."""
+        if data.schema.formula or (data.schema.categories and not self.fit_intercept):
+            from purereg.formulas.coding import coded_for
+
+            data.schema = coded_for(data.schema, self.fit_intercept, getattr(self, "degree", 1))
+        return data
+
     def _finish(self, posed: Posed) -> "Self":
         problem, solve = posed
         return self._adopt(solve(with_slopes(problem)))
@@ -97,7 +106,6 @@ class Model(Estimator):
 class LinearModel(Model):
     """A model that is fitted from the sums alone, and so can stream. A subclass has `_solve`."""
 
-    fit_intercept: bool
     degree: Any
     scale: "str | None" = None
     result_class = Solution
@@ -110,7 +118,8 @@ class LinearModel(Model):
         if is_number or isinstance(y, Ratio) or getattr(y, "shape", 1) == ():
             X, y, sample_weight = [X], [y], None if sample_weight is None else [sample_weight]
         like = self._schema() if self._moments and self._moments.count else None
-        self._add_rows(read(X, y, sample_weight, like, type(self).__name__))
+        data = read(X, y, sample_weight, like, type(self).__name__)
+        self._add_rows(data if like else self._coded(data))
         self._result = None
         return self
 
@@ -121,6 +130,11 @@ class LinearModel(Model):
         if moments.terms != terms_of(moments.schema, self.degree):
             raise DataError(f"the sums have degree {moments.degree}. Give the model that too.")
         problem = self._problem(moments.reduced())
+        schema = moments.schema
+        if schema.categories and not (
+            problem.intercept or (schema.formula and not schema.formula.intercept)
+        ):
+            raise DataError("these sums leave the reference levels to an intercept. Fit one.")
         if not moments.ranges:
             from purereg.sums.subtraction import check_subtraction
 

@@ -58,9 +58,11 @@ class Statistics:
         self.condition_number: float | None = None
         if left_out := listing(problem.left_out()):
             self.notes.append(f"Constant beside the intercept, so given 0: {left_out}.")
-        for column in sorted(schema.categories):
-            reference = schema.categories[column][0]
-            self.notes.append(f"The reference level of {column} is {reference}.")
+        if texts := listing(schema.reading.get("left_out", [])):
+            self.notes.append(f"Left out, as names or as text that never varies: {texts}.")
+        for column, levels in sorted(schema.categories.items()):
+            if f"{column}={levels[0]}" not in problem.moments.term_names():
+                self.notes.append(f"The reference level of {column} is {levels[0]}.")
 
     def as_dict(self) -> dict[str, Any]:
         return dict(self.__dict__)

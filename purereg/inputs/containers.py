@@ -1,41 +1,45 @@
-"""X in any container but a plain list of lists: arrays, generators, frames and dicts."""
+"""X in any container but a plain list of lists: arrays, generators, frames, dicts and tables."""
 
 from purereg.errors import DataError, as_list, as_rows
 from purereg.exact import float_width
-from purereg.runtime import Any, Integers, Matrix
+from purereg.inputs.columns import Columns, as_array, is_named_row, is_time
+from purereg.inputs.named import indicator_name
+from purereg.runtime import FLOAT_BITS, Any, Integers, Matrix
 
 
 def read_container(X: Any, schema: Any, like: Any) -> tuple[Matrix, Integers]:
     """The rows, and the bits of each column's floats. Any names are written to `schema`."""
-    if hasattr(X, "toarray"):
-        raise DataError("X is sparse, which is not supported. Pass X.toarray().")
-    if hasattr(X, "collect"):
-        raise DataError("X is a query that has not been run. Pass X.collect().")
-    width = float_width(X)
-    if not (isinstance(X, dict) or hasattr(X, "columns")):
-        X = as_list(as_array(X), "X")
-    if not isinstance(X, list) or hasattr(X, "columns") or (X and _is_named_row(X[0])):
-        from purereg.inputs.named import read_named
-
-        return read_named(X, schema, like)
-    rows = as_rows(X, "X")
-    if rows and not len(rows[0]):
+    if hasattr(X, "toarray") or hasattr(type(X), "collect"):
+        call = "toarray" if hasattr(X, "toarray") else "collect"
+        raise DataError(f"X is sparse or lazy, which is not supported. Pass X.{call}().")
+    if isinstance(X, dict) or (hasattr(X, "columns") and not isinstance(X, list)):
+        return Columns(X).rows(schema, like)
+    width, X = float_width(X), as_list(as_array(X), "X")
+    table = getattr(X[0], "table", X) if X and isinstance(X[0], tuple) else X
+    if hasattr(table, "columns"):  # rows from read_table
+        schema.names, schema.named, schema.categories = table.columns, True, table.categories
+        schema.reading, schema.formula = table.reading, table.formula
+        if like and like.conflicts_with(schema):
+            return Columns(_decoded(X, schema)).rows(schema, like)
+        return as_rows(X, "X"), [FLOAT_BITS] * len(schema.names)
+    if X and is_named_row(X[0]):
+        return Columns(X).rows(schema, like)
+    if not as_rows(X, "X"):
+        return X, []
+    if not len(X[0]):
         raise DataError(
-            f"X has 0 feature(s) (shape=({len(rows)}, 0)) while a minimum of 1 is required. "
+            f"X has 0 feature(s) (shape=({len(X)}, 0)) while a minimum of 1 is required. "
             "Add a column."
         )
-    return rows, [min(width, float_width(rows[0]))] * len(rows[0]) if rows else []
+    if any(map(is_time, X[0])):
+        return Columns(dict(enumerate(zip(*X)))).rows(schema, like)
+    return X, [min(width, float_width(X[0]))] * len(X[0])
 
 
-def as_array(values: Any) -> Any:
-    """A frame, or another library's array, as an array that has `tolist`."""
-    if hasattr(values, "__array__") and not hasattr(values, "tolist"):
-        return values.__array__()
-    return values
-
-
-def _is_named_row(row: Any) -> bool:
-    """Whether it is a dict, or a series or other mapping with names for keys."""
-    if isinstance(row, dict):
-        return True
-    return hasattr(row, "keys") and all(isinstance(key, str) for key in row.keys())  # noqa: SIM118
+def _decoded(rows: Matrix, schema: Any) -> dict[str, Any]:
+    """A table's columns, with each category as text again. Another file may have other levels."""
+    columns = {name: [row[j] for row in rows] for j, name in enumerate(schema.names)}
+    for name, levels in schema.categories.items():
+        parts = zip(*[columns.pop(indicator_name(name, level)) for level in levels[1:]])
+        columns[name] = [levels[row.index(1) + 1 if 1 in row else 0] for row in parts]
+    return columns

@@ -91,6 +91,7 @@ class Data:
                 finite(value, "X", f"row {i}, column {name}")
             if data.y:
                 finite(data.y[i], "y", f"row {i}")
+        list(data.variables())  # a formula may have no value in some row
 
     def _select(self, pick: Any) -> "Data":
         y, weights = self.y and pick(self.y), self.weights and pick(self.weights)
@@ -135,8 +136,8 @@ def read_features(X: Any, like: "Schema | None" = None, owner: str = "the model"
 
 def read_vector(values: Any, name: str, length: int, partner: str = "X") -> Vector:
     """One value for each row. A table of one column will do."""
-    if type(values) is not list:
-        from purereg.inputs.containers import as_array
+    if not isinstance(values, list):
+        from purereg.inputs.columns import as_array
 
         values = as_array(values)
     vector = as_list(values, name)

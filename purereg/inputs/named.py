@@ -1,8 +1,11 @@
-"""Tables whose columns have names: data frames, dicts of columns, and lists of dicts."""
+"""Text columns as 0/1 columns, and the names that both go by."""
 
-from purereg.errors import DataError, as_list, as_rows, brief, listing
-from purereg.exact import float_width
-from purereg.runtime import FLOAT_BITS, Any, Integers, Matrix, Vector
+from purereg.errors import DataError, brief, listing
+from purereg.runtime import Any, Matrix, Vector
+
+MAX_LEVELS, FEW_LEVELS = 500, 10
+# These end the name of a feature that is made from dates, clock times or spans of time.
+DAYS, SECONDS, SPAN = " (days since 1970)", " (seconds since midnight)", " (in days)"
 
 
 def indicator_name(column: str, level: str) -> str:
@@ -21,77 +24,52 @@ def indicators(categories: dict[str, list[str]]) -> dict[str, tuple[str, str]]:
 def source_columns(names: list[str], categories: dict[str, list[str]]) -> list[str]:
     """The columns that a user supplies: each text column once, in place of its indicators."""
     coded = indicators(categories)
-    sources: list[str] = []
-    for name in names:
-        source = coded[name][0] if name in coded else name
-        if source not in sources[-1:]:
-            sources.append(source)
-    return sources
+    sources = [coded[name][0] if name in coded else name for name in names]
+    return [source for i, source in enumerate(sources) if source not in sources[i - 1 : i]]
 
 
-def read_named(X: Any, schema: Any, like: Any) -> tuple[Matrix, Integers]:
-    """The rows, with the columns of the schema `like` if it has names, and the floats' widths."""
-    is_table = isinstance(X, list) and hasattr(X, "columns")  # from read_table
-    if isinstance(X, list) and not is_table:
-        X = [dict(row) if hasattr(row, "keys") else row for row in X]
-    labels = list(X.columns if hasattr(X, "columns") else X if isinstance(X, dict) else X[0])
-    if not labels or len(set(labels)) < len(labels):
-        raise DataError(f"X has the columns {brief(labels)}. Give each column a name of its own.")
-    schema.named = all(isinstance(label, str) for label in labels)
-    schema.names = [str(label) if schema.named else f"x{j}" for j, label in enumerate(labels)]
-    if is_table:
-        schema.categories, schema.reading = X.categories, getattr(X, "reading", {})
-        if not (like and like.conflicts_with(schema)):
-            return as_rows(X, "X"), [FLOAT_BITS] * len(labels)
-    if like and like.named and schema.named:
-        names, columns = like.names, [_feature(X, n, labels, like, schema) for n in like.names]
-    else:
-        names, columns = schema.names, [_column(X, label, labels) for label in labels]
-    lists = [_values(column, name) for column, name in zip(columns, names)]
-    for values, name in zip(lists, names):
-        if len(values) != len(lists[0]):
+def without_unit(name: str) -> str:
+    """The name of the column of dates that a feature comes from."""
+    for unit in (DAYS, SECONDS, SPAN):
+        name = name[: -len(unit)] if name.endswith(unit) else name
+    return name
+
+
+def checked_levels(levels: list[str], column: str) -> list[str]:
+    if not 1 < len(levels) <= MAX_LEVELS:
+        raise DataError(f"{column} has {len(levels)} levels. Give it from 2 to {MAX_LEVELS}.")
+    return levels
+
+
+def flags(cells: Vector, levels: list[str]) -> Matrix:
+    """A column of 0 and 1 for each level but the reference."""
+    return [[1 if cell == level else 0 for cell in cells] for level in levels[1:]]
+
+
+def are_names(levels: int, cells: int) -> bool:
+    """Whether so many different texts among so many cells name the rows, and are no categories."""
+    return levels > max(1, (0.5 if levels > FEW_LEVELS else 0.8) * cells)
+
+
+def level_of(cell: Any) -> str:
+    """The cell as a file would spell it. Equal numbers are one level."""
+    return str(int(cell)) if isinstance(cell, float) and not cell % 1 else str(cell).strip()
+
+
+def by_value(levels: Any) -> list[str]:
+    """The levels in R's order: numbers by their size, and other text by its spelling."""
+    try:
+        return sorted(levels, key=float)
+    except ValueError:
+        return sorted(levels)
+
+
+def known_levels(cells: Vector, column: str, levels: list[str]) -> list[str]:
+    texts, known = [level_of(cell) for cell in cells], set(levels)
+    for i, text in enumerate(texts):
+        if text not in known:
             raise DataError(
-                f"X has {len(lists[0])} rows, but column {name} has {len(values)} values. "
-                "Give one value for each row."
+                f"X has {brief(cells[i])} in row {i}, column {column}. "
+                f"Use a level that the model knows: {listing(levels)}."
             )
-    return list(zip(*lists)), [float_width(column) for column in columns]  # type: ignore[arg-type]
-
-
-def _values(column: Any, name: str) -> Vector:
-    return as_list(column, "column " + name)
-
-
-def _feature(X: Any, name: str, labels: list[Any], like: Any, own: Any) -> Any:
-    """The column of this name, or the indicator of this name made from its text column."""
-    source, level = indicators(like.categories).get(name, (name, ""))
-    if source in own.categories and source != name:  # another file may have had other levels
-        levels = own.categories[source]
-        flags = [_column(X, indicator_name(source, each), labels) for each in levels[1:]]
-        cells = [levels[row.index(1) + 1 if 1 in row else 0] for row in zip(*flags)]
-    elif name in labels:
-        return _column(X, name, labels)
-    elif source in labels:
-        cells = _values(_column(X, source, labels), source)
-    else:
-        raise DataError(f"X has no column named {source!r}. Add it; X has {listing(labels)}.")
-    for i, cell in enumerate(cells):
-        if cell not in like.categories[source]:
-            raise DataError(
-                f"X has {brief(cell)} in row {i}, column {source}. "
-                f"Use a level that the model knows: {listing(like.categories[source])}."
-            )
-    return [int(cell == level) for cell in cells]
-
-
-def _column(X: Any, label: Any, labels: list[Any]) -> Any:
-    if not isinstance(X, list):
-        return X[label]
-    if hasattr(X, "columns"):
-        position = labels.index(label)
-        return [row[position] for row in X]
-    for i, row in enumerate(X):
-        if not isinstance(row, dict) or label not in row or len(row) != len(labels):
-            raise DataError(
-                f"row {i} of X has other keys than row 0. Give every row the same keys."
-            )
-    return [row[label] for row in X]
+    return texts

@@ -25,7 +25,7 @@ from purereg.sums.design import terms_of
 from purereg.sums.moments import Moments
 from purereg.sums.problem import Problem
 
-VERSION = 1
+VERSION = 2
 TUNING = "alpha alphas errors mean_errors cv_rmse"
 # For each model, the attributes of its result that are saved beside the coefficients.
 DETAILS = {
@@ -37,6 +37,7 @@ DETAILS = {
     "ForwardStagewise": "step moves best",
     "LocalRegression": "bandwidth errors searched",
 }
+FORMULA = ("target", "factors", "intercept")
 SPLITTERS = ("KFold", "ShuffleSplit")
 DAMAGE = (
     AssertionError,
@@ -57,7 +58,8 @@ def dumps(model: Any) -> str:
     schema = model._schema()
     saved: dict[str, Any] = {"format": "purereg", "version": VERSION, "model": name}
     saved["parameters"] = {key: _write_setting(value) for key, value in model.get_params().items()}
-    saved["columns"] = dict(schema.__dict__)
+    formula = schema.formula and [getattr(schema.formula, key) for key in FORMULA]
+    saved["columns"] = dict(schema.__dict__, formula=formula)
     try:
         saved["fit"] = _write_fit(model)
     except PureregError:
@@ -91,7 +93,7 @@ def loads(text: "str | bytes") -> Any:
             f"this model has format version {version}, newer than {VERSION}. Upgrade purereg."
         )
     try:
-        if version == VERSION and saved.pop("checksum") == checksum(saved):
+        if version in (1, VERSION) and saved.pop("checksum") == checksum(saved):
             return _read_model(saved)
     except DAMAGE + (RuntimeError,):
         pass
@@ -105,6 +107,10 @@ def _read_model(saved: dict[str, Any]) -> Any:
     schema = Schema(columns["names"], columns["named"])
     schema.target, schema.categories = columns["target"], columns["categories"]
     schema.reading = columns.get("reading", {})
+    if columns.get("formula"):
+        from purereg.formulas.coding import Formula
+
+        schema.formula = Formula(*(columns["formula"] + [schema.categories]))
     model._moments = _read_sums(sums, schema)
     if "folds" in saved:
         model._folds = {key: _read_sums(fold, schema) for key, fold in saved["folds"]}
@@ -191,6 +197,7 @@ def _write_fit(model: Any) -> dict[str, Any]:
         item["numerators"] = [hex(numerator // divisor) for numerator in numerators]
         item["denominator"] = hex(denominator // divisor)
         item["constant"] = write_float(predictor.constant)
+        item["products"] = [[term, write_float(b)] for term, b in predictor.products]
         item["curves"] = [
             {
                 "centre": write_ratio(curve.centre),
@@ -228,4 +235,5 @@ def _read_fit(item: dict[str, Any], model: Any, rows: "Data | None") -> None:
     ]
     if (len(curves), len(exact)) != (len(problem.moments.precisions), problem.size):
         raise ValueError("the fit does not match the columns")
-    solution.predictor = Predictor(solution, read_float(item["constant"]), curves, [])
+    products = [(tuple(map(tuple, term)), read_float(b)) for term, b in item.get("products", [])]
+    solution.predictor = Predictor(solution, read_float(item["constant"]), curves, products)

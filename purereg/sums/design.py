@@ -27,19 +27,21 @@ else:
 MAX_DEGREE = 30
 
 
+def degrees_of(degree: Any, count: int) -> Integers:
+    """Each column's highest power, from one degree for all or a list of them."""
+    if not is_sequence(degree):
+        return [whole(degree, "degree", 1, MAX_DEGREE)] * count
+    if len(degree) != count:
+        raise DataError(f"degree lists {len(degree)} values. Give one, or {count}: one a feature.")
+    return [whole(each, "degree", 1, MAX_DEGREE) for each in degree]
+
+
 def terms_of(schema: Schema, degree: Any) -> list[Term]:
     """The formula's terms, or else each column's powers up to its degree."""
-    count = len(schema.names)
-    if not is_sequence(degree):
-        degrees = [whole(degree, "degree", 1, MAX_DEGREE)] * count
-    elif len(degree) == count:
-        degrees = [whole(each, "degree", 1, MAX_DEGREE) for each in degree]
-    else:
-        raise DataError(f"degree lists {len(degree)} values. Give one, or {count}: one a feature.")
     if schema.formula:
-        terms: list[Term] = schema.formula.terms(degrees)
-        return terms
-    return [((j, power),) for j, most in enumerate(degrees) for power in range(1, most + 1)]
+        return list(schema.formula.terms)
+    degrees = enumerate(degrees_of(degree, len(schema.names)))
+    return [((j, power),) for j, most in degrees for power in range(1, most + 1)]
 
 
 class Column:

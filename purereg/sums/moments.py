@@ -150,7 +150,9 @@ class Moments:
         if not other.count or (not self.terms and sign > 0):
             return _copy(other if other.count else self, Moments())
         first, second = self.summed(), other.summed()
-        if first.terms != second.terms or first.schema.conflicts_with(second.schema):
+        is_alike = first.terms == second.terms and not first.schema.conflicts_with(second.schema)
+        has_formula = first.schema.formula or second.schema.formula
+        if not is_alike or (has_formula and first.term_names() != second.term_names()):
             raise DataError(
                 f"cannot combine {first!r} with {second!r}. "
                 "Use the same columns, in the same order, with the same levels and degree."

@@ -25,6 +25,8 @@ class Problem:
 
     def __init__(self, moments: Moments, intercept: Any, scale: Any) -> None:
         self.intercept: bool = choice(intercept, "fit_intercept", (True, False))
+        if moments.schema.formula:
+            self.intercept = self.intercept and moments.schema.formula.intercept
         self.scale: str | None = choice(scale, "scale", SCALES)
         if not moments.count:
             raise DataError("there are no rows to fit. Pass some, with weights that are not zero.")
@@ -38,7 +40,7 @@ class Problem:
         """Whether column j varies by no more than rounding, as 0.3 and 0.1 + 0.2 do."""
         moments, term = self.moments, self.moments.terms[j - 1]
         variable, power = term[0]
-        if power > 1 and len(term) == 1 and moments.terms[max(j - power, 0)] == ((variable, 1),):
+        if 1 < power <= j and len(term) == 1 and moments.terms[j - power] == ((variable, 1),):
             return self.is_constant(j - power + 1)  # x² is constant only if x is
         share = squared_rounding(min([moments.precisions[each] for each, _ in term]))
         if share * (moments.entry(0, 0) * moments.entry(j, j)) < moments.spread(j):

@@ -1,7 +1,7 @@
 """One column of a sheet, read a block at a time as numbers, dates or levels."""
 
 from purereg.errors import DataError
-from purereg.inputs.named import indicator_name
+from purereg.inputs.named import DAYS, SECONDS, flags, indicator_name, level_of
 from purereg.runtime import Any
 from purereg.tables import dates
 from purereg.tables.cells import MISSING_TEXT, OTHER_MARK, clean_numbers, is_missing, number, plain
@@ -22,25 +22,26 @@ class Column:
         self.kind, self.date_format = NUMBERS, ""
         self.missing = MISSING_TEXT  # the cells that are not levels
         self.levels: list[str] = []
+        self.by_value = False  # whether 1.0 and 1 are one level, as they are inside C(…)
         self.lines: dict[str, int] = {}  # where each distinct text first stands
         self.count = 0  # of the cells that are not missing
         self.known: tuple[float, ...] = ()  # values that a model has seen
 
     def feature_names(self) -> list[str]:
         if self.kind == DATES:
-            return [self.name + (dates.SECONDS if dates.is_clock(self.date_format) else dates.DAYS)]
+            return [self.name + (SECONDS if dates.is_clock(self.date_format) else DAYS)]
         if self.kind == LEVELS:
             return [indicator_name(self.name, level) for level in self.levels[1:]]
         return [self.name]
 
     def features(self, values: list[Any]) -> list[list[Any]]:
         """The values, or a column of 0 and 1 for each level but the reference."""
-        if self.kind != LEVELS:
-            return [values]
-        return [[1 if value == level else 0 for value in values] for level in self.levels[1:]]
+        return flags(values, self.levels) if self.kind == LEVELS else [values]
 
     def texts(self, block: Block) -> list[str]:
         texts = list(map(str.strip, block.cells[self.position]))
+        if self.by_value:
+            texts = list(map(numeric_level, texts))
         if "".join(texts).isascii():
             return texts
         from unicodedata import normalize
@@ -124,3 +125,8 @@ class Column:
             remedies.append(advice("--categorical", self.name) + " if these are categories")
         complaint = f"{problem}. Correct it, or pass {', or '.join(remedies)}."
         return self.sheet.error(line, self.position, cell, complaint)
+
+
+def numeric_level(text: str) -> str:
+    number = clean_numbers([text], ".")
+    return level_of(number[0]) if number else text

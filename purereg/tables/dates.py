@@ -7,7 +7,6 @@ import re
 
 from purereg.runtime import Any
 
-DAYS, SECONDS = " (days since 1970)", " (seconds since midnight)"  # they end a feature's name
 ISO, MONTH, CLOCK = "%Y-%m-%d", "%Y-%m", ""
 QUARTER = r"(\d{4})[- ]?Q([1-4])"
 SWAPPABLE = {form.replace("-", gap) for form in ("%d-%m-%Y", "%m-%d-%Y") for gap in "-/."}
@@ -80,12 +79,12 @@ def parse(text: str, pattern: str) -> Any:
 
 def value(cell: str, pattern: str, exact: bool) -> Any:
     """Seconds for a clock time, and days for a date, which is in UTC unless it names a zone."""
-    from datetime import datetime, timedelta, timezone
     from fractions import Fraction
 
+    from purereg.inputs.dates import since_origin
+
     moment = parse(cell.strip(), pattern)
-    origin, unit = datetime(1970, 1, 1, tzinfo=moment.tzinfo and timezone.utc), timedelta(days=1)
-    if is_clock(pattern):
-        origin, unit = moment.replace(hour=0, minute=0, second=0, microsecond=0), timedelta(0, 1)
-    ticks = (moment - origin) // timedelta.resolution
-    return Fraction(ticks, unit // timedelta.resolution) if exact else (moment - origin) / unit
+    elapsed, unit = since_origin(moment.time() if is_clock(pattern) else moment)
+    return (
+        Fraction(elapsed // unit.resolution, unit // unit.resolution) if exact else elapsed / unit
+    )

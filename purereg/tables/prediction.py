@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from purereg.errors import DataError, brief, listing
+from purereg.formulas.expressions import columns_in, evaluate
+from purereg.inputs.named import DAYS, SECONDS, without_unit
 from purereg.runtime import Any
-from purereg.tables import dates, survey
-from purereg.tables.column import DATES, LEVELS, Column
+from purereg.tables import survey
+from purereg.tables.column import DATES, LEVELS, Column, numeric_level
 from purereg.tables.sheet import Sheet, open_sheet
 from purereg.tables.source import listed
 
@@ -23,24 +25,30 @@ class PredictionReader:
         sheet.keep_empty = True
         self._shown = [j for j in range(len(sheet.names)) if j not in sheet.excluded]
         self.header = [(layout if layout.has_header else sheet).names[j] for j in self._shown]
-        position = None if weights is None else sheet.find(weights, "the intervals' --weights")
-        self._weights = None if position is None else Column(sheet, position, "--weights")
-        found = self._match(names, [j for j in self._shown if j != position])
+        self._weights = sheet.expression(weights, "the intervals' --weights") or 1
+        role = "--weights" if isinstance(self._weights, str) else "--target"
+        self._weighing = [
+            Column(sheet, sheet.find(n, role), role) for n in columns_in(self._weights)
+        ]
+        free = [j for j in self._shown if sheet.names[j] != self._weights or self._weights in names]
+        found = self._match(names, free)
         self.columns = {name: Column(sheet, j) for name, j in zip(names, found)}
         sheet.literal = {j for name, j in zip(names, found) if name in categories}
         for name, column in self.columns.items():
             if name in categories:
                 column.kind, column.levels, column.missing = LEVELS, categories[name], {""}
-            elif name.endswith((dates.DAYS, dates.SECONDS)) and name != column.name:
+                column.by_value = all(level == numeric_level(level) for level in column.levels)
+            elif name.endswith((DAYS, SECONDS)) and name != column.name:
                 column.kind = DATES
-                survey.find_date_format(sheet, column, name.endswith(dates.SECONDS))
-        used = [column for column in (*self.columns.values(), self._weights) if column]
-        sheet.mark = sheet.mark or survey.find_mark(sheet, used)
+                survey.find_date_format(sheet, column, name.endswith(SECONDS))
+        sheet.mark = sheet.mark or survey.find_mark(
+            sheet, [*self.columns.values(), *self._weighing]
+        )
 
     def _match(self, names: list[str], free: list[int]) -> list[int]:
         """Where the model's columns are, among the free ones."""
         sheet, has_header = self._sheet, self._sheet.layout.has_header
-        bare = [name.removesuffix(dates.DAYS).removesuffix(dates.SECONDS) for name in names]
+        bare = list(map(without_unit, names))
         found = [sheet.named(n if n in sheet.names else short) for n, short in zip(names, bare)]
         if not (absent := [name for name, j in zip(bare, found) if j not in free]):
             return [j for j in found if j is not None]
@@ -72,7 +80,8 @@ class PredictionReader:
                     self.notes.append(f"The model has no {brief(min(unknown))} in {column.name}.")
                 features += column.features(values)
             rows = (None if i in unusable else row for i, row in enumerate(zip(*features)))
-            weights = self._weights.read(block)[0] if self._weights else [1] * len(block.lines)
+            cells = {column.name: column.read(block)[0] for column in self._weighing}
+            weights = evaluate(self._weights, cells, block.lines, None)
             yield list(zip(zip(*(block.typed[j] for j in self._shown)), rows, weights))
 
 

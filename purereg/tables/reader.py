@@ -6,6 +6,8 @@ from itertools import accumulate, compress, repeat
 from math import isclose
 
 from purereg.errors import DataError, listing
+from purereg.formulas.expressions import columns_in, evaluate, spelled
+from purereg.inputs.named import by_value
 from purereg.runtime import Any
 from purereg.tables import dates, survey
 from purereg.tables.column import DATES, LEVELS, NAMES, NOTHING, NUMBERS, Column
@@ -18,21 +20,35 @@ class TableReader:
     """Has the `names`, `target`, `categories` and `reading` that its tables will have."""
 
     def __init__(
-        self, sheet: Sheet, target: Any, features: Any, weights: Any, categorical: Any
+        self, sheet: Sheet, target: Any, features: Any, weights: Any, categorical: Any, formula: Any
     ) -> None:
         self._sheet, self.header, self.notes = sheet, sheet.names, sheet.notes
         sheet.literal = set(sheet.find_all(categorical, "--categorical"))
         chosen = sheet.find_all(features, "--features")
-        asked = sheet.literal.union(chosen)
         if not (top := next(sheet.blocks(), None)):
             raise DataError("the file has no rows of data. Add some below the header.")
-        self._outputs = self._find_outputs(top, target, weights, asked | sheet.excluded)
-        taken = sheet.excluded.union(column.position for column in self._outputs)
+        self._weights = sheet.expression(weights, "--weights")
+        request = None if formula is None else _request(sheet, formula, target)
+        reserved = sheet.literal.union(chosen, sheet.excluded)
+        self._target = request.target if request else self._find_target(top, target, reserved)
+        self._outputs = self._find_outputs(reserved)
+        taken = [
+            *columns_in(self._target),
+            self._weights,
+            *(self.header[j] for j in sheet.excluded),
+        ]
         positions = range(len(self.header)) if features is None else chosen
-        self._features = [Column(sheet, j) for j in positions if j not in taken]
-        self._survey(top, asked)
+        others = used = [self.header[j] for j in positions if self.header[j] not in taken]
+        if request:
+            used = list(dict.fromkeys(request.inputs + others * request.wants_others))
+            sheet.literal.update(map(self.header.index, request.categorical))
+            chosen += map(self.header.index, request.inputs)
+        self._features = [Column(sheet, self.header.index(name)) for name in used]
+        for column in self._features:
+            column.by_value = column.name in getattr(request, "categorical", ())
+        self._survey(top, sheet.literal.union(chosen))
         self._settle_levels()
-        self.target = self._outputs[0].name
+        self.target = spelled(self._target)
         if not self._features:
             remedy = "Add a column, or pass --features or --separator."
             raise DataError(" ".join([f"{self.target} has no feature.", *self.notes, remedy]))
@@ -45,26 +61,36 @@ class TableReader:
         reading = {
             "missing": sheet.missing,
             "date_format": sheet.date_formats or sorted(orders),
-            "weights": weights is not None and self._outputs[1].name,
+            "weights": self._weights if isinstance(self._weights, str) else weights,
             "exact": bool(sheet.exact),
         }
         self.reading = {key: value for key, value in reading.items() if value}
+        self.formula = request and request.formula(self.names, self.categories, others)
         self.skipped = 0
 
-    def _find_outputs(self, top: Block, target: Any, weights: Any, named: set[int]) -> list[Column]:
-        """The target's column, and the weights' if there is one."""
-        sheet = self._sheet
-        found = [] if weights is None else [sheet.find(weights, "--weights")]
-        if target is None:
-            j = max(set(range(len(self.header))).difference(named, found), default=0)
-            if survey.is_row_label(self.header[j], top.cells[j]):
-                raise DataError(f"column {self.header[j]} holds row labels. Name the --target.")
-            target = j + 1
-        found.insert(0, sheet.find(target, "--target"))
-        for j in found:
-            if j in named or found.count(j) > 1:
-                raise DataError(f"column {self.header[j]} has two roles. Name it in one option.")
-        return [Column(sheet, j, option) for j, option in zip(found, ("--target", "--weights"))]
+    def _find_target(self, top: Block, target: Any, reserved: set[int]) -> str:
+        if target is not None:
+            return self.header[self._sheet.find(target, "--target")]
+        free = [
+            j for j, name in enumerate(self.header) if j not in reserved and name != self._weights
+        ]
+        j = max(free, default=0)
+        if survey.is_row_label(self.header[j], top.cells[j]):
+            raise DataError(f"column {self.header[j]} holds row labels. Name the --target.")
+        return self.header[j]
+
+    def _find_outputs(self, reserved: set[int]) -> list[Column]:
+        """The columns that the target and the weights are computed from."""
+        for name in filter(self.header.__contains__, [self._target, self._weights]):
+            if self.header.index(name) in reserved or self._target == self._weights:
+                raise DataError(f"column {name} has two roles. Name it in one option.")
+        names = dict.fromkeys(columns_in(self._target) + columns_in(self._weights))
+        roles = {name: "--weights" if name == self._weights else "--target" for name in names}
+        return [Column(self._sheet, self.header.index(name), roles[name]) for name in names]
+
+    def _computed(self, expression: Any, values: dict[Any, Any]) -> list[Any]:
+        cells = {column.name: values[column] for column in self._outputs}
+        return evaluate(expression, cells, values["lines"], "line")
 
     def _survey(self, top: Block, asked: set[int]) -> None:
         """Decide what each column holds, and keep the features that a model can use."""
@@ -108,7 +134,7 @@ class TableReader:
                 self._leave_out(column, "the same text in every row that is used")
             return self._settle_levels()
         for column in used:
-            column.levels = sorted(used[column])
+            column.levels = (by_value if column.by_value else sorted)(used[column])
             for cell in sorted(column.lines.keys() & column.missing - {""}):
                 remedy = f"If it is a level, pass {advice('--categorical', column.name)}"
                 self._sheet.note(f"{cell} in column {column.name} is read as missing. {remedy}")
@@ -118,7 +144,7 @@ class TableReader:
         """The levels in complete rows of weight above 0. The first block usually has them all."""
         used: dict[Column, set[str]] = {column: set() for column in texts}
         for values in self._complete_rows():
-            weights = values[self._outputs[1]] if self._outputs[1:] else repeat(1)
+            weights = self._computed(self._weights, values) if self._weights else repeat(1)
             for column in texts:
                 used[column].update(compress(values[column], weights))
             if all(len(used[column]) == len(column.levels) for column in texts):
@@ -172,16 +198,40 @@ class TableReader:
         """One pass over the file. `notes` and `skipped` are complete when it ends."""
         count, total, last = 0, 0.0, 0.0
         for values in self._complete_rows():
-            y, *weights = (values[column] for column in self._outputs)
+            y, lines = self._computed(self._target, values), values["lines"]
+            weights = self._weights and self._computed(self._weights, values)
+            if weights and min(weights) < 0:
+                line = lines[weights.index(min(weights))]
+                raise DataError(f"line {line} has a negative weight. Correct it, or --skip it.")
             features = [f for column in self._features for f in column.features(values[column])]
+            for expression in self.formula.expressions if self.formula else ():
+                evaluate(expression, dict(zip(self.names, features)), lines, "line")  # or refuse
             count, total, last = count + len(y), total + sum(map(float, y)), float(y[-1])
-            yield Table(
-                self, zip(*features), y, list(weights[0]) if weights else None, values["lines"]
-            )
+            yield Table(self, zip(*features), y, weights, lines)
         if self.skipped:
             self._sheet.note(self._gaps)
         if count > 4 and last and isclose(total, 2 * last, rel_tol=1e-6):
             self._sheet.note(f"The last {self.target} sums the rest. If it is a total, --skip it.")
+
+    def whole(self) -> Table:
+        blocks = self.blocks()
+        table = next(blocks)
+        for block in blocks:
+            table.X.extend(block.X)
+            table.y.extend(block.y)
+            table.lines += block.lines
+            if table.weights and block.weights:
+                table.weights += block.weights
+        table.skipped = self.skipped
+        return table
+
+
+def _request(sheet: Sheet, formula: Any, target: Any) -> Any:
+    from purereg.formulas.request import Request
+
+    if target is not None:
+        raise DataError("a formula names its own target. Drop --target.")
+    return Request(formula, sheet.spelling, sheet.names)
 
 
 @contextmanager
@@ -193,21 +243,12 @@ def open_table(
     Columns are given by name or by position from 1. The default target is the last with no role.
     docs/files.md describes the options.
     """
-    categorical = options.pop("categorical", None)
+    categorical, formula = options.pop("categorical", None), options.pop("formula", None)
     with open_sheet(source, **options) as sheet:
-        yield TableReader(sheet, target, features, weights, categorical)
+        yield TableReader(sheet, target, features, weights, categorical, formula)
 
 
 def read_table(source: Any, *columns: Any, **options: Any) -> Table:
     """The whole file as one table. The arguments are those of `open_table`."""
     with open_table(source, *columns, **options) as reader:
-        blocks = reader.blocks()
-        table = next(blocks)
-        for block in blocks:
-            table.X.extend(block.X)
-            table.y.extend(block.y)
-            table.lines += block.lines
-            if table.weights and block.weights:
-                table.weights += block.weights
-        table.skipped = reader.skipped
-        return table
+        return reader.whole()

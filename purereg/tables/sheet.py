@@ -102,6 +102,20 @@ class Sheet:
             raise DataError(f"{brief(name)} is like several columns' names. Spell it exactly.")
         return alike[0] if alike else None
 
+    def spelling(self, name: str) -> str | None:
+        """The header's own spelling of a name, unless there is no such column or it is excluded."""
+        found = self.named(name)
+        return None if found is None or found in self.excluded else self.names[found]
+
+    def expression(self, selector: Any, option: str) -> Any:
+        """A column's name, or arithmetic on columns such as 1/x^2."""
+        has_operator = isinstance(selector, str) and set(selector) & set("+*/^(")
+        if not has_operator or self.named(selector) is not None:
+            return None if selector is None else self.names[self.find(selector, option)]
+        from purereg.formulas.parser import arithmetic, parse
+
+        return arithmetic(parse(selector, self.spelling, self.names))
+
     def find(self, selector: str | int, option: str) -> int:
         """The column with this name, or else at this position."""
         text, width = str(selector).strip(), len(self.names)

@@ -8,14 +8,13 @@ from collections.abc import Sequence
 from itertools import filterfalse, islice
 
 from purereg.errors import DataError
+from purereg.inputs.named import MAX_LEVELS, are_names
 from purereg.tables import dates
 from purereg.tables.cells import OTHER_MARK, clean_numbers, is_missing, is_number, plain
 from purereg.tables.column import DATES, LEVELS, NAMES, NOTHING, NUMBERS, Column
 from purereg.tables.layout import UNITS
 from purereg.tables.sheet import Sheet, advice
 
-MAX_LEVELS = 500
-FEW_LEVELS = 10
 SAMPLE_CELLS = 100
 LABELS = r"row.?(names?|id|num|number|index)?|index|idx|obs|record|serial|unnamed: .*|level_0|#"
 
@@ -103,8 +102,7 @@ def _judge(sheet: Sheet, column: Column, asked: bool) -> None:
     levels, j = column.levels, column.position
     suspect = [] if j in sheet.literal else levels
     numbers, spellings = list(filter(is_number, suspect)), Counter(map(str.casefold, suspect))
-    share = 0.5 if len(levels) > FEW_LEVELS else 0.8  # of distinct cells, above which it is names
-    if len(levels) > max(1, share * column.count) and not asked and 2 * len(numbers) < len(levels):
+    if are_names(len(levels), column.count) and not asked and 2 * len(numbers) < len(levels):
         column.kind = NAMES
     elif len(levels) > MAX_LEVELS:
         remedy = f"Group them, or pass {advice('--exclude', column.name)}"

@@ -33,6 +33,13 @@ class Rows(Named):
     columns: list[str]
     categories: dict[str, list[str]]
     reading: dict[str, Any]
+    formula: Any
+
+
+class Row(tuple[Any, ...]):
+    """A row that knows its `table`, so that a list of some rows does not lose their formula."""
+
+    table: Rows
 
 
 class Targets(Named):
@@ -48,5 +55,9 @@ class Table:
         self.names = self.X.columns = reader.names
         self.target = self.y.name = reader.target
         self.categories = self.X.categories = reader.categories
-        self.X.reading = reader.reading
-        self.notes, self.skipped = reader.notes, reader.skipped
+        self.X.reading, self.X.formula = reader.reading, reader.formula
+        self.notes, self.skipped = getattr(reader, "notes", []), getattr(reader, "skipped", 0)
+        if reader.formula:
+            self.X[:], empty = map(Row, self.X), self.X[:0]
+            for row in self.X:
+                row.table = empty
