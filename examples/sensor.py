@@ -1,38 +1,48 @@
-"""Calibrate a temperature probe on a board, one reading at a time, and keep the result in flash.
+"""Follow a drifting temperature probe on a board, and keep its calibration in flash.
 
-    MICROPYPATH=. micropython examples/sensor.py data/synthetic_sensor.csv calibration.json
-
-The readings come from a synthetic table here. On a board, make `readings` sample the ADC.
+It runs as it is, on a board or with `python examples/sensor.py`. The probe here is simulated: its
+gain creeps up as it ages. On real hardware, make `reading` sample the ADC and a reference.
 """
 
 import os
-import sys
 
 from purereg import LinearRegression, dumps, loads
 
-
-def readings(path):
-    with open(path) as file:
-        file.readline()
-        for line in file:
-            counts, supply, celsius = line.split(",")
-            yield [int(counts), float(supply)], float(celsius)
+READINGS = 600
+FILE = "calibration.json"
 
 
-def main(source, destination):
-    model = LinearRegression(degree=[2, 1])  # curved in the counts, straight in the supply
-    for row, reference in readings(source):
-        model.partial_fit(row, reference)  # memory does not grow with the readings
+def counts_at(celsius, age):
+    return int((celsius + 40) * (400 + age / 50))
 
-    with open(destination + ".new", "w") as file:
+
+def reading(age):
+    """The probe's counts, with a little noise, and the reference temperature."""
+    celsius = age * 37 % 60
+    return counts_at(celsius, age) + age * age % 7 - 3, celsius
+
+
+def save(model):
+    with open(FILE + ".new", "w") as file:
         file.write(dumps(model))
-    os.rename(destination + ".new", destination)  # a power cut leaves the old calibration whole
-
-    with open(destination) as file:
-        model = loads(file.read())
-    worst = max(abs(model.predict([row])[0] - reference) for row, reference in readings(source))
-    print(f"30000 counts at 3.3 V is {model.predict([[30000, 3.3]])[0]:.2f} C")
-    print(f"worst calibration error {worst:.2f} C")
+    os.rename(FILE + ".new", FILE)  # a power cut leaves the old calibration whole
 
 
-main(sys.argv[1], sys.argv[2])
+def main():
+    following, fixed = LinearRegression(), LinearRegression()
+    for age in range(READINGS):
+        counts, reference = reading(age)
+        following.forget(0.9).partial_fit([counts], reference)  # it remembers about ten readings
+        fixed.partial_fit([counts], reference)  # it weighs all readings alike
+    try:
+        save(following)
+        with open(FILE) as file:
+            following = loads(file.read())
+    except OSError:  # CircuitPython's flash is read-only while a computer has it mounted
+        print("The calibration could not be saved.")
+    now = [[counts_at(25, READINGS)]]
+    print(f"At 25 C, the calibration that forgets reads {following.predict(now)[0]:.2f} C")
+    print(f"and the one that does not reads {fixed.predict(now)[0]:.2f} C")
+
+
+main()

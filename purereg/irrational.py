@@ -3,7 +3,9 @@
 import math
 
 from purereg.exact import Ratio
-from purereg.runtime import bit_length
+from purereg.runtime import Any, bit_length
+
+LOG_PLACES = 60
 
 
 def leading_bits(value: Ratio, bits: int) -> Ratio:
@@ -21,6 +23,12 @@ def sqrt(value: Ratio) -> Ratio:
 def log(value: Ratio) -> float:
     exponent = value.exponent()
     return math.log((value / Ratio.power_of_two(exponent)).rounded()) + exponent * math.log(2)
+
+
+def fixed_log(number: Any) -> int:
+    """2^LOG_PLACES·ln(number). In fixed point, logarithms add up to the same in any order."""
+    value = math.log(number) if type(number) is float else log(Ratio.of(number))
+    return math.floor(math.ldexp(value, LOG_PLACES))
 
 
 def _integer_root(number: int) -> int:

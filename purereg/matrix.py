@@ -25,7 +25,7 @@ from purereg.errors import (
     whole,
 )
 from purereg.exact import NOT_A_NUMBER, Ratio, over_one_denominator
-from purereg.runtime import INFINITY, Any, IntegerMatrix, Integers, Matrix, Vector, mul
+from purereg.runtime import INFINITY, Any, IntegerMatrix, Matrix, Vector, mul
 
 
 def transpose(A: Any) -> Matrix:
@@ -64,7 +64,7 @@ def multiply(A: Any, B: Any, exact: bool = False) -> Vector:
     columns = transpose(B)
     if _kinds(A + columns) == {int}:
         return [[sum(map(mul, row, column)) for column in columns] for row in A]
-    divide, integers = _division(A + B, exact), _integer_rows(columns, "Bᵀ")
+    divide, integers = _division(A + B, exact), list(_integer_rows(columns, "Bᵀ"))
     return [
         [divide(sum(map(mul, row, column)), below * under) for column, under in integers]
         for row, below in _integer_rows(A, "A")
@@ -166,10 +166,11 @@ def check_entries(A: Matrix, name: str) -> None:
             finite(entry, name, f"row {i}, column {j}")
 
 
-def _integer_rows(A: Matrix, name: str) -> list[tuple[Integers, int]]:
-    """Each row as numerators over a denominator of its own."""
+def _integer_rows(A: Matrix, name: str) -> Any:
+    """Each row in turn, as numerators over a denominator of its own."""
     try:
-        return list(map(over_one_denominator, A))
+        for row in A:
+            yield over_one_denominator(row)
     except NOT_A_NUMBER:
         check_entries(A, name)
         raise

@@ -7,9 +7,9 @@ from argparse import Namespace
 import purereg
 from purereg.cli.terminal import note
 from purereg.errors import DataError, whole
+from purereg.inputs.data import MAX_DEGREE
 from purereg.inputs.named import indicators
 from purereg.runtime import Any
-from purereg.sums.design import MAX_DEGREE
 from purereg.tables import read_table
 
 # For each option, the model's parameter.

@@ -25,51 +25,110 @@ def add_arguments(parser: ArgumentParser) -> None:
     arguments.add_file(parser)
     arguments.add_level(parser)
     parser.add_argument("--interval", choices=("confidence", "prediction"), help="add its bounds")
+    parser.add_argument("--inverse", action="store_true", help="from readings of y back to x")
+
+
+class Job:
+    """Reads `columns` and adds those in `added`. `limits` has each variable's training range."""
+
+    def __init__(self, model: Any, options: Namespace) -> None:
+        self.model, self.options, self.schema = model, options, model._schema()
+        schema, moments = self.schema, model._fitted().problem.moments
+        if (options.interval or options.inverse) and not hasattr(model, "inverse_predict"):
+            raise DataError("only least squares has intervals. Drop the option, or fit with ols.")
+        if options.inverse and options.interval == "confidence":
+            raise DataError("--inverse gives the interval of a new reading. Drop --interval.")
+        self.target = schema.formula.target if schema.formula else schema.target
+        self.undo = solved_for_column(self.target, "y")
+        self.columns = source_columns(schema.names, schema.categories)
+        variables = schema.formula.expressions if schema.formula else schema.names
+        self.limits = [
+            (v, a.rounded(), b.rounded()) for v, (a, b) in zip(variables, moments.ranges or ())
+        ]
+        parts = ["predicted", "lower", "upper"] if options.interval else ["predicted"]
+        self.added = [f"predicted_{schema.target}", *parts[1:]]
+        self.added += [f"{part}_{columns_in(self.target)[0]}" for part in parts if self.undo]
+        if options.inverse:
+            self.added = [f"predicted_{schema.names[0]}", "lower", "upper"]
+            self.columns, self.limits = columns_in(self.target), []
+        self._try([], [])  # fails now, if it is going to
+        self.weights = None  # how widely a new observation may scatter depends on its weight
+        if options.interval == "prediction" or options.inverse:
+            self.weights = options.weights or schema.reading.get("weights")
+            if not self.weights and moments.is_weighted():
+                raise DataError("the model is weighted. Name the rows' weights with --weights.")
+        elif options.weights:
+            raise DataError("--weights is for --interval prediction or --inverse. Add one.")
+
+    def answers(self, rows: list[Any], weights: list[Any]) -> list[Any]:
+        """For each row, as many of the added cells as the model can give."""
+        try:
+            return self._try(rows, weights)
+        except DataError:  # halve the rows until those at fault stand alone
+            if half := len(rows) // 2:
+                parts = slice(half), slice(half, None)
+                return [each for part in parts for each in self.answers(rows[part], weights[part])]
+        try:
+            return [[] if self.options.inverse else self.model.predict(rows)]
+        except DataError:
+            return [[]]
+
+    def count_outside(self, rows: list[Any]) -> int:
+        columns, outside = dict(zip(self.schema.names, zip(*rows))), set()
+        for variable, low, high in self.limits if rows else ():
+            values = evaluate(variable, columns, rows, None)
+            if None in values or min(values) < low or max(values) > high:
+                outside |= {
+                    i for i, v in enumerate(values) if v is None or not low <= float(v) <= high
+                }
+        return len(outside)
+
+    def _try(self, rows: list[Any], weights: list[Any]) -> list[Any]:
+        model, level = self.model, self.options.level
+        if self.options.inverse:
+            cells = {name: [row[j] for row in rows] for j, name in enumerate(self.columns)}
+            return list(
+                model.inverse_predict(evaluate(self.target, cells, rows, "row"), level, weights)
+            )
+        columns = [model.predict(rows)]
+        if self.options.interval == "confidence":
+            columns += zip(*model.confidence_interval(rows, level))
+        elif self.options.interval:
+            columns += zip(*model.prediction_interval(rows, level, weights))
+        return [(*each, *self._in_own_units(each)) if self.undo else each for each in zip(*columns)]
+
+    def _in_own_units(self, answer: Any) -> list[float]:
+        """The same for the column that the target is made from. 1/y has no bounds across 0."""
+        values = [
+            float(v) for v in evaluate(self.undo, {"y": answer}, answer, None) if v is not None
+        ]
+        bounds = sorted(values[1:])
+        is_bounded = bounds and bounds[0] <= values[0] <= bounds[-1]
+        return values[:1] + bounds * bool(is_bounded) if len(values) == len(answer) else []
 
 
 def run(options: Namespace) -> None:
     if options.model == options.file == "-" or is_same_file(options.file, 1):
         raise DataError("the table is also the model or the output. Use separate files.")
-    model = load_model(options.model)
-    schema, moments = model._schema(), model._fitted().problem.moments
-    parts = ["predicted", "lower", "upper"] if options.interval else ["predicted"]
-    added = [f"predicted_{schema.target}", *parts[1:]]
-    if undo := schema.formula and solved_for_column(schema.formula.target, "y"):
-        added += [f"{part}_{columns_in(schema.formula.target)[0]}" for part in parts]
-    if options.interval:
-        if not hasattr(model, "confidence_interval"):
-            raise DataError(
-                "only least squares has intervals. Drop --interval, or fit --model ols."
-            )
-        model.confidence_interval([], options.level)  # fails now, if it is going to
-    weights = _weights_column(options, schema.reading, moments)
-    limits = [(low.rounded(), high.rounded()) for low, high in moments.ranges or []]
-    variables = schema.formula.expressions if schema.formula else schema.names
+    job = Job(load_model(options.model), options)
     total = incomplete = outside = 0
-    columns = source_columns(schema.names, schema.categories)
-    settings = file_options(options) | {"reading": schema.reading, "weights": weights}
-    with open_for_prediction(options.file, columns, schema.categories, **settings) as table:
-        for name, limit in zip(variables, limits):
+    settings = file_options(options) | {"reading": job.schema.reading, "weights": job.weights}
+    with open_for_prediction(options.file, job.columns, job.schema.categories, **settings) as table:
+        for name, *limits in job.limits:
             if str(name) in table.columns:  # within the training range, 99 is no missing-value code
-                table.columns[name].known = limit
-        lines = [list(map(_as_text, table.header + added))]
+                table.columns[name].known = tuple(limits)
+        lines: list[Any] = [map(_as_text, table.header + job.added)]
         try:
             for block in table.blocks():
-                usable = [(row, weight) for _, row, weight in block if row is not None]
-                answers = iter(_answers(model, usable, options))
+                rows = [row for _, row, _ in block if row is not None]
+                answers = iter(job.answers(rows, [w for _, row, w in block if row is not None]))
                 for cells, row, _ in block:
                     answer = () if row is None else next(answers)
-                    if undo and len(answer) == len(parts):
-                        answer = (*answer, *_in_own_units(answer, undo))
-                    incomplete += len(answer) < len(added)
-                    lines.append(
-                        [*map(_as_text, cells), *answer, *[""] * (len(added) - len(answer))]
-                    )
+                    blanks = [""] * (len(job.added) - len(answer))
+                    incomplete += bool(blanks)
+                    lines.append([*map(_as_text, cells), *answer, *blanks])
                 _write(lines)
-                lines, total = [], total + len(block)
-                outside += _count_outside(
-                    [row for row, _ in usable], schema.names, variables, limits
-                )
+                lines, total, outside = [], total + len(block), outside + job.count_outside(rows)
         except DataError as error:
             raise DataError(f"{error} (The output stops after {total} rows.)") from None
         _write(lines)
@@ -78,52 +137,6 @@ def run(options: Namespace) -> None:
         note(f"{incomplete} of {total} rows could not be filled: a value is missing or unusable.")
     if outside:
         note(f"{outside} of {total} rows are outside the training range, so are extrapolated.")
-
-
-def _weights_column(options: Namespace, reading: dict[str, Any], moments: Any) -> str | None:
-    """How widely a new observation may scatter depends on its weight."""
-    if options.interval != "prediction":
-        if options.weights:
-            raise DataError("--weights is for --interval prediction. Add that, or drop --weights.")
-        return None
-    column: str | None = options.weights or reading.get("weights")
-    if not column and moments.is_weighted():
-        raise DataError("the model is weighted. Name the new rows' weights with --weights COLUMN.")
-    return column
-
-
-def _answers(model: Any, usable: list[Any], options: Namespace) -> list[Any]:
-    """For each row and weight, the prediction and any bounds, as far as the model gives them."""
-    rows, weights = [row for row, _ in usable], [weight for _, weight in usable]
-    columns = []
-    try:
-        columns.append(model.predict(rows))
-        if options.interval == "confidence":
-            columns += zip(*model.confidence_interval(rows, options.level))
-        elif options.interval:
-            columns += zip(*model.prediction_interval(rows, options.level, sample_weight=weights))
-    except DataError:  # halve the rows until those at fault stand alone
-        if half := len(rows) // 2:
-            return _answers(model, usable[:half], options) + _answers(model, usable[half:], options)
-    return list(zip(*columns)) or [()]
-
-
-def _in_own_units(answer: Any, undo: Any) -> list[float]:
-    """The prediction and any bounds, for the column that the target is made from."""
-    values = [float(v) for v in evaluate(undo, {"y": answer}, answer, None) if v is not None]
-    if len(values) < len(answer):
-        return []
-    bounds = sorted(values[1:])
-    return values[:1] + (bounds if bounds and bounds[0] <= values[0] <= bounds[1] else [])
-
-
-def _count_outside(rows: list[Any], names: list[str], variables: list[Any], limits: Any) -> int:
-    columns, outside = dict(zip(names, zip(*rows))), set()
-    for expression, (low, high) in zip(variables, limits) if rows else ():
-        values = evaluate(expression, columns, rows, None)
-        if None in values or min(values) < low or max(values) > high:
-            outside |= {i for i, v in enumerate(values) if v is None or not low <= float(v) <= high}
-    return len(outside)
 
 
 def _as_text(cell: str) -> str:

@@ -1,11 +1,10 @@
 """What the models share. A fit has two steps: pose the problem on the sums, then solve it."""
 
-from purereg.errors import DataError, NotFittedError, choice
+from purereg.errors import DataError, NotFittedError, choice, positive
 from purereg.estimators.conventions import Estimator
-from purereg.exact import Ratio
-from purereg.inputs.data import Data, Schema, read, read_features
+from purereg.exact import NOT_A_NUMBER, Ratio
+from purereg.inputs.data import PLAIN_KINDS, Data, Schema, read, read_features, terms_of
 from purereg.runtime import TYPE_CHECKING, Any, Floats
-from purereg.sums.design import terms_of
 from purereg.sums.moments import NARROW, Moments, sum_rows
 from purereg.sums.problem import SCALES, Problem, Solution, rss
 
@@ -113,14 +112,26 @@ class LinearModel(Model):
 
     def partial_fit(self, X: Any, y: Any, sample_weight: Any = None) -> "Self":
         """Add many rows, or one row and its target. The model is solved when it is next used."""
-        self._check_settings()
-        is_number = isinstance(y, (int, float, bool)) or hasattr(y, "as_integer_ratio")
-        if is_number or isinstance(y, Ratio) or getattr(y, "shape", 1) == ():
-            X, y, sample_weight = [X], [y], None if sample_weight is None else [sample_weight]
-        like = self._schema() if self._moments and self._moments.count else None
-        data = read(X, y, sample_weight, like, type(self).__name__)
-        self._add_rows(data if like else self._coded(data))
+        is_number = isinstance(y, (int, float, bool, Ratio)) or hasattr(y, "as_integer_ratio")
+        is_one_row = is_number or getattr(y, "shape", 1) == ()
+        if not (is_one_row and self._add_row(X, y, sample_weight)):
+            self._check_settings()
+            if is_one_row:
+                X, y, sample_weight = [X], [y], None if sample_weight is None else [sample_weight]
+            like = self._schema() if self._moments and self._moments.count else None
+            data = read(X, y, sample_weight, like, type(self).__name__)
+            self._add_rows(data if like else self._coded(data))
         self._result = None
+        return self
+
+    def forget(self, factor: Any) -> "Self":
+        """Multiply the weight of every row so far by a factor of up to 1, and return the model."""
+        share = positive(factor, "factor")
+        if share > 1:
+            raise DataError(f"factor is {factor}. Use at most 1, such as 0.99.")
+        if share < 1 and self._moments and self._moments.count:
+            self._fade(share)
+            self._result = None
         return self
 
     def fit_moments(self, moments: Moments) -> "Self":
@@ -176,6 +187,32 @@ class LinearModel(Model):
 
     def _pose_stream(self) -> Posed:
         return self._problem(self._sums()), self._solve
+
+    def _add_row(self, row: Any, y: Any, weight: Any) -> bool:
+        """Add a list of built-in numbers directly. False leaves the row to `_add_rows`."""
+        is_plain = type(row) in (list, tuple) and set(map(type, row)) in PLAIN_KINDS
+        if not is_plain or not (weight is None or (type(weight) in (int, float) and weight > 0)):
+            return False
+        sums = self._moments
+        if not (sums and sums.count):
+            self._check_settings()
+            sums = Moments(self.degree)
+            sums.schema = read_features([row]).schema
+            sums.terms = terms_of(sums.schema, self.degree)
+        is_wide = len(sums.terms) > NARROW and not sums.triangle  # it keeps rows, and not sums
+        if is_wide or sums.schema.formula or len(row) != len(sums.schema.names):
+            return False
+        try:
+            sums.add_row(row, y, weight)
+        except NOT_A_NUMBER:
+            return False
+        self._moments = sums
+        return True
+
+    def _fade(self, factor: Ratio) -> None:
+        from purereg.sums.arithmetic import faded
+
+        self._moments = faded(self._moments, factor)
 
     def _add_rows(self, data: Data) -> None:
         batch = sums_of(data, self.degree)

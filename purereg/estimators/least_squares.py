@@ -53,6 +53,14 @@ class LinearRegression(LinearModel):
         """The covariance matrix of the coefficients, with the intercept first, as R's vcov."""
         return self._influence().covariance()
 
+    def inverse_predict(
+        self, y: Any, level: float = 0.95, sample_weight: Any = None
+    ) -> list[tuple[float, float, float]]:
+        """For each reading of y, the x that would give it, and its interval: (x, low, high)."""
+        from purereg.inference.calibration import inverse_predict
+
+        return inverse_predict(self._influence(), self._predicting_form(), y, level, sample_weight)
+
     def _solve(self, problem: Problem) -> Solution:
         return Solution(problem, problem.least_squares())
 
@@ -64,4 +72,6 @@ class LinearRegression(LinearModel):
     def _describe(self, summary: "Summary", level: float) -> None:
         from purereg.inference.statistics import describe_least_squares
 
-        describe_least_squares(summary, self._influence(), level)
+        if self._sums().guard_bits:  # faded rows have no degrees of freedom to count
+            return super()._describe(summary, level)
+        return describe_least_squares(summary, self._influence(), level)

@@ -13,9 +13,8 @@ from math import isfinite
 
 from purereg.errors import DataError
 from purereg.exact import NOT_A_NUMBER, Ratio, over_one_denominator, to_float
-from purereg.inputs.data import Data
+from purereg.inputs.data import Data, Term
 from purereg.runtime import FLOAT_BITS, MAX_EXPONENT, Any, Floats, add, mul
-from purereg.sums.design import Design, Term
 from purereg.sums.moments import Moments
 from purereg.sums.problem import Solution
 
@@ -107,6 +106,8 @@ class Predictor:
         return [total + self.constant for total in totals]
 
     def _in_integers(self, data: Data) -> Floats:
+        from purereg.sums.design import Design
+
         numerators, denominator = over_one_denominator(self.solution.exact)
         design = Design(data, self.solution.problem.moments.terms)
         return [to_float(value, design.unit * denominator) for value in design.times(numerators)]

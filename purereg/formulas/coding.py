@@ -2,10 +2,9 @@
 
 from purereg.errors import DataError
 from purereg.formulas.expressions import columns_in, evaluate, spelled
-from purereg.inputs.data import Data, Schema
+from purereg.inputs.data import MAX_DEGREE, Data, Schema, Term, degrees_of
 from purereg.inputs.named import indicator_name, source_columns
 from purereg.runtime import FLOAT_BITS, Any, Integers
-from purereg.sums.design import MAX_DEGREE, Term, degrees_of
 
 MOST_TERMS, MOST_FACTORS = 2000, 6
 

@@ -4,7 +4,7 @@ Both are the regularised incomplete beta function Iₓ(a, b). It is evaluated fr
 ln((1 − x)/x), so that neither x near 1 nor a huge statistic loses digits.
 """
 
-from math import exp, lgamma, log
+from math import exp, log, pi
 
 from purereg.errors import DataError, brief, positive
 from purereg.runtime import FLOAT_BITS, INFINITY, Any
@@ -73,12 +73,14 @@ def _continued_fraction(a: float, b: float, x: float, y: float) -> float:
 
 
 def _log_beta(a: float, b: float) -> float:
-    """ln B(a, b). For a large a, lgamma(a) − lgamma(a + b) would cancel: use Stirling's series."""
-    small, large = min(a, b), max(a, b)
-    if large < 20:
-        return lgamma(a) + lgamma(b) - lgamma(a + b)
-    growth = (large - 0.5) * _log_one_plus(small / large) + small * (log(a + b) - 1)
-    return lgamma(small) - growth + _stirling_rest(large) - _stirling_rest(a + b)
+    """ln B(a, b) by Stirling's series, since some boards have no lgamma."""
+    steps = 0.0
+    while min(a, b) < 20:  # B(a, b) = B(a + 1, b)·(a + b)/a leads to where the series is accurate
+        steps += log((a + b) / min(a, b))
+        a, b = min(a, b) + 1, max(a, b)
+    small, share = min(a, b), min(a, b) / max(a, b)
+    leading = small * log(share) - (a + b - 0.5) * _log_one_plus(share) + log(2 * pi / small) / 2
+    return steps + leading + _stirling_rest(a) + _stirling_rest(b) - _stirling_rest(a + b)
 
 
 def _stirling_rest(z: float) -> float:

@@ -22,6 +22,8 @@ class Influence:
     def __init__(self, solution: Solution) -> None:
         self.solution, self.problem = solution, solution.problem
         moments = self.problem.moments
+        if moments.guard_bits:
+            raise DataError("after forget, rows have no count for this to use. Fit without forget.")
         self.XtX = self.problem.normal_equations()[0]
         if self.problem.accelerates(2):
             from purereg.fast.solving import inverse

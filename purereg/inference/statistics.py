@@ -9,10 +9,10 @@ from purereg.inference.condition import condition_number
 from purereg.inference.distributions import f_tail, t_critical, t_tail
 from purereg.inference.influence import Influence
 from purereg.inputs.chosen import chosen
-from purereg.irrational import sqrt
+from purereg.irrational import LOG_PLACES, sqrt
 from purereg.runtime import FLOAT_BITS, INFINITY, Any, Floats, Vector
 from purereg.sums.metrics import RESIDUAL, correlation_with_target
-from purereg.sums.moments import LOG_PLACES, Moments
+from purereg.sums.moments import Moments
 from purereg.sums.problem import Problem, Solution
 
 FLOAT_DIGITS = FLOAT_BITS * 3 // 10 + 2
@@ -58,6 +58,8 @@ class Statistics:
         self.condition_number: float | None = None
         if left_out := listing(problem.left_out()):
             self.notes.append(f"Constant beside the intercept, so given 0: {left_out}.")
+        if problem.moments.guard_bits:
+            self.notes.append("Earlier rows have faded, so there are no standard errors or tests.")
         if texts := listing(schema.reading.get("left_out", [])):
             self.notes.append(f"Left out, as names or as text that never varies: {texts}.")
         for column, levels in sorted(schema.categories.items()):

@@ -4,13 +4,21 @@ Lists, tuples, generators, dicts, NumPy arrays and data frames are recognised by
 so none of those packages is imported.
 """
 
-from purereg.errors import DataError, as_list, as_rows, finite, is_sequence, listing
+from purereg.errors import DataError, as_list, as_rows, finite, is_sequence, listing, whole
 from purereg.exact import NOT_A_NUMBER, over_one_denominator
 from purereg.runtime import FLOAT_BITS, MICROPYTHON, TYPE_CHECKING, Any, Integers, Vector
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    # A variable is a column of X, or a formula's function of some. A term is a product of powers of
+    # variables, as (variable, power) pairs: a² is ((0, 2),), and a·b is ((0, 1), (1, 1)).
+    Term = tuple[tuple[int, int], ...]
+else:
+    Term = object
+
+MAX_DEGREE = 30
+PLAIN_KINDS = ({float}, {int}, {float, int})
 # Rows handled at a time: enough to spread the overhead, few enough for a board's heap.
 BLOCK_ROWS = 16 if MICROPYTHON else 512
 # Up to this many rows, an accelerator would cost more time or memory to load than it saves.
@@ -100,6 +108,23 @@ class Data:
         return part
 
 
+def degrees_of(degree: Any, count: int) -> Integers:
+    """Each column's highest power, from one degree for all or a list of them."""
+    if not is_sequence(degree):
+        return [whole(degree, "degree", 1, MAX_DEGREE)] * count
+    if len(degree) != count:
+        raise DataError(f"degree lists {len(degree)} values. Give one, or {count}: one a feature.")
+    return [whole(each, "degree", 1, MAX_DEGREE) for each in degree]
+
+
+def terms_of(schema: Schema, degree: Any) -> list[Term]:
+    """The formula's terms, or else each column's powers up to its degree."""
+    if schema.formula:
+        return list(schema.formula.terms)
+    degrees = enumerate(degrees_of(degree, len(schema.names)))
+    return [((j, power),) for j, most in degrees for power in range(1, most + 1)]
+
+
 def read(
     X: Any, y: Any, weights: Any = None, like: "Schema | None" = None, owner: str = "the model"
 ) -> Data:
@@ -166,4 +191,4 @@ def _is_plain(X: Any) -> bool:
     """Whether X is a list of lists of built-in numbers, to judge by its first row."""
     if type(X) is not list or not X or type(X[0]) not in (list, tuple):
         return False
-    return set(map(type, X[0])) in ({float}, {int}, {float, int})
+    return set(map(type, X[0])) in PLAIN_KINDS

@@ -4,6 +4,7 @@ Decimal text does not survive MicroPython's float parser, and CPython limits the
 integers. So numbers are written in hexadecimal.
 """
 
+import io
 import json
 
 from purereg.errors import is_sequence
@@ -56,6 +57,8 @@ def write_value(value: Any) -> Any:
     if hasattr(value, "tolist") and type(value.tolist()) is not type(value):  # not a long double
         return write_value(value.tolist())
     if is_sequence(value):
+        if len(value) > 2 and set(map(type, value)) == {float}:  # far smaller on a board
+            return {"floats": " ".join(map(write_float, value))}
         return [write_value(item) for item in value]
     return {"ratio": write_ratio(value)}
 
@@ -65,34 +68,57 @@ def read_value(item: Any) -> Any:
         return [read_value(each) for each in item]
     if not isinstance(item, dict):
         return item
+    if "floats" in item:
+        return [read_float(text) for text in item["floats"].split()]
     if "float" in item:
         value = read_float(item["float"])
         return chosen(value, item["scale"]) if "scale" in item else value
     return int(item["int"], 16) if "int" in item else read_ratio(item["ratio"])
 
 
-def write_json(item: Any, depth: int = 0) -> str:
-    """JSON with sorted keys, a line for each key of the outer objects, and no optional spaces."""
+def write_json(item: Any, write: Any, depth: int = 0) -> None:
+    """JSON with sorted keys, a line for each key of the outer objects, and no optional spaces.
+
+    It goes to `write` in small pieces, since a board has no room for a copy at each level.
+    """
     if isinstance(item, dict):
         start = "\n" + " " * (depth + 1) if depth < 2 else ""
-        pairs = [
-            start + write_json(key) + ":" + write_json(item[key], depth + 1) for key in sorted(item)
-        ]
-        return "{" + ",".join(pairs) + (start[:-1] if pairs else "") + "}"
-    if isinstance(item, (list, tuple)):
-        return "[" + ",".join([write_json(each, 2) for each in item]) + "]"
-    if isinstance(item, str):  # the interpreters' own escapes differ
-        escaped = [f"\\u{ord(c):04x}" if c < " " or c in '"\\' else c for c in item]
-        return '"' + "".join(escaped) + '"'
-    return json.dumps(item)
+        for i, key in enumerate(sorted(item)):
+            write(("," if i else "{") + start)
+            write_json(key, write)
+            write(":")
+            write_json(item[key], write, depth + 1)
+        write(start[:-1] + "}" if item else "{}")
+    elif isinstance(item, (list, tuple)):
+        for i, each in enumerate(item):
+            write("," if i else "[")
+            write_json(each, write, 2)
+        write("]" if item else "[]")
+    elif isinstance(item, str):  # the interpreters' own escapes differ
+        for mark in '\\"' + "".join([c for c in set(item) if c < " "]):
+            item = item.replace(mark, f"\\u{ord(mark):04x}")
+        write('"' + item + '"')
+    else:
+        write(json.dumps(item))
+
+
+def as_text(item: Any) -> str:
+    text = io.StringIO()
+    write_json(item, text.write)
+    text.write("\n")
+    return text.getvalue()
 
 
 def checksum(item: Any) -> str:
     """The UTF-8 of `write_json`, read as a big-endian integer, modulo the prime 2⁶⁴ − 59."""
-    text, total = write_json(item).encode(), 0
-    for start in range(0, len(text), 256):
-        piece = text[start : start + 256]
+    total = 0
+
+    def add(text: str) -> None:
+        nonlocal total
+        piece = text.encode()
         total = ((total << 8 * len(piece)) + int.from_bytes(piece, "big")) % ((1 << 64) - 59)
+
+    write_json(item, add)
     return hex(total)
 
 

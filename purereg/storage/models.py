@@ -7,9 +7,10 @@ from purereg.errors import DataError, PureregError, brief
 from purereg.estimators.base import sums_of
 from purereg.estimators.prediction import Curve, Predictor
 from purereg.exact import Ratio, common_divisor, over_one_denominator
-from purereg.inputs.data import Data, Schema
+from purereg.inputs.data import Data, Schema, terms_of
 from purereg.runtime import Any
 from purereg.storage.encoding import (
+    as_text,
     bounded,
     checksum,
     nonzero,
@@ -17,11 +18,9 @@ from purereg.storage.encoding import (
     read_ratio,
     read_value,
     write_float,
-    write_json,
     write_ratio,
     write_value,
 )
-from purereg.sums.design import terms_of
 from purereg.sums.moments import Moments
 from purereg.sums.problem import Problem
 
@@ -71,7 +70,7 @@ def dumps(model: Any) -> str:
     if getattr(model, "_folds", None):
         saved["folds"] = [[key, _write_sums(model._folds[key])] for key in sorted(model._folds)]
     saved["checksum"] = checksum(saved)
-    return write_json(saved) + "\n"
+    return as_text(saved)
 
 
 def loads(text: "str | bytes") -> Any:
@@ -162,6 +161,7 @@ def _write_sums(moments: Moments) -> dict[str, Any]:
         "triangle": [[hex(entry) for entry in row] for row in moments.triangle],
         "denominator": hex(moments.denominator),
         "log_weights": hex(moments.log_weights),
+        "guard_bits": moments.guard_bits,
         "precisions": moments.precisions,
         "ranges": moments.ranges
         and [[write_ratio(end) for end in ends] for ends in moments.ranges],
@@ -177,6 +177,7 @@ def _read_sums(item: dict[str, Any], schema: Schema) -> Moments:
     moments.triangle = [[int(entry, 16) for entry in row] for row in item["triangle"]]
     moments.denominator = nonzero(int(item["denominator"], 16))
     moments.log_weights = int(item["log_weights"], 16)
+    moments.guard_bits = bounded(item.get("guard_bits", 0), 1 << 10)
     moments.precisions = [bounded(bits, 1 << 20) for bits in item["precisions"]]
     moments.ranges = item["ranges"] and [
         (read_ratio(low), read_ratio(high)) for low, high in item["ranges"]

@@ -1,16 +1,17 @@
-"""The design matrix [1 | terms | y], held exactly as columns of integers.
-
-A variable is a column of X, or a formula's function of some. A term is a product of powers of
-variables, written as (variable, power) pairs: a² is ((0, 2),), and a·b is ((0, 1), (1, 1)).
-"""
+"""The design matrix [1 | terms | y], held exactly as columns of integers."""
 
 from purereg.accelerate import available
-from purereg.errors import DataError, is_sequence, whole
-from purereg.exact import NOT_A_NUMBER, least_common_multiple, over_one_denominator, precision_of
-from purereg.inputs.data import FEW_ROWS, Data, Schema
+from purereg.exact import (
+    NOT_A_NUMBER,
+    Ratio,
+    least_common_multiple,
+    over_one_denominator,
+    precision_of,
+)
+from purereg.inputs.data import FEW_ROWS, Data, Term
+from purereg.matrix import multiply, transpose
 from purereg.runtime import (
     FLOAT_BITS,
-    TYPE_CHECKING,
     Any,
     IntegerMatrix,
     Integers,
@@ -18,30 +19,6 @@ from purereg.runtime import (
     bit_length,
     mul,
 )
-
-if TYPE_CHECKING:
-    Term = tuple[tuple[int, int], ...]
-else:
-    Term = object
-
-MAX_DEGREE = 30
-
-
-def degrees_of(degree: Any, count: int) -> Integers:
-    """Each column's highest power, from one degree for all or a list of them."""
-    if not is_sequence(degree):
-        return [whole(degree, "degree", 1, MAX_DEGREE)] * count
-    if len(degree) != count:
-        raise DataError(f"degree lists {len(degree)} values. Give one, or {count}: one a feature.")
-    return [whole(each, "degree", 1, MAX_DEGREE) for each in degree]
-
-
-def terms_of(schema: Schema, degree: Any) -> list[Term]:
-    """The formula's terms, or else each column's powers up to its degree."""
-    if schema.formula:
-        return list(schema.formula.terms)
-    degrees = enumerate(degrees_of(degree, len(schema.names)))
-    return [((j, power),) for j, most in degrees for power in range(1, most + 1)]
 
 
 class Column:
@@ -96,6 +73,30 @@ class Design:
         # Column j times factors[j] is over the one common unit.
         self.unit = least_common_multiple(self.units)
         self.factors = [self.unit // unit for unit in self.units]
+
+    def describe(self, moments: Any, data: Data) -> None:
+        """Record all about these rows in the `Moments`, but for their sums."""
+        moments.schema, moments.terms, moments.count = data.schema, self.terms, len(data.rows)
+        moments.denominator = self.unit * self.unit * self.weight_unit
+        moments.precisions = [column.precision for column in self.variables]
+        moments.ranges = [(Ratio(c.low, c.unit), Ratio(c.high, c.unit)) for c in self.variables]
+        if data.weights:
+            from purereg.irrational import fixed_log
+
+            moments.log_weights = sum(map(fixed_log, data.weights))
+
+    def sums(self) -> IntegerMatrix:
+        """The lower half of ZᵀWZ for this matrix Z, over unit²·weight_unit."""
+        if self.is_long:
+            from purereg.fast.products import lower_products
+
+            products = lower_products(self.columns, self.weights, self.lengths())
+        else:
+            products = multiply(list(map(self.weighted, self.columns)), transpose(self.columns))
+        return [
+            [entry * own * factor for entry, factor in zip(row[: i + 1], self.factors)]
+            for i, (row, own) in enumerate(zip(products, self.factors))
+        ]
 
     def lengths(self) -> Integers:
         """For each column, a number of bits that none of its integers exceeds."""

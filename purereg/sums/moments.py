@@ -2,20 +2,20 @@
 
 They hold XᵀX, Xᵀy and yᵀy, which is all that a linear model needs from the data. Being exact, they
 are the same for any row order, and sets of rows can be added and taken away without drift.
+
+A board that streams single rows needs only this file. Blocks of rows are summed in `design`, and
+whole sets of sums are combined in `arithmetic`.
 """
 
-from math import floor, ldexp, log
+from purereg.errors import listing
+from purereg.exact import EXACT, Ratio, least_common_multiple, over_one_denominator, precision_of
+from purereg.inputs.data import Data, Schema, read, terms_of
+from purereg.runtime import FLOAT_BITS, TYPE_CHECKING, Any, IntegerMatrix, Integers, Vector
 
-from purereg.errors import DataError, listing
-from purereg.exact import Ratio, common_divisor, least_common_multiple, over_one_denominator
-from purereg.inputs.data import Data, Schema, read
-from purereg.matrix import multiply, transpose
-from purereg.runtime import Any, IntegerMatrix, Integers, Vector, mul
-from purereg.sums.design import Design, Term, terms_of
+if TYPE_CHECKING:
+    from purereg.inputs.data import Term
 
-LOG_PLACES = 60  # log weights are summed in fixed point, so that they too add in any order
 NARROW = 30  # with this many terms or fewer, a table of sums is always small
-NEVER_ADDED = "rows were subtracted that were never added. Subtract only rows that the sums hold."
 
 
 class Moments:
@@ -38,6 +38,7 @@ class Moments:
         self.triangle: IntegerMatrix = []  # the table is symmetric, so this is its lower half
         self.denominator = 1
         self.log_weights = 0
+        self.guard_bits = 0  # by which the sums are finer than any row, once they have faded
         # For each variable: the bits that it was rounded to, and its least and greatest value.
         self.precisions: Integers = []
         self.ranges: list[tuple[Ratio, Ratio]] | None = None  # unknown after a subtraction
@@ -45,34 +46,70 @@ class Moments:
     def update(self, X: Any, y: Any, sample_weight: Any = None) -> "Moments":
         """Add rows, and return self. A rejected batch changes nothing."""
         data = read(X, y, sample_weight, self.schema if self.terms else None)
-        return _copy(self + sum_rows(data, self.degree), self)
+        return _arithmetic().copy(self + sum_rows(data, self.degree), self)  # type: ignore[no-any-return]
 
-    def __add__(self, other: "Moments") -> "Moments":
-        return self._combine(other, 1)
+    def add_row(self, row: Vector, y: Any, weight: Any) -> None:
+        """Add one row's products straight into the sums. A bad value raises first."""
+        values, unit = over_one_denominator(list(row) + [y])
+        z, top = [unit] + values, 1
+        if len(self.terms) > len(row):  # then all of z goes over the unit of the highest power
+            top = max([term[0][1] for term in self.terms])
+            powers = [values[j] ** p * unit ** (top - p) for ((j, p),) in self.terms]
+            z = [unit**top] + powers + [values[-1] * unit ** (top - 1)]
+        (share,), below = ([1], 1) if weight is None else over_one_denominator([weight])
+        below *= z[0] * z[0]
+        if not self.count:
+            self.triangle = [[0] * (i + 1) for i in range(len(z))]
+            self.precisions = [EXACT] * len(row)
+            self.ranges = [(Ratio(v, unit), Ratio(v, unit)) for v in values[:-1]]
+        if self.denominator % (below << self.guard_bits):
+            common = least_common_multiple([self.denominator, below << self.guard_bits])
+            self.triangle = [[e * (common // self.denominator) for e in r] for r in self.triangle]
+            self.denominator = common
+        share *= self.denominator // below
+        for sums, own in zip(self.triangle, z):
+            own *= share
+            for j, entry in enumerate(sums):
+                sums[j] = entry + own * z[j]
+        self.count += 1
+        if weight is not None:
+            from purereg.irrational import fixed_log
 
-    def __radd__(self, other: Any) -> "Moments":
+            self.log_weights += fixed_log(weight)
+        for j, (low, high) in enumerate(self.ranges or ()):
+            v = values[j]
+            if v * low.denominator < low.numerator * unit:
+                self.ranges[j] = Ratio(v, unit), high  # type: ignore[index]
+            elif v * high.denominator > high.numerator * unit:
+                self.ranges[j] = low, Ratio(v, unit)  # type: ignore[index]
+        for j, bits in enumerate(self.precisions):
+            if bits > FLOAT_BITS and type(row[j]) is float:
+                self.precisions[j] = min(bits, precision_of(row[j : j + 1], FLOAT_BITS))
+
+    def __add__(self, other: "Moments") -> Any:
+        return _arithmetic().combine(self, other, 1, Moments)
+
+    def __radd__(self, other: Any) -> Any:
         return self + Moments(self.degree) if other == 0 else NotImplemented  # for `sum`
 
-    def __sub__(self, other: "Moments") -> "Moments":
-        rest = self._combine(other, -1)
-        if rest.count < 0 or any(
-            rest.entry(j, j) < 0 or rest.spread(j) < 0 or (rest.entry(j, j) and not rest.count)
-            for j in range(len(rest.triangle))
-        ):
-            raise DataError(NEVER_ADDED)
-        return rest
+    def __sub__(self, other: "Moments") -> Any:
+        return _arithmetic().combine(self, other, -1, Moments)
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Moments):
-            return False
-        first, second = self.reduced(), other.reduced()
-        return first.count == second.count and (
-            not first.count
-            or (first.triangle, first.denominator) == (second.triangle, second.denominator)
-        )
+        return isinstance(other, Moments) and _arithmetic().equal(self.reduced(), other.reduced())
 
     def __repr__(self) -> str:
         return f"<Moments of {self.count} rows: {listing(self.term_names()[1:])}>"
+
+    def reduced(self) -> "Moments":
+        """A copy in lowest terms, which is the same however the rows arrived."""
+        copy: Moments = _arithmetic().in_lowest_terms(self, Moments())
+        return copy
+
+    def sum_of_squares(self, vector: Vector) -> Ratio:
+        """Σ w·(z·vector)². With the vector (coefficients, −1), that is the RSS."""
+        total: Ratio = _arithmetic().sum_of_squares(self, vector)
+        return total
 
     def entry(self, i: int, j: int) -> int:
         size = len(self.triangle)
@@ -106,14 +143,6 @@ class Moments:
             return self.variance(j) * self.total_weight()
         return Ratio(self.entry(j, j), self.denominator)
 
-    def sum_of_squares(self, vector: Vector) -> Ratio:
-        """Σ w·(z·vector)². With the vector (coefficients, −1), that is the RSS."""
-        v, unit = over_one_denominator(vector)
-        total = sum([sum(map(mul, row, v)) * own for row, own in zip(self.table(), v) if own])
-        if total < 0:
-            raise DataError(NEVER_ADDED)
-        return Ratio(total, self.denominator * unit * unit)
-
     def term_names(self) -> list[str]:
         formula = self.schema.formula
         names = formula.variable_names if formula else self.schema.names
@@ -126,89 +155,21 @@ class Moments:
         """These sums as a table. (`RowMoments` puts off making one.)"""
         return self
 
-    def reduced(self) -> "Moments":
-        """A copy in lowest terms, which is the same however the rows arrived."""
-        copy = _copy(self, Moments())
-        divisor = common_divisor([[copy.denominator]] + copy.triangle)
-        copy.triangle = [[entry // divisor for entry in row] for row in copy.triangle]
-        copy.denominator //= divisor
-        return copy
-
-    def describe(self, data: Data, terms: list[Term]) -> Design:
-        """Record all about these rows but their sums, and return their design matrix."""
-        design = Design(data, terms)
-        self.schema, self.terms, self.count = data.schema, terms, len(data.rows)
-        self.denominator = design.unit * design.unit * design.weight_unit
-        self.log_weights = sum(map(fixed_log, data.weights or ()))
-        self.precisions = [column.precision for column in design.variables]
-        self.ranges = [(Ratio(c.low, c.unit), Ratio(c.high, c.unit)) for c in design.variables]
-        return design
-
-    def _combine(self, other: "Moments", sign: int) -> "Moments":
-        if not isinstance(other, Moments):
-            raise DataError("Moments combine only with Moments. Use update(X, y) to add rows.")
-        if not other.count or (not self.terms and sign > 0):
-            return _copy(other if other.count else self, Moments())
-        first, second = self.summed(), other.summed()
-        is_alike = first.terms == second.terms and not first.schema.conflicts_with(second.schema)
-        has_formula = first.schema.formula or second.schema.formula
-        if not is_alike or (has_formula and first.term_names() != second.term_names()):
-            raise DataError(
-                f"cannot combine {first!r} with {second!r}. "
-                "Use the same columns, in the same order, with the same levels and degree."
-            )
-        total = _copy(first if first.schema.named else second, Moments())
-        total.denominator = least_common_multiple([first.denominator, second.denominator])
-        a = total.denominator // first.denominator
-        b = total.denominator // second.denominator * sign
-        total.triangle = [
-            [a * x + b * y for x, y in zip(*rows)] for rows in zip(first.triangle, second.triangle)
-        ]
-        total.count = first.count + sign * second.count
-        total.log_weights = first.log_weights + sign * second.log_weights
-        total.precisions = list(map(min, first.precisions, second.precisions))
-        total.ranges = None
-        if sign > 0 and first.ranges and second.ranges:
-            total.ranges = [
-                (min(p[0], q[0]), max(p[1], q[1])) for p, q in zip(first.ranges, second.ranges)
-            ]
-        return total
-
 
 def sum_rows(data: Data, degree: Any) -> Moments:
     """The sums of the rows, taken a block at a time."""
+    from purereg.sums.design import Design
+
     total, terms = None, terms_of(data.schema, degree) if data.rows else []
     for block in data.counted().blocks():
-        part = Moments(degree)
-        design = part.describe(block, terms)
-        part.triangle = [
-            [entry * own * factor for entry, factor in zip(row[: i + 1], design.factors)]
-            for i, (row, own) in enumerate(zip(_products(design), design.factors))
-        ]
+        part, design = Moments(degree), Design(block, terms)
+        design.describe(part, block)
+        part.triangle = design.sums()
         total = total + part if total else part
     return total or Moments(degree)
 
 
-def fixed_log(weight: Any) -> int:
-    """2^LOG_PLACES·ln(weight)."""
-    if type(weight) is float:
-        return floor(ldexp(log(weight), LOG_PLACES))
-    from purereg.irrational import log as exact_log
+def _arithmetic() -> Any:
+    from purereg.sums import arithmetic
 
-    return floor(ldexp(exact_log(Ratio.of(weight)), LOG_PLACES))
-
-
-def _products(design: Design) -> IntegerMatrix:
-    """ZᵀWZ for the design's integers Z. Only the lower half is used."""
-    if design.is_long:
-        from purereg.fast.products import lower_products
-
-        return lower_products(design.columns, design.weights, design.lengths())
-    ZtW = [design.weighted(column) for column in design.columns]
-    return multiply(ZtW, transpose(design.columns))
-
-
-def _copy(source: Moments, destination: Moments) -> Moments:
-    for name, value in source.summed().__dict__.items():
-        setattr(destination, name, value)
-    return destination
+    return arithmetic

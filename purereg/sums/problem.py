@@ -35,6 +35,10 @@ class Problem:
         self.columns = list(range(not self.intercept, self.size))
         if self.intercept:
             self.columns = [0] + [j for j in self.columns[1:] if not self.is_constant(j)]
+        if moments.guard_bits:
+            from purereg.sums.arithmetic import check_remembered
+
+            check_remembered(moments, self.slope_columns(), self.intercept)
 
     def is_constant(self, j: int) -> bool:
         """Whether column j varies by no more than rounding, as 0.3 and 0.1 + 0.2 do."""

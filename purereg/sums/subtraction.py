@@ -3,7 +3,7 @@
 from purereg.errors import DataError, SingularMatrixError
 from purereg.matrix import diagonal
 from purereg.methods.least_squares import check_determinant
-from purereg.sums.moments import NEVER_ADDED
+from purereg.sums.arithmetic import NEVER_ADDED
 from purereg.sums.problem import Problem
 
 SLACK_BITS = 100

@@ -1,9 +1,9 @@
 """Sums for data with far more columns than rows, where the rows are the shorter description."""
 
 from purereg.exact import Ratio, over_one_denominator
-from purereg.inputs.data import Data
+from purereg.inputs.data import Data, terms_of
 from purereg.runtime import Any, Vector, mul
-from purereg.sums.design import terms_of
+from purereg.sums.design import Design
 from purereg.sums.moments import NARROW, Moments, sum_rows
 
 
@@ -12,7 +12,8 @@ class RowMoments(Moments):
 
     def __init__(self, data: Data, degree: Any) -> None:
         super().__init__(degree)
-        self.design = self.describe(data, terms_of(data.schema, degree))
+        self.design = Design(data, terms_of(data.schema, degree))
+        self.design.describe(self, data)
         self.data = joined([data])
 
     def __add__(self, other: Moments) -> Moments:
