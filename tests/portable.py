@@ -56,12 +56,12 @@ def check_models(features):
             summary.estimates + predictions + [model.score(X, y)],
         )
         if summary.stderr:
-            show("same-errors-" + label, summary.stderr + summary.t_values + model.leverage(X[:2]))
+            show("same-errors-" + label, summary.stderr + summary.t_values + model.leverage(X[:2], w[:2]))
             show(
                 "close-tests-" + label,
                 summary.p_values
                 + [summary.aic, summary.condition_number]
-                + list(model.prediction_interval(X[:1])[0]),
+                + list(model.prediction_interval(X[:1], 0.95, w[:1])[0]),
             )
     show(f"same-cv-{features}", purereg.cross_validate(purereg.Ridge(), X, y, 4).errors)
 
@@ -74,6 +74,14 @@ def check_streaming():
     assert model.coef_ == purereg.LinearRegression().fit(X, y).coef_
     window = model.moments_ - purereg.Moments().update(X[:9], y[:9])
     assert window == purereg.Moments().update(X[9:], y[9:])
+
+
+def check_forgetting():
+    X, y, _ = problem(200, 3)
+    model = purereg.LinearRegression()
+    for row, target in zip(X, y):
+        model.forget(0.875).partial_fit(row, target)
+    show("same-forgetting", model.coef_ + model.predict(X[-1:]))
 
 
 def check_errors():
@@ -119,6 +127,7 @@ def main():
         purereg.LocalRegression(0.5).fit([row[1:] for row in X], y, w).predict([[0.25], [-3]]),
     )
     check_streaming()
+    check_forgetting()
     check_errors()
     check_saved_files()
     print("finished")

@@ -186,3 +186,62 @@ def test_the_dask_example_equals_one_process(tmp_path):
     table = p.read_table(DATA / "abalone.csv")
     expected = oracles.coefficients(p.LinearRegression().fit(table.X, table.y))
     assert f"In full: {expected}" in output(sys.executable, "examples/many_files.py", *paths)
+
+
+@pytest.mark.parametrize("unit", ["D", "s", "ms", "ns"])
+def test_dates_are_days_since_1970_in_any_unit_and_container(unit):
+    days = np.array(["1970-01-02", "1970-01-04", "1970-01-09"], f"datetime64[{unit}]")
+    moments = days.astype("datetime64[us]").tolist()
+    for rows in (
+        {"t": days},
+        pd.DataFrame({"t": days.astype("datetime64[ns]")}),
+        {"t": [moment.date() for moment in moments]},
+        [[moment] for moment in moments],
+        days[:, None],
+    ):
+        model = p.LinearRegression().fit(rows, [3, 7, 17])
+        assert (oracles.coefficients(model), model.predict(rows)) == ([1, 2], [3, 7, 17])
+        assert model.summary().names[1].endswith(" (days since 1970)")
+    with pytest.raises(p.DataError, match="row 1"):
+        p.LinearRegression().fit(pd.DataFrame({"t": [moments[0], pd.NaT, moments[2]]}), [1, 2, 3])
+
+
+def test_frames_with_categories_and_other_libraries_frames():
+    arrow, polars = pytest.importorskip("pyarrow"), pytest.importorskip("polars")
+    table = p.read_table(DATA / "abalone.csv")
+    expected = p.LinearRegression().fit(table.X[:99], table.y[:99]).coef_
+    frame = pd.read_csv(DATA / "abalone.csv", float_precision="round_trip")[:99]
+    y, columns = frame.pop("rings"), frame.to_dict("list")
+    for rows in (
+        frame,
+        frame.astype({"sex": "category"}),
+        arrow.table(columns),
+        polars.DataFrame(columns),
+    ):
+        assert p.LinearRegression().fit(rows, y).coef_ == expected
+    with pytest.raises(p.DataError, match="collect"):
+        p.LinearRegression().fit(polars.LazyFrame(columns), y)
+    celsius = np.array([10.1, 15.3, 20.7, 30.2], "float32")
+    pair = {"C": celsius, "F": celsius * 1.8 + 32}
+    for rows in (
+        pd.DataFrame(pair, dtype="float32[pyarrow]"),
+        arrow.table(pair),
+        polars.DataFrame(pair),
+    ):
+        with pytest.raises(p.SingularMatrixError):
+            p.LinearRegression().fit(rows, [1, 2, 4, 5])
+
+
+def test_long_doubles_are_saved_whole():
+    rows = [[np.longdouble(i) / 3] for i in range(5)]
+    model = p.LocalRegression(1).fit(rows, [1, 3, 4, 8, 9])
+    assert p.loads(p.dumps(model)).predict(rows) == model.predict(rows)
+
+
+@pytest.mark.parametrize("weights", [None, W])
+def test_covariance_and_studentised_residuals_agree_with_statsmodels(weights):
+    model, roots = p.LinearRegression().fit(X, Y, weights), np.sqrt(weights or np.ones(60))
+    fit = sm.OLS(Y * roots, sm.add_constant(X) * roots[:, None]).fit()
+    assert np.ravel(model.covariance()) == close(np.ravel(fit.cov_params()))
+    theirs = fit.get_influence().resid_studentized_external
+    assert model.studentised_residuals(X, Y, weights) == close(theirs)

@@ -3,7 +3,7 @@ import random
 
 import oracles
 import pytest
-from support import LINEAR_MODELS, close, output, program
+from support import LINEAR_MODELS, close, output, program, run
 
 import purereg as p
 
@@ -65,3 +65,49 @@ def test_what_cannot_be_exported():
         p.export(p.LocalRegression(1).fit([[1], [2]], [1, 2]))
     with pytest.raises(p.DataError, match="'python', 'c'"):
         p.export(p.Ridge().fit([[1], [2]], [1, 2]), "rust")
+
+
+def test_two_calibrations_link_into_one_program(tmp_path):
+    for name, slope in (("inlet", 2), ("outlet", 3)):
+        model = p.LinearRegression().fit([[1], [2]], [slope, 2 * slope])
+        (tmp_path / f"{name}.c").write_text(p.export(model, "c", name=name))
+    (tmp_path / "main.c").write_text(
+        "double inlet(const double *), outlet(const double *);\n"
+        "int main(void) { double x = 5; return inlet(&x) + outlet(&x) != 25; }\n"
+    )
+    output(program("gcc"), "main.c", "inlet.c", "outlet.c", cwd=tmp_path)
+    assert run(tmp_path / "a.out").returncode == 0
+    for name in ("int", "lambda", "a b", "9", "", None, "f(){}", "t0"):
+        with pytest.raises(p.DataError, match="name"):
+            p.export(model, name=name)
+
+
+def test_values_near_the_largest_float_are_refused():
+    model = p.LinearRegression().fit([[0], [1], [2]], [-1.7e308, 0, 1.7e308])
+    with pytest.raises(p.DataError, match="range"):
+        p.export(model, "c", "single")
+
+
+@pytest.mark.parametrize("precision", ["double", "single"])
+@pytest.mark.parametrize(
+    ("offset", "unit", "compiles"),
+    [(0, 1, True), (500, 1, True), (1750000000, 1, False), (0, 1e40, False), (0, 1e-42, False)],
+)
+def test_c_is_right_or_refuses_where_a_double_has_24_bits(
+    offset, unit, compiles, precision, tmp_path
+):
+    X, y = [[(offset + i) * unit] for i in (0, 10, 20, 30)], [1, 3, 4, 8]
+    model = p.LinearRegression(degree=2).fit(X, y)
+    checks = [
+        f"fabs(predict((double[]){{{x}}}) - {v}) < 1e-4" for [x], v in zip(X, model.predict(X))
+    ]
+    main = "#include <math.h>\nint main(void) { return !(" + " && ".join(checks) + "); }\n"
+    (tmp_path / "model.c").write_text(p.export(model, "c", precision) + main)
+    # The AVR compiler applies the guard and folds the constants at its own 24 bits.
+    result = run(program("avr-gcc"), "-O2", "-S", "-o", "-", "model.c", cwd=tmp_path)
+    if compiles:
+        assert "main:" in result.stdout
+        assert "ldi r24,0" in result.stdout.split("main:")[1]
+        assert "call" not in result.stdout.split("main:")[1]
+    else:
+        assert result.returncode and "needs a 64-bit double" in result.stderr

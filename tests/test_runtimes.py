@@ -7,15 +7,16 @@ import math
 import sys
 import threading
 
+import heap
 import oracles
 import portable
 import pytest
 import single_precision
-from support import DATA, ROOT, close, output, program, run
+from support import ROOT, close, output, program, run
 
 import purereg
 
-BOARD_FILES = json.loads((ROOT / "package.json").read_text())
+HEAPS = {"least_squares": 40, "stream": 64, "stream and save": 88, "RidgeCV": 200}
 
 
 def parsed(text):
@@ -58,50 +59,76 @@ def test_fits_round_correctly_at_24_bits():
     assert worst < 4
 
 
-def test_streaming_fits_a_96k_heap(tmp_path):
-    for destination, source in BOARD_FILES["urls"]:
-        target = (tmp_path / destination).with_suffix(".mpy")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        output(program("mpy-cross"), "-o", target, source)
-    script = """
-from purereg import LinearRegression
-model = LinearRegression()
-for i in range(10000):
-    a, b, c = i % 97 / 7, i * i % 101 / 3, 1750000000 + i
-    model.partial_fit([a, b, c], 2 * a - b + i / 4)
-print(*(model.coef_ + model.predict([[1, 1, 1750000004]])))
+@pytest.fixture(scope="module")
+def compiled(tmp_path_factory):
+    program("mpy-cross")
+    folder = tmp_path_factory.mktemp("mpy")
+    heap.compile_into(folder)
+    return folder
+
+
+@pytest.mark.parametrize(("job", "kilobytes"), HEAPS.items())
+def test_a_job_fits_its_heap(job, kilobytes, compiled):
+    result = heap.attempt(job, kilobytes, compiled)
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+# As CircuitPython presents itself, on a board that lacks `complex` and the special functions.
+BARE_BOARD = """
+import builtins, math, sys
+class Names: pass
+def without(module, *names):
+    copy = Names()
+    for name in set(dir(module)) - set(names):
+        setattr(copy, name, getattr(module, name))
+    return copy
+bare = without(sys)
+bare.implementation = without(sys.implementation)
+bare.implementation.name = "circuitpython"
+sys.modules.update(sys=bare, math=without(math, "lgamma", "log2", "log10", "expm1"))
+builtins.complex = None
+exec(open("tests/board.py").read())
 """
-    command = (program("micropython"), "-X", "heapsize=96k", "-c", script)
-    printed = output(*command, cwd=tmp_path, MICROPYPATH=str(tmp_path))
-    assert [float(value) for value in printed.split()] == close([2, -1, 0.25, 2])
 
 
-def test_package_json_lists_the_whole_core():
+@pytest.mark.parametrize(
+    "arguments", [["tests/board.py"], ["-c", BARE_BOARD]], ids=["full", "bare"]
+)
+def test_the_checks_for_boards(arguments):
+    assert output(program("micropython"), *arguments) == "finished\n"
+
+
+def test_the_package_lists_hold_the_core_and_the_reference():
     on_computers = {"cli", "drawing", "render", "tables", "__main__.py"}
-    paths = [path.relative_to(ROOT) for path in (ROOT / "purereg").rglob("*.py")]
-    core = sorted(path.as_posix() for path in paths if path.parts[1] not in on_computers)
-    assert {"urls": [[path, path] for path in core], "version": purereg.__version__} == BOARD_FILES
+    on_computers |= {"dates.py", "parser.py", "request.py", "terms.py"}
+    reference = {"__init__.py", "errors.py", "exact.py", "matrix.py", "methods", "runtime.py"}
+    paths = sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob("purereg/**/*.py"))
+    for name, listed in [
+        ("package.json", [path for path in paths if not on_computers & set(path.split("/"))]),
+        ("reference.json", [path for path in paths if path.split("/")[1] in reference]),
+    ]:
+        expected = {"urls": [[path, path] for path in listed], "version": purereg.__version__}
+        assert json.loads((ROOT / name).read_text()) == expected
 
 
-def test_mip_installs_over_loopback(tmp_path, here):
+@pytest.mark.parametrize("name", ["package.json", "reference.json"])
+def test_mip_installs_over_loopback(name, tmp_path):
     micropython = program("micropython")
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=ROOT)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        address = f"http://127.0.0.1:{server.server_port}/package.json"
+        address = f"http://127.0.0.1:{server.server_port}/{name}"
         try:
             output(micropython, "-m", "mip", "install", "--target", tmp_path, address)
         finally:
             server.shutdown()
-    installed = output(micropython, "tests/portable.py", MICROPYPATH=str(tmp_path))
-    assert parsed(installed).keys() == here.keys()
+    script = ["tests/board.py"] if name == "package.json" else ["-c", heap.JOBS["least_squares"]]
+    output(micropython, *script, MICROPYPATH=str(tmp_path))
+    assert (tmp_path / "purereg" / "sums").exists() == (name == "package.json")
 
 
-def test_the_sensor_example(tmp_path):
-    arguments = ("examples/sensor.py", DATA / "synthetic_sensor.csv", tmp_path / "saved.json")
-    first, second = output(program("micropython"), *arguments).splitlines()
-    assert float(first.split()[-2]) == pytest.approx(
-        -42 + 72 + 5.4, abs=0.03
-    )  # the generator's curve
-    assert float(second.split()[-2]) < 0.1
-    assert purereg.loads(arguments[2].read_text()).summary().rows == 60
+def test_the_sensor_example_follows_the_drift(tmp_path):
+    lines = output(program("micropython"), ROOT / "examples/sensor.py", cwd=tmp_path).splitlines()
+    following, fixed = (float(line.split()[-2]) for line in lines)
+    assert abs(following - 25) < 0.05 < 0.9 < abs(fixed - 25)
+    assert purereg.loads((tmp_path / "calibration.json").read_text()).summary().rows == 600

@@ -54,6 +54,26 @@ def test_version_1_files_open_whole(name):
     assert str(loaded.summary()) == str(fresh.summary())
 
 
+def version_2_models():
+    """The models in tests/saved/2, which is never rewritten, with rows to predict at."""
+    X, y, w = portable.problem(30, 2)
+    data = {"a": [row[1] for row in X], "kind": list("uvw" * 10), "y": y}
+    table, faded = p.from_formula("y ~ 0 + kind * exp(a / 9)", data), p.LinearRegression()
+    for row, target in zip(X, y):
+        faded.forget(0.75).partial_fit(row, target)
+    tuned = p.RidgeCV(cv=3).fit(table.X, table.y, w)
+    chosen = p.Ridge(tuned.alpha_).fit(X, y)
+    return {"formula": (tuned, data), "faded": (faded, X), "chosen": (chosen, X)}
+
+
+@pytest.mark.parametrize("name", ["formula", "faded", "chosen"])
+def test_version_2_files_open_whole(name):
+    loaded = p.loads((SAVED / "2" / f"{name}.json").read_bytes())
+    fresh, rows = version_2_models()[name]
+    assert loaded.predict(rows) == pytest.approx(fresh.predict(rows), rel=1e-12)
+    assert str(loaded.summary()) == str(fresh.summary())
+
+
 def test_reformatting_is_not_damage():
     text = p.dumps(p.Ridge().fit({"é": [1, 2]}, [3, 5]))
     assert p.dumps(p.loads(json.dumps(json.loads(text), indent=4).encode("utf-8-sig"))) == text
@@ -67,7 +87,7 @@ def test_bad_files_get_a_clear_error():
         (b"\x80\x04pickle", "not JSON"),
         ("[" * 100000, "not JSON"),
         ('{"coef": [1]}', "no purereg model"),
-        (text.replace('"version":1', '"version":2'), "Upgrade"),
+        (text.replace('"version":2', '"version":3'), "Upgrade"),
         (text.replace('"RidgeCV"', '"export"'), "damaged"),
     ]:
         with pytest.raises(p.DataError, match=message):

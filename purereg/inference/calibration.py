@@ -1,7 +1,7 @@
 """Inverse prediction: from a reading of y back to the x that would give it, with an interval.
 
 A new reading scatters about the fitted curve by s·√(1/w + xᵀ(XᵀWX)⁻¹x). Dividing that by the
-curve's slope turns it into a scatter of x. For a straight line with equal weights, the half-width is
+curve's slope turns it into a scatter of x. For a line with equal weights, the half-width is
 
     t·(s/|b|)·√(1 + 1/n + (x − x̄)²/Sxx).
 """

@@ -62,7 +62,9 @@ def coefficients(summary: Statistics) -> list[list[str]]:
 
 def statistics(summary: Statistics) -> list[list[str]]:
     s = summary
-    rows = [_setting(name, value) for name, value in sorted(s.settings.items())]
+    rows = [
+        _setting(name, value, s.settings["scale"]) for name, value in sorted(s.settings.items())
+    ]
     r_squared = "R-squared" if s.r_squared_is_centred else "R-squared (uncentred)"
     rows += [["RSS", number(s.rss)], [r_squared, _share(s.r_squared)]]
     rows.append(["correlation, fitted with actual", _share(s.correlation)])
@@ -78,11 +80,11 @@ def statistics(summary: Statistics) -> list[list[str]]:
     ]
 
 
-def _setting(name: str, value: Any) -> list[str]:
+def _setting(name: str, value: Any, scale: Any) -> list[str]:
     """In full, and as the option of that name takes it."""
     if name == "cv_rmse":
         return ["cross-validated RMSE", number(value)]
-    unit = "sd" if name == "bandwidth" and value.scale == "std" else ""
+    unit = "sd" if name == "bandwidth" and scale == "std" else ""
     return [name, (repr(float(value)) if isinstance(value, float) else str(value)) + unit]
 
 

@@ -32,7 +32,7 @@ def export(model: Any, to: str = "python", precision: str = "double", name: str 
     """
     choice(to, "to", ("python", "c"))
     choice(precision, "precision", ("double", "single"))
-    is_name = isinstance(name, str) and re.fullmatch("[A-Za-z][A-Za-z0-9_]*", name)
+    is_name = isinstance(name, str) and re.fullmatch(r"(?!t\d+$)[A-Za-z][A-Za-z0-9_]*", name)
     if not is_name or keyword.iskeyword(name) or name in [*RESERVED.split(), *FUNCTIONS]:
         raise DataError(f"name is {brief(name)}. Use a word that neither Python nor C reserves.")
     if not isinstance(model, LinearModel):
