@@ -1,6 +1,6 @@
 """Prints the tables of docs/performance.md. Run it from the project's root, on Linux.
 
-python -m benchmarks [accuracy targets others runtimes python commands limits]
+python -m benchmarks [accuracy races others runtimes python commands large]
 """
 
 import os
@@ -30,12 +30,12 @@ def main(chosen):
     warnings.simplefilter("ignore")
     tables = {
         "accuracy": (accuracy.HEADER, accuracy.rows),
-        "targets": (races.HEADER, races.targets),
-        "others": (races.HEADER[:5], races.others),
+        "races": (races.HEADER, races.main_races),
+        "others": (races.HEADER, races.others),
         "runtimes": (["Against the plain loop", "abalone", "20,000 × 10", "1,000 × 50"], runtimes),
         "python": (features.PYTHON_HEADER, features.in_python),
         "commands": (features.COMMAND_HEADER, features.on_the_command_line),
-        "limits": (features.LIMIT_HEADER, features.limits),
+        "large": (features.LARGE_HEADER, features.large),
     }
     if not set(chosen) <= set(tables):
         sys.exit(__doc__)
@@ -44,7 +44,7 @@ def main(chosen):
         header, rows = tables[name]
         print(f"\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
         for row in rows():
-            print(f"| {' | '.join(row[: len(header)])} |", flush=True)
+            print(f"| {' | '.join(row)} |", flush=True)
 
 
 main(sys.argv[1:])

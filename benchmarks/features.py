@@ -20,7 +20,7 @@ COMMAND_HEADER = [
     "Ten times the rows",
     "Peak memory",
 ]
-LIMIT_HEADER = ["Work", "Measured", "Limit"]
+LARGE_HEADER = ["Work", "Measured"]
 
 
 def timed(call):
@@ -39,10 +39,18 @@ def python_calls(rows, folder):
     model, w = p.LinearRegression().fit(X, y), [abs(row[0]) for row in X]
     saved, (x, t) = p.dumps(model), wave(rows)
 
-    def row_by_row():
+    columns, line = dict(zip("abcdefgh", zip(*X)), y=y), p.LinearRegression().fit(x, t)
+
+    def row_by_row(factor=None):
         streamed = p.LinearRegression()
         for row, target in zip(X, y):
             streamed.partial_fit(row, target)
+            if factor:
+                streamed.forget(factor)
+
+    def with_formula():
+        table = p.from_formula("y ~ a * b + exp(c) + d^2", columns)
+        return p.LinearRegression().fit(table.X, table.y)
 
     return {
         "`read_table`": partial(p.read_table, folder / "rows.csv"),
@@ -50,6 +58,9 @@ def python_calls(rows, folder):
         "`fit` with weights": partial(p.LinearRegression().fit, X, y, w),
         "`fit` with `degree=3`": partial(p.LinearRegression(degree=3).fit, X, y),
         "`partial_fit`, row by row": row_by_row,
+        "The same, with `forget`": partial(row_by_row, 0.99),
+        "`from_formula` and `fit`, 5 terms": with_formula,
+        "`inverse_predict`, 1 feature": partial(line.inverse_predict, t),
         "`predict`": partial(model.predict, X),
         "`score`": partial(model.score, X, y),
         "`summary`": model.summary,
@@ -109,6 +120,9 @@ def on_the_command_line():
             "fit FILE",
             "fit FILE --save MODEL",
             "fit FILE --report PAGE",
+            "fit FILE --residuals ROWS",
+            "fit FILE --formula log(rings)~sex*log(length)",
+            "check FILE",
             *(f"fit FILE --model {name}" for name in ("ridge", "lasso", "stagewise", "local")),
             "predict MODEL FILE",
             "predict MODEL FILE --interval prediction",
@@ -119,6 +133,7 @@ def on_the_command_line():
             results = []
             for table in ["data/abalone.csv", large]:
                 paths = {"FILE": table, "MODEL": saved, "PAGE": Path(folder, "page.html")}
+                paths["ROWS"] = Path(folder, "residuals.csv")
                 results.append(command(*[paths.get(word, word) for word in text.split()]))
             plain = plain or results[0][0]
             (seconds, memory), (longer, more) = results
@@ -132,14 +147,13 @@ def on_the_command_line():
             ]
 
 
-def limits():
+def large():
     wide, tall = synthetic(60, 2000), synthetic(2000, 60)
     for scale in (None, "std"):
         times = best_times(*[partial(p.Ridge(scale=scale).fit, *data) for data in (wide, tall)])
         yield [
             f"Ridge on 60 × 2,000 over 2,000 × 60, scale {scale}",
             f"{times[0] / times[1]:.2g}x",
-            "20x",
         ]
     X, y = synthetic(500, 200)
     twinned = [[*row[:-1], row[3]] for row in X]
@@ -153,8 +167,14 @@ def limits():
     yield [
         "Refusing a duplicate among 200 columns, over a fit",
         f"{times[0] / times[1]:.2g}x",
-        "3x",
     ]
+    few_rows = synthetic(1100, 2000)
+
+    def count():
+        with contextlib.suppress(p.SingularMatrixError):
+            p.LinearRegression().fit(*few_rows)
+
+    yield ["Refusing least squares on 1,100 × 2,000", duration(timed(count))]
     with tempfile.TemporaryDirectory() as folder:
         for repeats in (10, 100):
             write_csv(Path(folder, "rows.csv"), *synthetic(10_000, 10), repeats)
@@ -162,5 +182,4 @@ def limits():
             yield [
                 f"`purereg fit` on {repeats * 10_000:,} × 10",
                 f"{duration(seconds)}, {memory}",
-                "60 MB",
             ]

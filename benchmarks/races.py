@@ -14,7 +14,7 @@ import purereg as p
 from benchmarks import peers
 from benchmarks.plain import abalone, best_times, float_normal_equations, synthetic
 
-HEADER = ["Work", "Peer", "purereg", "Peer's time", "Ratio", "Must", "Aim"]
+HEADER = ["Work", "Peer", "purereg", "Peer's time", "Ratio"]
 ALPHAS = [math.exp(i - 10) for i in range(30)]
 
 
@@ -22,18 +22,14 @@ def duration(seconds):
     return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
 
 
-def race(work, peer, ours, theirs, must=None, aim=None, rounds=3):
+def race(work, peer, ours, theirs, rounds=3):
     answers = []
     mine, other = best_times(
         lambda: answers.append(ours()), lambda: answers.append(theirs()), rounds=rounds
     )
     if answers[0] is not None:
         np.testing.assert_allclose(answers[0], answers[1], rtol=1e-6, atol=1e-9, err_msg=work)
-    ratio = other / mine
-    targets = [
-        "" if t is None else f"{t}x {'met' if ratio >= t else 'MISSED'}" for t in (must, aim)
-    ]
-    return [work, peer, duration(mine), duration(other), f"{ratio:.3g}x", *targets]
+    return [work, peer, duration(mine), duration(other), f"{other / mine:.3g}x"]
 
 
 def fitted(model, X, y):
@@ -62,74 +58,63 @@ def process(*arguments):
     return call
 
 
-def targets():
+def sine(rows):
+    rng = random.Random(rows)
+    X = [[rng.random()] for _ in range(rows)]
+    return X, [math.sin(25 * x) + rng.gauss(0, 0.1) for [x] in X]
+
+
+def indicators(rows, columns):
+    """One numeric feature, and a category with a 0/1 column for each level but the first."""
+    rng = random.Random(rows)
+    levels = [i % (columns + 1) for i in range(rows)]
+    X = [[rng.random(), *(int(level == j) for j in range(1, columns + 1))] for level in levels]
+    return X, [row[0] + math.sin(level) + rng.gauss(0, 0.3) for row, level in zip(X, levels)]
+
+
+def ridge_race(name, X, y, splits, rounds=3):
+    arrays = [(np.array(train), np.array(test)) for train, test in splits]
+    peer = linear_model.RidgeCV(ALPHAS, cv=arrays, scoring="neg_mean_squared_error")
+    ours = partial(fitted, p.RidgeCV(ALPHAS, splits, None), X, y)
+    theirs = partial(fitted, peer, np.array(X), np.array(y))
+    return race(f"Ridge CV, {name}", "scikit-learn", ours, theirs, rounds)
+
+
+def main_races():
     X, y = abalone()
-    A, b = np.array(X), np.array(y)
-    for name, data, goals in [
-        ("abalone", (X, y), (1.3, 2)),
-        ("100,000 × 10", synthetic(100_000, 10), (2, 3)),
-        ("5,000 × 50", synthetic(5000, 50), (3, 4)),
+    for name, data in [
+        ("abalone", (X, y)),
+        ("100,000 × 10", synthetic(100_000, 10)),
+        ("5,000 × 50", synthetic(5000, 50)),
     ]:
-        yield race(
-            f"Least squares, {name}",
-            "plain float loop",
-            least_squares(*data),
-            partial(float_normal_equations, *data),
-            *goals,
-        )
-    yield race(
-        "Least squares, abalone",
-        "python-flint",
-        least_squares(X, y),
-        partial(peers.flint_exact, X, y),
-        1.3,
-        2,
-    )
+        theirs = partial(float_normal_equations, *data)
+        yield race(f"Least squares, {name}", "plain float loop", least_squares(*data), theirs)
+    theirs = partial(peers.flint_exact, X, y)
+    yield race("Least squares, abalone", "python-flint", least_squares(X, y), theirs)
     small = synthetic(20, 2)
     theirs = partial(fitted, linear_model.LinearRegression(), *map(np.array, small))
-    yield race("Least squares, 20 × 2", "scikit-learn", least_squares(*small), theirs, 2, 6)
-    splits = list(p.ShuffleSplit().split(X))
-    arrays = [(np.array(train), np.array(test)) for train, test in splits]
-    theirs = partial(
-        fitted, linear_model.RidgeCV(ALPHAS, cv=arrays, scoring="neg_mean_squared_error"), A, b
-    )
-    yield race(
-        "Ridge CV, abalone",
-        "scikit-learn",
-        partial(fitted, p.RidgeCV(ALPHAS, splits, None), X, y),
-        theirs,
-        6,
-        12,
-    )
+    yield race("Least squares, 20 × 2", "scikit-learn", least_squares(*small), theirs)
+    yield ridge_race("abalone", X, y, list(p.ShuffleSplit().split(X)))
     yield race(
         "Stagewise, abalone, 5,000 steps",
         "the book's, in NumPy",
         lambda: p.ForwardStagewise(0.001, 5000, "variance").fit(X, y).path_[-1],
         partial(peers.book_stagewise, X, y, 0.001, 5000),
-        40,
-        100,
     )
-    for rows, goals in [(200, (2, 4)), (2000, (1, 2))]:
-        x, t = map(np.array, wave(rows))
+    for name, data in [
+        ("200 rows", wave(200)),
+        ("2,000 rows", wave(2000)),
+        ("2,000 rows of sin 25x", sine(2000)),
+    ]:
+        x, t = map(np.array, data)
         theirs = partial(
             lambda x, t: sm.nonparametric.KernelReg(t, x, "c", bw=[0.01]).fit()[0], x, t
         )
-        yield race(
-            f"Local, {rows:,} rows, k = 0.01", "statsmodels", local(*wave(rows)), theirs, *goals
-        )
+        yield race(f"Local, {name}, k = 0.01", "statsmodels", local(*data), theirs)
     command = process("-m", "purereg", "fit", "data/abalone.csv")
-    for name, script, goals in [
-        ("NumPy", peers.NUMPY_SCRIPT, (1.3, 2)),
-        ("statsmodels", peers.STATSMODELS_SCRIPT, (15, 25)),
-    ]:
-        yield race(
-            "`purereg fit`, abalone",
-            f"{name} script",
-            command,
-            process("-c", script, "data/abalone.csv"),
-            *goals,
-            rounds=8,
-        )
+    for name, script in [("NumPy", peers.NUMPY_SCRIPT), ("statsmodels", peers.STATSMODELS_SCRIPT)]:
+        theirs = process("-c", script, "data/abalone.csv")
+        yield race("`purereg fit`, abalone", f"{name} script", command, theirs, rounds=8)
 
 
 def others():
@@ -211,3 +196,8 @@ def others():
         partial(fitted, p.LassoCV(alphas, scale=None), X, y),
         theirs,
     )
+    for name, data in [
+        ("100 × 190", synthetic(100, 190)),
+        ("400 × 300 indicators", indicators(400, 300)),
+    ]:
+        yield ridge_race(name, *data, list(p.KFold().split(data[0])), rounds=1)

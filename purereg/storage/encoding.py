@@ -4,7 +4,6 @@ Decimal text does not survive MicroPython's float parser, and CPython limits the
 integers. So numbers are written in hexadecimal.
 """
 
-import io
 import json
 
 from purereg.errors import is_sequence
@@ -103,10 +102,16 @@ def write_json(item: Any, write: Any, depth: int = 0) -> None:
 
 
 def as_text(item: Any) -> str:
-    text = io.StringIO()
-    write_json(item, text.write)
-    text.write("\n")
-    return text.getvalue()
+    """Gathered in short lengths, so that a board needs only one long block of memory."""
+    lengths = [""]
+
+    def add(text: str) -> None:
+        if len(lengths[-1]) > 200:
+            lengths.append("")
+        lengths[-1] += text
+
+    write_json(item, add)
+    return "".join(lengths + ["\n"])
 
 
 def checksum(item: Any) -> str:
