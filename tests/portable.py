@@ -56,7 +56,10 @@ def check_models(features):
             summary.estimates + predictions + [model.score(X, y)],
         )
         if summary.stderr:
-            show("same-errors-" + label, summary.stderr + summary.t_values + model.leverage(X[:2], w[:2]))
+            show(
+                "same-errors-" + label,
+                summary.stderr + summary.t_values + model.leverage(X[:2], w[:2]),
+            )
             show(
                 "close-tests-" + label,
                 summary.p_values

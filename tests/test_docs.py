@@ -3,6 +3,7 @@
 import doctest
 import importlib
 import re
+import shlex
 import sys
 
 import pytest
@@ -37,7 +38,7 @@ def test_examples_run_and_links_resolve(page, tmp_path, monkeypatch):
     for arguments in re.findall(
         r"^(?:python3? -m )?purereg ([^#\n]*)", "".join(blocks(text, "sh")), re.M
     ):
-        assert output(*PUREREG, *arguments.split(), cwd=tmp_path)
+        assert output(*PUREREG, *shlex.split(arguments), cwd=tmp_path)
     for path, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", text):
         headings = re.findall(r"^#+ (.*)", (page.parent / path).read_text(encoding="utf-8"), re.M)
         assert not anchor or anchor in [h.lower().replace(" ", "-") for h in headings]
