@@ -92,10 +92,14 @@ def test_the_report_is_self_contained_and_escaped(model):
     assert not re.search(r"<script|src=|href=|url\(", page + fitted.summary()._repr_html_())
 
 
-def test_the_report_in_a_browser(tmp_path):
+@pytest.mark.parametrize(("width", "column"), [(1000, 896), (375, 343)])
+def test_the_report_in_a_browser(tmp_path, width, column):
     chromium, X, y = program("chromium"), {NAME: [1, 2, 4, 5]}, [2, 3, 5, 5]
-    (tmp_path / "report.html").write_text(p.report(p.RidgeCV().fit(X, y), X, y), encoding="utf-8")
-    (tmp_path / "probe.html").write_text("""<iframe src="report.html" width="1000" onload="
+    model = p.RidgeCV([1, 2]).fit(X, y)
+    (tmp_path / "report.html").write_text(p.report(model, X, y), encoding="utf-8")
+    (tmp_path / "probe.html").write_text(
+        f'<iframe src="report.html" width="{width}" '
+        + """onload="
         const page = this.contentDocument, charts = [...page.querySelectorAll('svg')];
         const clipped = charts.flatMap(chart => [...chart.querySelectorAll('text')].filter(text => {
             const inner = text.getBoundingClientRect(), outer = chart.getBoundingClientRect();
@@ -104,9 +108,14 @@ def test_the_report_in_a_browser(tmp_path):
         }).map(text => text.textContent));
         document.body.textContent = JSON.stringify({title: page.title, clipped,
             widths: charts.map(chart => chart.getBoundingClientRect().width),
-            scripts: page.scripts.length, text: page.body.innerText})"></iframe>""")
+            overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
+            stacked: [...page.querySelectorAll('mfrac')].map(({children: [top, bottom]}) =>
+                top.getBoundingClientRect().bottom <= bottom.getBoundingClientRect().top),
+            scripts: page.scripts.length, text: page.body.innerText})"></iframe>"""
+    )
     flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
     flags += " --disable-component-update --disable-sync --allow-file-access-from-files --dump-dom"
+    flags += " --hide-scrollbars"
     flags += " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
     dom = output(
         chromium,
@@ -116,6 +125,25 @@ def test_the_report_in_a_browser(tmp_path):
     )
     seen = json.loads(html.unescape(re.search("<body>(.*)</body>", dom, re.S)[1]))
     assert (seen["title"], seen["scripts"], seen["clipped"]) == ("y: Ridge on 4 rows", 0, [])
-    assert seen["widths"] == [680] * 5
+    assert (seen["widths"], seen["overflow"]) == ([column] * 5, 0)
+    assert set(seen["stacked"]) == {True}
     assert NAME in seen["text"]
     assert "Gauss-Jordan" in seen["text"]
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_weighted_models_report_needs_the_weights(model):
+    X, y = oracles.plain_problem(0, 20, 1)
+    fitted = model().fit(X, y, [0, 1, 2, 3] * 5)
+    with pytest.raises(p.DataError, match="sample_weight"):
+        p.report(fitted, X, y)
+    assert "X has 15 rows" in p.report(fitted, X, y, [0, 1, 2, 3] * 5)
+
+
+def test_reports_of_fits_that_leave_some_diagnostics_undefined():
+    def page(X, y):
+        return p.report(p.LinearRegression().fit(X, y), X, y)
+
+    assert "leverage" not in page([[1], [2], [3]], [2, 4, 6])
+    assert "leverage" not in page([[1], [2]], [2, 5])
+    assert "<tr><td>4<td>undefined<td>1<td>0" in page([[1], [1], [1], [2]], [1, 2, 4, 9])

@@ -14,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     arguments.add_model(parser)
     add = parser.add_argument
     add("--query", type=arguments.numbers, metavar="A,B", help="a local fit's row, as --query=-1,2")
-    add("--format", choices=("text", "markdown"), default="text")
+    add("--format", choices=("text", "markdown", "latex"), default="text")
 
 
 def run(options: Namespace) -> None:

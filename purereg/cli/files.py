@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 
 from purereg.errors import DataError
@@ -11,7 +12,11 @@ from purereg.runtime import Any
 
 MOST_BYTES = 1 << 30  # of a model or a report
 # How each kind of file that purereg writes begins, and a text that it holds.
-SIGNS = {"model": (b"{", b'"purereg"'), "report": (b"<!DOCTYPE html>", b"<h2>The working</h2>")}
+SIGNS = {
+    "model": (b"{", b'"purereg"'),
+    "report": (b"<!DOCTYPE html>", b"<h2>The working</h2>"),
+    "residuals": (b"line,fitted,", b"residual,leverage,cooks_distance,studentised"),
+}
 
 
 def read_if_kind(path: str, kind: str) -> bytes | None:
@@ -74,8 +79,8 @@ def check_outputs(source: str, outputs: dict[str, str | None]) -> None:
                 raise DataError(f"{path} holds no purereg {kind}. Delete it, or use another name.")
 
 
-def write_all(texts: dict[str, str]) -> None:
-    """Write each text to its path. No file changes until every text is safely written."""
+def write_all(texts: dict[str, Iterable[str]]) -> None:
+    """Write each text, which comes in pieces. No file changes until all are safely written."""
     import signal
 
     stops = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
@@ -93,7 +98,8 @@ def write_all(texts: dict[str, str]) -> None:
             with open(opened, "a" if place else "x", encoding="utf-8", newline="\n") as file:
                 if not place and os.path.exists(target):
                     os.chmod(drafts[target], os.stat(target).st_mode)
-                print(texts[path], end="", file=file, flush=True)
+                file.writelines(texts[path])
+                file.flush()
                 if not place:
                     os.fsync(file.fileno())
         for path, draft in drafts.items():

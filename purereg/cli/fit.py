@@ -1,17 +1,20 @@
 """purereg fit"""
 
-from __future__ import annotations
-
+import os
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
 
 from purereg.cli import arguments
 from purereg.cli.files import as_json, check_outputs, write_all
 from purereg.cli.options import build_model, table_options, whole_table, with_degrees
 from purereg.cli.terminal import note, result
+from purereg.errors import DataError
 from purereg.inference.distributions import check_level
 from purereg.inputs.data import read
 from purereg.runtime import Any
-from purereg.tables import open_table
+from purereg.tables import Table, open_table
+
+DIAGNOSES = ("fitted", "residual", "leverage", "cooks_distance", "studentised")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,40 +24,71 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--save", metavar="MODEL", help="write the model as JSON")
     add("--report", metavar="HTML", help="write a page with plots and the working")
+    add("--residuals", metavar="CSV", help="write each row's residual and influence")
     add("--json", action="store_true", help="print the result as data")
 
 
 def run(options: Namespace) -> None:
     model = build_model(options)
     check_level(options.level)
-    check_outputs(options.file, {"model": options.save, "report": options.report})
-    table: Any
+    if options.residuals and options.model != "ols":
+        raise DataError("only least squares has --residuals. Drop it, or use --model ols.")
+    outputs = {"model": options.save, "report": options.report, "residuals": options.residuals}
+    check_outputs(options.file, outputs)
     if hasattr(model, "partial_fit") and not options.report:
-        with open_table(options.file, **table_options(options)) as table:
-            with_degrees(model, options, table)
-            for block in table.blocks():
+        with open_table(options.file, **table_options(options)) as reader:
+            with_degrees(model, options, reader)
+            for block in reader.blocks():
                 model.partial_fit(block.X, block.y, block.weights)
-        note(*table.notes)
+            note(*reader.notes)
+            _show_and_write(options, model, reader, reader.blocks())
     else:
         table = whole_table(options)
         with_degrees(model, options, table)
-        model.fit(table.X, table.y, table.weights)
+        _show_and_write(options, model.fit(table.X, table.y, table.weights), table, [table])
+
+
+def _show_and_write(options: Namespace, model: Any, table: Any, blocks: Iterable[Table]) -> None:
+    """`blocks` are a second pass over the rows, which only the residuals need."""
     summary = model.summary(options.level)
     if table.skipped:
         summary.notes.append(f"Rows left out for missing values: {table.skipped}.")
-    texts = {}
+    texts: dict[str, Iterable[str]] = {}
     if options.save:
         from purereg.storage.models import dumps
 
-        texts[options.save] = dumps(model)
+        texts[options.save] = [dumps(model)]
     if options.report:
         from purereg.render.report import page
 
-        data = read(table.X, table.y, table.weights).counted()
-        texts[options.report] = page(model, summary, data)
+        data = read(table.X, table.y, table.weights)
+        texts[options.report] = [page(model, summary, data, _origin(options), table.lines)]
+    if options.residuals:
+        texts[options.residuals] = _residuals(model, blocks)
     if texts:
         write_all(texts)
     result(as_json(_as_data(options.model, summary, table)) if options.json else f"{summary}\n")
+
+
+def _origin(options: Namespace) -> dict[str, str]:
+    import hashlib
+    import shlex
+
+    digest = "unknown, since a pipe cannot be read twice"
+    if options.file != "-" and os.path.isfile(options.file):
+        with open(options.file, "rb") as file:
+            digest = hashlib.sha256(file.read()).hexdigest()
+    return {"Data": options.file, "SHA-256": digest, "Command": shlex.join(options.typed)}
+
+
+def _residuals(model: Any, blocks: Iterable[Table]) -> Iterator[str]:
+    """Lines of CSV. They hold only numbers, and an empty cell for what is undefined."""
+    fit = model._influence()
+    yield ",".join(["line", *DIAGNOSES]) + "\n"
+    for block in blocks:
+        for line, row in zip(block.lines, fit.diagnose(block.X, block.y, block.weights)):
+            cells = [line, *(getattr(row, name) for name in DIAGNOSES)]
+            yield ",".join("" if cell is None else repr(cell) for cell in cells) + "\n"
 
 
 def _as_data(method: str, summary: Any, table: Any) -> dict[str, Any]:

@@ -18,6 +18,8 @@ COMMANDS = {
     "fit": "fit a model to a table and print it",
     "predict": "apply a saved model to a table",
     "explain": "show a fit step by step",
+    "check": "judge another tool's coefficients or a saved model by the exact fit",
+    "show": "print a saved model's summary",
     "compare": "cross-validate every method on the same folds",
     "export": "write a saved model as one function",
 }
@@ -34,7 +36,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         command = commands.add_parser(name, help=purpose, formatter_class=style)
         if arguments[:1] == [name]:
             import_module("purereg.cli." + name).add_arguments(command)
-    return parser.parse_args(arguments)
+    return parser.parse_args(arguments, argparse.Namespace(typed=["purereg", *arguments]))
 
 
 def main(arguments: list[str] | None = None) -> int:

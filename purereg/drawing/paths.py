@@ -11,33 +11,28 @@ from purereg.text import number
 MOST_LINES = 60
 
 
+Rows = Sequence[Numbers]
+Points = Sequence[tuple[float, Numbers]]
+
+
 def coefficient_chart(
-    title: str,
-    names: list[str],
-    scale: str | None,
-    x_name: str,
-    points: Sequence[tuple[float, Numbers]],
+    title: str, names: list[str], scale: str | None, x_name: str, points: Points
 ) -> Chart:
     """A line for each of the largest coefficients. Each point pairs an x with all of them."""
     y_name = f"coefficient (columns scaled by {scale})" if scale else "coefficient"
     chart, x = Chart(f"{title} path", x_name, y_name), [x for x, _ in points]
-    curves = list(zip(names, zip(*[row for _, row in points])))
-    largest = sorted(range(len(curves)), key=lambda j: -max(map(abs, curves[j][1])))
+    curves = list(zip(*[row for _, row in points]))
+    largest = sorted(range(len(curves)), key=lambda j: -max(map(abs, curves[j])))
     for j in sorted(largest[:MOST_LINES]):
-        chart.line(x, curves[j][1], curves[j][0] if j in largest[:MOST_NAMED] else None)
+        chart.line(x, curves[j], names[j] if j in largest[:MOST_NAMED] else None)
     return chart
 
 
 def penalty_path(
-    title: str,
-    names: list[str],
-    scale: str | None,
-    alphas: Numbers,
-    rows: Sequence[Numbers],
-    chosen: float | None,
+    title: str, names: list[str], scale: str | None, alphas: Numbers, rows: Rows, best: float | None
 ) -> Svg:
     points = [(log(alpha), row) for alpha, row in sorted(zip(alphas, rows)) if alpha]
     chart = coefficient_chart(title, names, scale, "log λ (natural log of alpha)", points)
-    if chosen:
-        chart.mark(log(chosen), f"alpha = {number(chosen, 3)}")
+    if best:
+        chart.mark(log(best), f"alpha = {number(best, 3)}")
     return chart.svg()

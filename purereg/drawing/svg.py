@@ -17,7 +17,9 @@ MOST_POINTS = 3000
 COLOURS = ("#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 DASHES = ("", ' stroke-dasharray="7 3"')
 MOST_NAMED = 12
+TURNED = ' transform="rotate(-90)"'
 GREY = "#999999"
+DOTTED = 'stroke="#444" stroke-dasharray="2 3"'
 
 Numbers = Sequence[float]
 
@@ -81,78 +83,69 @@ def _decimal_text(value: Decimal, longest: int = 8) -> str:
 
 
 class Chart:
-    def __init__(self, title: str, x_name: str, y_name: str) -> None:
+    def __init__(
+        self, title: str, x_name: str, y_name: str, x: Numbers = (), y: Numbers = ()
+    ) -> None:
+        """x and y are the points, if there are any."""
         self.title, self.x_name, self.y_name = title, x_name, y_name
-        self.dots: tuple[Numbers, Numbers] = ([], [])
-        self.lines: list[tuple[Numbers, Numbers, str | None]] = []
-        self.bands: list[tuple[Numbers, Numbers, str]] = []
-        self.marks: list[tuple[float, str]] = []
-
-    def points(self, x: Numbers, y: Numbers) -> None:
         self.dots = x, y
+        self.shapes: list[tuple[Numbers, Numbers, str]] = []  # each with its style
+        self.marks: list[float] = []
+        self.legend: list[tuple[str, str]] = []
 
     def line(self, x: Numbers, y: Numbers, name: str | None) -> None:
-        """A line without a name is grey, and stays out of the legend."""
-        self.lines.append((x, y, name))
+        """A line without a name is grey, lies under the others, and stays out of the legend."""
+        if name is None:
+            self.shapes.insert(0, (x, y, f'fill="none" stroke="{GREY}"'))
+            return
+        lap, colour = divmod(len(self.legend), len(COLOURS))
+        style = f'fill="none" stroke="{COLOURS[colour]}" stroke-width="2"' + DASHES[lap % 2]
+        self.shapes.append((x, y, style))
+        self.legend.append((style, name))
 
     def band(self, x: Numbers, low: Numbers, high: Numbers, name: str) -> None:
-        self.bands.append(([*x, *x[::-1]], [*low, *high[::-1]], name))
+        """In the colour of the first line."""
+        style = f'fill="{COLOURS[0]}" opacity="0.18"'
+        self.shapes.append(([*x, *x[::-1]], [*low, *high[::-1]], style))
+        self.legend.append((f'{style} stroke="{COLOURS[0]}" stroke-width="10"', name))
 
     def mark(self, x: float, name: str) -> None:
         """A vertical line, for a chosen setting."""
-        self.marks.append((x, name))
+        self.marks.append(x)
+        self.legend.append((DOTTED, name))
 
     def svg(self) -> Svg:
-        has_legend = self.bands or self.marks or any(name for _, _, name in self.lines)
-        right = WIDTH - (LEGEND_WIDTH + 10 if has_legend else 30)
-        shapes = [self.dots] + [shape[:2] for shape in self.lines + self.bands]
-        x = Axis([v for xs, _ in shapes for v in xs] + [v for v, _ in self.marks], LEFT, right)
-        y = Axis([v for _, ys in shapes for v in ys], BOTTOM, TOP)
-        drawn, legend = [], []
-        for xs, ys, name in self.bands:
-            style = f'fill="{COLOURS[0]}" fill-opacity="0.18"'
-            drawn.append(f'<path d="{_trace(xs, ys, x, y)}Z" {style}/>')
-            legend.append((f'stroke="{COLOURS[0]}" stroke-opacity="0.18" stroke-width="10"', name))
-        drawn += _dots(self.dots, x, y)
-        named = 0
-        for xs, ys, label in sorted(self.lines, key=lambda line: line[2] is not None):
-            style = f'stroke="{GREY}"'
-            if label is not None:
-                lap, colour = divmod(named, len(COLOURS))
-                style = f'stroke="{COLOURS[colour]}" stroke-width="2"' + DASHES[lap % 2]
-                legend.append((style, label))
-                named += 1
-            drawn.append(f'<path d="{_trace(xs, ys, x, y)}" fill="none" {style}/>')
-        for value, name in self.marks:
-            style = 'stroke="#444" stroke-dasharray="2 3"'
-            drawn.append(f'<path d="M{x.pixel(value):.1f} {TOP}V{BOTTOM}" {style}/>')
-            legend.append((style, name))
-        for i, (style, name) in enumerate(legend):
+        right = WIDTH - (LEGEND_WIDTH + 10 if self.legend else 30)
+        x = Axis([*self.dots[0], *self.marks, *(v for s in self.shapes for v in s[0])], LEFT, right)
+        y = Axis([*self.dots[1], *(v for s in self.shapes for v in s[1])], BOTTOM, TOP)
+        drawn = self._frame(x, y, right) + _dots(self.dots, x, y)
+        drawn += [f'<path d="{_trace(xs, ys, x, y)}" {style}/>' for xs, ys, style in self.shapes]
+        drawn += [f'<path d="M{x.pixel(v):.1f} {TOP}V{BOTTOM}" {DOTTED}/>' for v in self.marks]
+        for i, (style, name) in enumerate(self.legend):
             top = TOP + 10 + 20 * i
             drawn.append(f'<path d="M{right + 10} {top}h22" {style}/>')
-            drawn.append(f'<text x="{right + 37}" y="{top + 4}">{_shortened(name, 18)}</text>')
-        return picture(WIDTH, self.title, self._frame(x, y, right) + drawn)
+            drawn.append(_text(right + 37, top + 4, _shortened(name, 18), 'class="key"'))
+        return picture(WIDTH, self.title, drawn)
 
     def _frame(self, x: Axis, y: Axis, right: int) -> list[str]:
-        middle, grid = (LEFT + right) // 2, 'stroke="#e6e6e6"'
-        parts = [f'<text x="{LEFT}" y="24" font-size="16">{_shortened(self.title, 66)}</text>']
+        grid, centred = 'stroke="#e6e6e6"', 'text-anchor="middle"'
+        parts = [_text(LEFT, 24, _shortened(self.title, 66), 'font-size="16"')]
         for pixel, label in x.labels():
             parts.append(f'<path d="M{pixel:.1f} {TOP}V{BOTTOM}" {grid}/>')
-            parts.append(
-                f'<text x="{pixel:.1f}" y="{BOTTOM + 17}" text-anchor="middle">{label}</text>'
-            )
+            parts.append(_text(pixel, BOTTOM + 17, label, centred))
         for pixel, label in y.labels():
             parts.append(f'<path d="M{LEFT} {pixel:.1f}H{right}" {grid}/>')
-            parts.append(
-                f'<text x="{LEFT - 6}" y="{pixel + 4:.1f}" text-anchor="end">{label}</text>'
-            )
-        centred = 'text-anchor="middle" font-size="13"'
-        turned = f'transform="translate(16 {(TOP + BOTTOM) // 2}) rotate(-90)"'
+            parts.append(_text(LEFT - 6, pixel + 4, label, 'text-anchor="end"'))
+        centred += ' font-size="13"'
         return parts + [
             f'<path d="M{LEFT} {TOP}V{BOTTOM}H{right}" fill="none" stroke="#444"/>',
-            f'<text x="{middle}" y="{BOTTOM + 40}" {centred}>{x.title(self.x_name)}</text>',
-            f"<text {turned} {centred}>{y.title(self.y_name)}</text>",
+            _text((LEFT + right) / 2, BOTTOM + 40, x.title(self.x_name), centred),
+            _text(-(TOP + BOTTOM) / 2, 16, y.title(self.y_name), centred + TURNED),
         ]
+
+
+def _text(x: float, y: float, markup: str, style: str) -> str:
+    return f'<text x="{x:.4g}" y="{y:.4g}" {style}>{markup}</text>'
 
 
 def picture(width: int, title: str, parts: list[str]) -> Svg:
@@ -174,8 +167,8 @@ def _trace(xs: Numbers, ys: Numbers, x: Axis, y: Axis) -> str:
 
 def _dots(dots: tuple[Numbers, Numbers], x: Axis, y: Axis) -> list[str]:
     """Points that share a cell are drawn once, darker. Unlike sampling, that loses no outlier."""
-    cells = Counter((round(a), round(b)) for a, b in _pixels(*dots, x, y))
-    pixels, size = cells, 1
+    pixels = Counter((round(a), round(b)) for a, b in _pixels(*dots, x, y))
+    cells, size = pixels, 1
     while len(cells) > MOST_POINTS:
         size, cells = size + 1, Counter()
         for (a, b), count in pixels.items():
@@ -183,7 +176,7 @@ def _dots(dots: tuple[Numbers, Numbers], x: Axis, y: Axis) -> list[str]:
     shades: dict[int, list[str]] = {}
     for (a, b), count in cells.items():
         shades.setdefault(min(count.bit_length(), 6), []).append(f"M{a} {b}h0")
-    faintest = 0.55 if len(cells) < 500 else 0.3
+    faintest = 0.55 if len(cells) < 500 else 0.42
     return [
         f'<path d="{"".join(moves)}" stroke="#33475b" stroke-width="{max(size, 5)}" '
         f'stroke-linecap="round" stroke-opacity="{min(faintest + 0.13 * (shade - 1), 1):.2f}"/>'

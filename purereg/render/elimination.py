@@ -2,117 +2,68 @@
 
 from __future__ import annotations
 
-from purereg import matrix
+from itertools import accumulate
+
 from purereg.errors import SingularMatrixError
 from purereg.exact import Ratio
-from purereg.render.document import MOST_COLUMNS, Document
-from purereg.runtime import Any, Matrix, Vector
+from purereg.matrix import gauss_jordan, whole_multiple
+from purereg.render.document import Document, as_typed
+from purereg.runtime import Matrix
 
 EVERY_STEP = 4  # unknowns up to which each row operation gets its tableau
-EVERY_PIVOT = 16  # unknowns up to which exact elimination is run to the end
-FIRST_PIVOTS = 2
+MOST_UNKNOWNS = 16  # past which exact elimination is too slow to watch
 
 
-class _SeenEnoughError(Exception):
-    pass
+def eliminate(page: Document, parts: dict[str, Matrix], names: list[str]) -> list[Matrix] | None:
+    """Reduce [A | B | …] to [I | A⁻¹B | …], and return those parts. None if A is singular.
 
+    `parts` has each matrix under its label, and `names` are those of A's columns. The classroom's
+    `rows` are multiples of the rows of the integer `tableau`, which is what really gets reduced.
+    """
+    label, size = next(iter(parts)), len(names)
+    rows = [[as_typed(entry) for row in line for entry in row] for line in zip(*parts.values())]
+    ends = list(accumulate([0] + [len(part[0]) for part in parts.values()]))
+    tableau, multiple = whole_multiple(rows)
+    factors: list[str] = []  # of the determinant
 
-class Recorder:
-    """Row i of the classroom tableau is the integer row divided by divisors[i]."""
+    def in_parts() -> list[Matrix]:
+        return [[row[start:end] for row in rows] for start, end in zip(ends, ends[1:])]
 
-    def __init__(self, page: Document, A: list[list[int]], b: list[int], denominator: int) -> None:
-        self.page, self.size = page, len(A)
-        self.tableau = [
-            [*row, *(denominator * one for one in ones), value]
-            for row, ones, value in zip(A, matrix.identity(len(A)), b)
-        ]
-        self.divisors = [Ratio(denominator)] * len(A)
-        self.before = list(self.tableau)
-        self.pivots: list[Ratio] = []
-        self.growth = Ratio(1)
-        self.previous = 1
-
-    def row(self, i: int) -> list[Ratio]:
-        return [Ratio(entry) / self.divisors[i] for entry in self.tableau[i]]
-
-    def show(self, label: str) -> None:
-        rows, size = [self.row(i) for i in range(min(self.size, 12))], self.size
-        blocks = [
-            [row[start:end] for row in rows] for start, end in ((0, size), (size, -1), (-1, None))
-        ]
-        self.page.matrix(label, *blocks, height=size)
-
-    def observe(self, k: int, i: int) -> None:
-        number = self.page.number
+    def observe(k: int, i: int) -> None:
+        """Row i has just been changed, to deal with column k."""
+        if not rows[k][k]:
+            below = next(j for j in range(k, size) if rows[j][k])
+            rows[k], rows[below] = rows[below], rows[k]
+            factors.append("(−1, for a swap)")
+            page.matrix(f"R{k + 1} ↔ R{below + 1}, since a pivot cannot be 0", *in_parts())
+        entry = f"({page.number(rows[i][k])})"
         if i == k:
-            if self.size > EVERY_PIVOT and k == FIRST_PIVOTS:
-                raise _SeenEnoughError
-            pivot = self.tableau[k][k]
-            self.pivots.append(Ratio(pivot) / self.divisors[k])
-            self.divisors[k] = Ratio(pivot)
-            self.growth, self.previous = Ratio(pivot, self.previous), pivot
-            self.before = list(self.tableau)
-            step = f"R{k + 1} ← R{k + 1} ÷ ({number(self.pivots[-1])})"
-        else:
-            factor = Ratio(self.before[i][k]) / self.divisors[i]
-            self.divisors[i] = (self.divisors[i] * self.growth).reduced()
-            step = f"R{i + 1} ← R{i + 1} − ({number(factor)})·R{k + 1}"
-        if self.size <= EVERY_STEP:
-            self.show(step)
-        elif i == self.size - 1 - (k == self.size - 1) and (k < FIRST_PIVOTS or k == self.size - 1):
-            self.show(
-                f"R{k + 1} ← R{k + 1} ÷ ({number(self.pivots[-1])}), then column {k + 1} is cleared"
-            )
+            factors.append(entry)
+        # A row that has had no pivot yet still carries the multiple that made it whole.
+        rows[i] = [Ratio(v, tableau[k][k] * (multiple if i > k else 1)) for v in tableau[i]]
+        if size <= EVERY_STEP:
+            operation = f"÷ {entry}" if i == k else f"− {entry}·R{k + 1}"
+            page.matrix(f"R{i + 1} ← R{i + 1} {operation}", *in_parts())
+        elif (k, i) in ((0, size - 1), (1, size - 1), (size - 1, size - 2)):  # a column is done
+            page.matrix(f"R{k + 1} ← R{k + 1} ÷ {factors[-1]}, and clear its column", *in_parts())
 
-
-def eliminate(
-    page: Document, A: Matrix, b: Vector, label: str, names: list[str], solve: Any
-) -> list[Ratio] | None:
-    """Show the solution of A·w = b. None if a pivot vanishes. `solve` finishes a large one."""
     page.heading("Gauss-Jordan elimination")
-    (*rows, right), denominator = matrix.whole_multiple([*A, b])
-    recorder, size = Recorder(page, rows, right, denominator), len(A)
-    recorder.show(f"Start from [{label} | I | right side]")
+    page.matrix(f"Start from [{' | '.join(parts)}]", *in_parts())
     try:
-        determinant = matrix.gauss_jordan(recorder.tableau, True, recorder.observe)
-        inverse = [recorder.row(i)[size:-1] for i in range(size)]
-        solution = [Ratio(row[-1], determinant) for row in recorder.tableau]
+        determinant = Ratio(gauss_jordan(tableau, observe=observe), multiple**size)
     except SingularMatrixError as error:
-        _show_dependence(page, error.combination, names)
-        return None
-    except _SeenEnoughError:
-        page.say(f"The other {size - FIRST_PIVOTS} pivots go the same way.")
-        try:
-            *columns, solution = matrix.transpose(
-                solve(A, matrix.transpose([*matrix.identity(size)[: MOST_COLUMNS + 1], b]), True)
-            )
-        except SingularMatrixError as error:
-            _show_dependence(page, error.combination, names)
-            return None
-        inverse = matrix.transpose(columns)
-    else:
-        page.heading("The determinant")
+        *weights, last = error.combination
+        terms = [f"({page.number(Ratio(-w, last))})·{n}" for w, n in zip(weights, names) if w]
         page.say(
-            f"det({label}) is the product of the pivots: "
-            + " × ".join(f"({page.number(pivot)})" for pivot in recorder.pivots)
-            + f" = {page.number(Ratio(determinant, denominator**size))}. It is not zero, so the "
-            "inverse exists."
+            f"Pivot {len(weights) + 1} is 0, and no row below can take its place. So the "
+            "determinant is 0, and there is no inverse and no single solution. In every row, "
+            f"{names[len(weights)]} = {' + '.join(terms) or 0}."
         )
-    page.heading("The inverse")
-    page.matrix(f"({label})⁻¹", inverse)
-    return solution
-
-
-def _show_dependence(page: Document, combination: list[int], names: list[str]) -> None:
-    last = len(combination) - 1
-    parts = [
-        f"({page.number(Ratio(-weight, combination[-1]))})·{name if name != 'intercept' else 1}"
-        for weight, name in zip(combination[:-1], names)
-        if weight
-    ]
+        return None
     page.heading("The determinant")
-    page.say(
-        f"Pivot {last + 1}, which belongs to {names[last]}, is 0. So the determinant is 0, and "
-        f"there is no inverse. In every row, {names[last]} = {' + '.join(parts) or 0}, so the data "
-        "cannot tell their effects apart."
-    )
+    product = f"{' × '.join(factors)} = {page.number(determinant)}"
+    page.say(f"det({label}) is the product of the pivots: {product}. So the inverse exists.")
+    if "I" in parts:
+        page.heading("The inverse")
+        page.matrix(f"({label})⁻¹", in_parts()[1])
+    return in_parts()

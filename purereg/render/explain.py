@@ -1,186 +1,202 @@
-"""A fit worked through step by step, from the rows to the coefficients."""
+"""A fit or a matrix worked through step by step."""
 
-from __future__ import annotations
-
-from fractions import Fraction
+from contextlib import suppress
 from typing import Any
 
-from purereg.errors import DataError, SingularMatrixError, brief, choice
+from purereg import matrix
+from purereg.errors import DataError, SingularMatrixError, as_rows, brief, choice, listing
 from purereg.estimators.base import Model, sums_of
-from purereg.estimators.lasso import LassoSolver
-from purereg.estimators.local import LocalRegression
-from purereg.estimators.penalised import PenalisedSolution
-from purereg.estimators.stagewise import ForwardStagewise, StagewiseSolution, Steps
+from purereg.estimators.folds import plan, split_sums
+from purereg.estimators.penalised import unpenalised
 from purereg.estimators.validation import unfitted_copy
 from purereg.exact import EXACT, Ratio
-from purereg.inputs.data import Data, read, read_features
+from purereg.inputs.data import Data, read, read_features, read_vector
 from purereg.irrational import sqrt
 from purereg.methods.locally_weighted import WEIGHT_BITS, gaussian_weights
-from purereg.render.document import MOST_ROWS, Document, Explanation
-from purereg.render.elimination import EVERY_STEP
-from purereg.render.sections import (
-    names_of,
-    residual_products,
-    show_check,
-    show_coefficients,
-    show_normal_equations,
-    show_rows,
-)
+from purereg.render.document import MOST_COLUMNS, MOST_ROWS, Document, as_typed
+from purereg.render.elimination import EVERY_STEP, MOST_UNKNOWNS, eliminate
+from purereg.render.formats import Explanation, explanation
+from purereg.render.sections import Sections, typed_data
 from purereg.sums.centred import CentredSums
 from purereg.sums.design import Design
-from purereg.sums.problem import Problem
+from purereg.sums.problem import Problem, rss
 from purereg.text import number
 
-MOST_TRIALS = 20  # stagewise steps shown in full; of a longer path, the first and last few
+MOST_TRIALS = 20  # stagewise steps shown in full; of a longer path, only the first three
+MOST_TYPED_CELLS = 50_000  # past this, nobody checks the sums by hand, so floats stay floats
 
 
 def explain(
-    model: Any, X: Any, y: Any, sample_weight: Any = None, query: Any = None, format: str = "text"
+    model: Any,
+    X: Any,
+    y: Any = None,
+    sample_weight: Any = None,
+    query: Any = None,
+    format: str = "text",
 ) -> Explanation:
     """How `model`'s method fits these rows. The model is not changed, and need not be fitted.
 
-    `query` is the row at which a local fit is shown; by default, the first. `format` is "text"
-    or "markdown". Singular data is explained, not refused.
+    `model` may also be `matrix.inverse`, `matrix.determinant` or `matrix.solve`, with X and y as
+    its arguments. `query` is the row at which a local fit is shown; by default, the first.
+    `format` is "text", "markdown" or "latex". Singular data is explained, not refused.
     """
-    choice(format, "format", ("text", "markdown"))
-    if not isinstance(model, Model):
-        raise DataError(f"model is {brief(model)}. Pass a model, such as LinearRegression().")
-    return work_through(model, read(X, y, sample_weight).counted(), query).finished(
-        format == "markdown"
-    )
+    choice(format, "format", ("text", "markdown", "latex"))
+    if isinstance(model, Model):
+        page = work_through(unfitted_copy(model), read(X, y, sample_weight), query)
+    elif model is matrix.inverse or model is matrix.determinant or model is matrix.solve:
+        page = _work_matrix(model, as_rows(X, "A"), y)
+    else:
+        raise DataError(f"model is {brief(model)}. Pass a model, or one of matrix's functions.")
+    return explanation(page, format)
 
 
-def work_through(model: Any, data: Data, query: Any = None, is_fitted: bool = False) -> Document:
-    """With `is_fitted`, the model has been fitted to this very data."""
-    fitted, refusal = model if is_fitted else unfitted_copy(model), None
+def work_through(model: Any, data: Data, query: Any = None) -> Document:
+    """A model that is fitted must have been fitted to this very data. Any other is fitted now."""
+    fit, refusal = model._result, None
+    posed, solve = (fit.problem, None) if fit else model._pose(data)
     try:
-        result = fitted._fitted() if is_fitted else fitted._finish(fitted._pose(data))._result
-        posed = result.problem
+        fit = fit or model._finish((posed, solve))._result
     except SingularMatrixError as error:
-        refusal, posed = error, fitted._pose(data)[0]
-    is_small = len(data.rows) <= MOST_ROWS and len(posed.columns) <= EVERY_STEP
-    page = Document(is_small and (bool(refusal) or not isinstance(model, LocalRegression)))
-    if is_small or (refusal and len(data.rows) * len(posed.columns) < 50000):
-        data = _as_typed(data)
+        refusal = error
+    size, alpha = len(posed.columns), getattr(fit, "alpha", 0)
+    page = Document([*data.rows[:MOST_ROWS], data.y[:MOST_ROWS], data.weights or [], [alpha]])
+    page.fractions = posed.moments.count <= MOST_ROWS and size <= EVERY_STEP
+    if size <= MOST_UNKNOWNS and size * len(data.rows) <= MOST_TYPED_CELLS:
+        data, alpha = typed_data(data), as_typed(alpha)
     problem = Problem(sums_of(data, posed.moments.degree), posed.intercept, posed.scale)
-    if refusal and problem.columns == [0]:
-        problem.columns = list(range(problem.size))  # to show why a constant cannot serve
-    show_rows(page, model.title, problem, data)
+    # If only the intercept is left, all the columns are needed to show why.
+    problem.columns = posed.columns if posed.columns != [0] else list(range(posed.size))
+    show = Sections(page, problem, data.counted())
+    page.heading(f"{model.title}: the data")
+    show.rows()
     if refusal:
-        if show_normal_equations(page, problem, Ratio(0)):
+        if show.normal_equations(Ratio(0)):
             page.say("The determinant is not quite 0, but rounding the inputs could make it so.")
         page.say(f"purereg refuses this fit: {refusal}")
-    elif isinstance(fitted, LocalRegression):
-        _show_local(page, fitted, data, query)
-    elif isinstance(fitted, ForwardStagewise):
-        _show_stagewise(page, problem, result)
-    elif getattr(result, "alpha", 0) and fitted.solver is LassoSolver:
-        _show_lasso(page, problem, data, result)
+    elif hasattr(fit, "smoother"):
+        _show_local(page, model, query)
+    elif hasattr(fit, "moves"):
+        _show_stagewise(show, fit)
+    elif alpha and model.title == "Lasso":
+        _show_lasso(show, model, Ratio.of(alpha))
     else:
-        alpha = getattr(result, "alpha", 0)
-        penalty = _typed(alpha) if is_small else Ratio.of(alpha)
-        solution = show_normal_equations(page, problem, penalty) or result.exact
-        show_coefficients(page, problem, solution, result)
-        show_check(page, problem, data, solution, penalty)
+        _show_linear(show, fit, Ratio.of(alpha))
+    if hasattr(fit, "alphas"):
+        with suppress(DataError):  # splits that came from a generator are gone
+            _show_fold(page, model, data, Ratio.of(alpha))
     return page
 
 
-def _typed(value: Any) -> Ratio:
-    """0.1 as one tenth, not as the float nearest to it."""
-    return Ratio.of(Fraction(repr(float(value))) if isinstance(value, float) else value)
+def _work_matrix(function: Any, A: Any, b: Any) -> Document:
+    if len(A) > MOST_COLUMNS:
+        raise DataError(f"A has {len(A)} rows. Pass at most {MOST_COLUMNS} to have it explained.")
+    with suppress(SingularMatrixError):
+        matrix.inverse(A, exact=True)  # for its checks of A
+    parts = {"A": A, "I": matrix.identity(len(A))} if function is matrix.inverse else {"A": A}
+    if function is matrix.solve:
+        parts["b"] = matrix.transpose([read_vector(b, "b", len(A), "A")])
+        matrix.check_entries(parts["b"], "b")
+    page = Document([row for part in parts.values() for row in part])
+    reduced = eliminate(page, parts, [f"column {j + 1}" for j in range(len(A))])
+    if reduced and function is matrix.solve:
+        page.matrix("The solution of Ax = b is the last column of the tableau:", reduced[1])
+    return page
 
 
-def _as_typed(data: Data) -> Data:
-    rows = [[_typed(value) for value in row] for row in data.rows]
-    weights = data.weights and [_typed(weight) for weight in data.weights]
-    return Data(rows, [_typed(value) for value in data.y], weights, data.schema, data.widths)
+def _show_linear(show: Sections, fit: Any, alpha: Ratio) -> None:
+    """Least squares, or ridge."""
+    reduced = show.normal_equations(alpha)
+    w = show.problem.placed([value for (value,) in reduced[2]]) if reduced else fit.exact
+    show.coefficients(w, fit.rounded)
+    if reduced and alpha:
+        balance = [alpha * square * w[j] for square, j in zip(show.penalty_factors, show.names)]
+        show.check(w, "At ridge's optimum, the penalty balances the residuals.", "λDw", balance)
+    elif reduced:
+        show.check(w, "At the optimum, r is at right angles to each column.", "ideal", [0] * len(w))
+        if show.count > len(show.names):
+            show.standard_errors(reduced[1], w)
 
 
-def _show_local(page: Document, model: LocalRegression, data: Data, query: Any) -> None:
-    fit = model._fitted()
-    smoother, problem = fit.smoother, fit.problem
+def _show_lasso(show: Sections, model: Any, alpha: Ratio) -> None:
+    problem, w = show.problem, model.solver(show.problem, 1).at(alpha)
+    show.coefficients(w, model._result.rounded)
+    if len(show.names) <= MOST_UNKNOWNS:
+        limit = alpha * problem.moments.total_weight()
+        rule = (
+            f"With alpha = {show.page.number(alpha)}, a column has the limit λ = n·alpha·scale. At "
+            "the optimum, Xᵀr is ±λ with the sign of w, or is within the limit where w is 0."
+        )
+        show.check(w, rule, "λ", [limit * sqrt(square) for square in show.penalty_factors])
+
+
+def _show_fold(page: Document, model: Any, data: Data, alpha: Ratio) -> None:
+    """The first split of cross-validation, at the penalty that was chosen."""
+    fit, (data, splits) = model._result, plan(data, model.cv, model.random_state)
+    [(train, test)], rows = split_sums(data, splits[:1], model.degree), splits[0][1]
+    problem = Problem(train, fit.problem.intercept, fit.problem.scale)
+    w = model.solver(problem, 1).at(alpha) if alpha else unpenalised(problem)
+    page.heading("One fold of cross-validation")
+    page.say(
+        f"Split 1 of {len(splits)} holds out these rows: {listing([str(i + 1) for i in rows])}. "
+        f"With alpha = {page.number(alpha)}, the {train.count} training rows give w = "
+        f"({listing([page.number(w[j]) for j in problem.columns])}). On the held-out rows:"
+    )
+    Sections(page, problem, data.take(rows)).residuals(w)
+    page.say(
+        f"The mean of r² is {page.number(rss(w, test) / test.total_weight())}. Over all splits "
+        f"it averages {number(min(fit.mean_errors))}, the least for the {len(fit.alphas)} "
+        "penalties that were tried. That is why this penalty was chosen."
+    )
+
+
+def _show_local(page: Document, model: Any, query: Any) -> None:
+    fit, smoother, data = model._result, model._result.smoother, model._result.smoother.data
     asked = read_features([data.rows[0] if query is None else query], data.schema)
-    row, design = asked.rows[0], Design(asked, problem.moments.terms)
+    design = Design(asked, fit.problem.moments.terms)
     parts = zip(design.columns, smoother.design.units, design.units)
     squares = smoother.squared_distances([Ratio(v * own, unit) for (v,), own, unit in parts])
     exponents = smoother.exponents(squares, fit.bandwidth / smoother.spread)
-    weights = gaussian_weights(exponents, WEIGHT_BITS[0])
-    top, near = max(weights), sorted((-w, i) for i, w in enumerate(weights) if w)
+    kernel = [Ratio(w, 1 << WEIGHT_BITS[0]) for w in gaussian_weights(exponents, WEIGHT_BITS[0])]
+    near = sorted((i for i, w in enumerate(kernel) if w), key=exponents.__getitem__)
+    page.fractions = False  # the weights are irrational
     page.heading("The weights")
     page.say(
-        f"The query is q = ({', '.join(page.number(value) for value in row)}). Row i gets the "
-        f"weight exp(−‖xᵢ − q‖²/(2k²)), with k = {number(model.bandwidth_)}"
-        f"{f' on features scaled by {problem.scale}' if problem.scale else ''}. "
-        "Only ratios matter, so "
-        f"weights are given against the nearest row's. {len(near)} rows weigh enough to count, "
-        "and these weigh most."
+        f"The query is q = ({', '.join(map(page.number, asked.rows[0]))}). Row i gets the weight "
+        f"exp(−‖xᵢ − q‖²/(2k²)), with k = {number(model.bandwidth_)}{_scaling(fit.problem)}. "
+        "Only ratios matter, so the nearest row's counts as 1. These rows weigh most."
     )
-    page.table(
-        ["row", "y", "weight"],
-        [
-            [str(i + 1), page.number(data.y[i]), page.number(Ratio(-w, top))]
-            for w, i in near[:MOST_ROWS]
-        ],
-    )
-    kept = data.take([i for _, i in near])
-    kept.weights = [
-        Ratio(-w, top) * own for (w, _), own in zip(near, kept.weights or [1] * len(near))
-    ]
-    local = Problem(sums_of(kept, 1), problem.intercept, None)
-    local.moments.precisions = [EXACT] * len(row)  # the columns were judged before weighting
-    local.without_dependence(Problem.least_squares)
-    solution = show_normal_equations(page, local, Ratio(0))
-    if solution:
-        show_coefficients(page, local, solution, None)
+    page.table(["row", "y", "weight"], [[i + 1, data.y[i], kernel[i]] for i in near[:MOST_ROWS]])
+    kept = data.take(near)
+    kept.weights = [kernel[i] * (data.weights[i] if data.weights else 1) for i in near]
+    local = Problem(sums_of(kept, 1), fit.problem.intercept, None)
+    local.moments.precisions = [EXACT] * len(design.variables)  # judged before the weighting
+    w, show = local.without_dependence(Problem.least_squares), Sections(page, local, kept)
+    show.normal_equations(Ratio(0))
+    show.coefficients(w, [value.rounded() for value in w])
     page.say(f"The prediction is q·w = {model._predict(asked)[0]!r}.")
 
 
-def _show_stagewise(page: Document, problem: Problem, walk: StagewiseSolution) -> None:
-    sums, moves, names = CentredSums(problem), walk.moves, problem.moments.term_names()
-    steps = Steps(sums, _typed(walk.step))
-    ZtZ, Ztr = steps.ZtZ, steps.Zty
-    below = steps.rss_unit
-    rss = sums.entry(-1, -1) * steps.unit**2
-    page.fractions = False
+def _show_stagewise(show: Sections, walk: Any) -> None:
+    page, sums, moves = show.page, CentredSums(show.problem), walk.moves
+
+    def rss_after(taken: list[int]) -> str:
+        counts = [taken.count(j) - taken.count(-j) for j in sums.columns]
+        slopes = [(Ratio(n) * walk.step / s).reduced() for n, s in zip(counts, sums.scales)]
+        return number(rss(sums.with_intercept(slopes), show.problem.moments).rounded(), 9)
+
     page.heading("The moves")
     page.say(
-        f"All coefficients start at 0, with RSS {page.number(Ratio(rss, below))}. Each step tries "
-        f"±{number(walk.step)} on every coefficient"
-        f"{f' of the columns scaled by {problem.scale}' if problem.scale else ''}, "
-        f"and takes the first move with the least RSS. There are {len(moves)} steps."
+        f"From w = 0, with RSS {rss_after([])}, each step tries ±{number(walk.step)} on every "
+        f"coefficient{_scaling(show.problem)}. It takes the first move with the least RSS."
     )
-    for count, move in enumerate(moves, 1):
-        j, direction = sums.columns.index(abs(move)), 1 if move > 0 else -1
-        if len(moves) <= MOST_TRIALS or count <= 3 or count > len(moves) - 2:
-            page.say(f"Step {count} moves {names[abs(move)]} {'up' if move > 0 else 'down'}.")
-            trials = [
-                [names[term]]
-                + [number(Ratio(rss + ZtZ[i][i] + d * Ztr[i], below).rounded(), 9) for d in (2, -2)]
-                for i, term in enumerate(sums.columns)
-            ]
-            page.table(["", "RSS after a step down", "RSS after a step up"], trials)
-        elif count == 4:
-            page.say(f"Steps 4 to {len(moves) - 2} go the same way.")
-        rss += ZtZ[j][j] - 2 * direction * Ztr[j]
-        Ztr = [product - direction * change for product, change in zip(Ztr, ZtZ[j])]
-    page.say(f"The RSS is least after step {walk.best}.")
-    show_coefficients(page, walk.problem, walk.exact, None)
+    for done, move in enumerate(moves if len(moves) <= MOST_TRIALS else moves[:3]):
+        page.say(f"Step {done + 1} moves {show.names[abs(move)]} {'up' if move > 0 else 'down'}.")
+        tried = sorted({*sums.columns[:MOST_ROWS], abs(move)})
+        rows = [[show.names[j], *(rss_after([*moves[:done], m]) for m in (-j, j))] for j in tried]
+        page.table(["", "RSS after a step down", "RSS after a step up"], rows)
+    page.say(f"There are {len(moves)} steps in all. The RSS is least after step {walk.best}.")
+    show.coefficients(walk.exact, walk.rounded)
 
 
-def _show_lasso(page: Document, problem: Problem, data: Data, actual: PenalisedSolution) -> None:
-    alpha = _typed(actual.alpha)
-    solution = LassoSolver(problem, 1).at(alpha)
-    show_coefficients(page, problem, solution, actual)
-    page.heading("The check")
-    page.say(
-        f"With alpha = {page.number(alpha)}, column j has the limit λⱼ = n·alpha·scaleⱼ. These "
-        "coefficients are the optimum because xⱼᵀr = ±λⱼ, with the coefficient's sign, wherever it "
-        "is not 0, and |xⱼᵀr| ≤ λⱼ wherever it is."
-    )
-    limit = alpha * problem.moments.total_weight()
-    rows, pulls = [], residual_products(problem, data, solution)[1]
-    for j, name, pull in zip(problem.columns, names_of(problem), pulls):
-        if j:
-            values = (solution[j], pull, limit * sqrt(problem.squared_scale(j)))
-            rows.append([name, *map(page.number, values)])
-    page.table(["", "w", "xⱼᵀr", "λⱼ"], rows)
+def _scaling(problem: Problem) -> str:
+    return f", for columns scaled by {problem.scale}" if problem.scale else ""

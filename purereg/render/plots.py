@@ -7,9 +7,8 @@ from typing import Any
 
 from purereg.drawing.paths import coefficient_chart
 from purereg.drawing.svg import WIDTH, Chart, Svg, picture
-from purereg.errors import DataError, as_list
+from purereg.errors import DataError, as_list, finite
 from purereg.estimators.bandwidth import seeded_rows
-from purereg.estimators.least_squares import LinearRegression
 from purereg.estimators.local import LocalRegression
 from purereg.estimators.paths import Path
 from purereg.estimators.stagewise import ForwardStagewise
@@ -26,10 +25,10 @@ def fit(model: Any, X: Any, y: Any) -> Svg:
     """The data and the fitted curve, for one feature. Least squares adds its confidence band."""
     data = _rows(model, X, y)
     chart, grid, queries = _scatter(model.title, data)
-    if isinstance(model, LinearRegression) and model._influence().df:
+    chart.line(grid, model.predict(queries), "fitted")
+    if hasattr(model, "confidence_interval") and model._influence().df:
         low, high = zip(*model.confidence_interval(queries))
         chart.band(grid, low, high, "95% confidence")
-    chart.line(grid, model.predict(queries), "fitted")
     return chart.svg()
 
 
@@ -38,7 +37,6 @@ def local(
 ) -> Svg:
     """The data and a local regression curve for each bandwidth, for one feature."""
     data = read(X, y, sample_weight)
-    data.check()
     chart, grid, queries = _scatter("Local regression", data)
     for bandwidth in as_list(bandwidths, "bandwidths"):
         model = LocalRegression(bandwidth, scale=scale)
@@ -68,10 +66,7 @@ def cv_error(model: Any) -> Svg:
         raise DataError("this model chose nothing by cross-validation. Use RidgeCV or LassoCV.")
     x = [log(setting) for setting, _ in pairs if setting]
     errors = [sqrt(error) for setting, error in pairs if setting]
-    chart = Chart(
-        "Cross-validation error", f"natural log of {name}", "root mean squared test error"
-    )
-    chart.points(x, errors)
+    chart = Chart("Cross-validation error", f"natural log of {name}", "test RMSE", x, errors)
     chart.line(x, errors, "test error")
     if best:
         chart.mark(log(best), f"{name} = {number(best, 3)}")
@@ -81,8 +76,8 @@ def cv_error(model: Any) -> Svg:
 def residuals(model: Any, X: Any, y: Any) -> Svg:
     """Actual minus fitted, against fitted."""
     target, actual, fitted, remark = _predicted(model, X, y)
-    chart = Chart("Residuals" + remark, f"fitted {target}", "actual − fitted")
-    chart.points(fitted, [a - f for a, f in zip(actual, fitted)])
+    errors = [a - f for a, f in zip(actual, fitted)]
+    chart = Chart("Residuals" + remark, f"fitted {target}", "actual − fitted", fitted, errors)
     chart.line([min(fitted), max(fitted)], [0, 0], None)
     return chart.svg()
 
@@ -90,9 +85,8 @@ def residuals(model: Any, X: Any, y: Any) -> Svg:
 def fitted_against_actual(model: Any, X: Any, y: Any) -> Svg:
     """A perfect model would put every point on the diagonal."""
     target, actual, fitted, remark = _predicted(model, X, y)
-    chart = Chart("Fitted against actual" + remark, f"actual {target}", f"fitted {target}")
-    chart.points(actual, fitted)
-    ends = [min(actual), max(actual)]
+    title, ends = "Fitted against actual" + remark, [min(actual), max(actual)]
+    chart = Chart(title, f"actual {target}", f"fitted {target}", actual, fitted)
     chart.line(ends, ends, None)
     return chart.svg()
 
@@ -106,21 +100,14 @@ def _rows(model: Any, X: Any, y: Any) -> Data:
     data = read(X, y, None, model._schema())
     if not data.rows:
         raise DataError("there is nothing to plot. Pass at least one row.")
-    if not all(map(isfinite, _plain(data.y, data))):
-        data.check()
-        raise DataError("y is too large for a float, so it cannot be plotted. Rescale it.")
     return data
 
 
-def _plain(values: Any, data: Data) -> list[float]:
-    try:
-        return [
-            v if type(v) in (float, int) and abs(v) < 1e308 else Ratio.of(v).rounded()
-            for v in values
-        ]
-    except (TypeError, ValueError, OverflowError):
-        data.check()
-        raise
+def _floats(values: Any, name: str) -> list[float]:
+    floats = [finite(value, name, f"row {i}").rounded() for i, value in enumerate(values)]
+    if not all(map(isfinite, floats)):
+        raise DataError(f"{name} is too large for a float, so it cannot be plotted. Rescale it.")
+    return floats
 
 
 def _predicted(model: Any, X: Any, y: Any) -> tuple[str, list[float], list[float], str]:
@@ -128,26 +115,24 @@ def _predicted(model: Any, X: Any, y: Any) -> tuple[str, list[float], list[float
     if isinstance(model, LocalRegression) and len(seeded_rows(len(data.rows))) < len(data.rows):
         data = data.take(seeded_rows(len(data.rows)))
         remark = f" ({len(data.rows)} seeded rows)"
-    return data.schema.target, _plain(data.y, data), model._predict(data), remark
+    return data.schema.target, _floats(data.y, "y"), model._predict(data), remark
 
 
 def varying_features(data: Data) -> list[int]:
-    first = data.rows[0]
-    return [j for j, value in enumerate(first) if any(row[j] != value for row in data.rows)]
+    return [j for j, column in enumerate(zip(*data.rows)) if any(v != column[0] for v in column)]
 
 
 def _scatter(title: str, data: Data) -> tuple[Chart, list[float], list[list[Any]]]:
     """A chart of y against the one feature, and evenly spaced x values and rows to predict at."""
-    varying = varying_features(data) if data.rows else []
+    varying = varying_features(data)
     if len(varying) != 1:
         raise DataError(
             f"this plot needs one feature that varies, and X has {len(varying)}. "
             "Use plots.fitted_against_actual or plots.residuals."
         )
     j, first = varying[0], list(data.rows[0])
-    x = _plain([row[j] for row in data.rows], data)
-    chart = Chart(title, data.schema.names[j], data.schema.target)
-    chart.points(x, _plain(data.y, data))
+    x = _floats([row[j] for row in data.rows], "X")
+    chart = Chart(title, data.schema.names[j], data.schema.target, x, _floats(data.y, "y"))
     low, span = Ratio.of(min(x)), Ratio.of(max(x)) - min(x)
     grid = [(low + span * i / CURVE_POINTS).rounded() for i in range(CURVE_POINTS + 1)]
     return chart, grid, [[*first[:j], value, *first[j + 1 :]] for value in grid]

@@ -1,76 +1,86 @@
 """One self-contained HTML page for a fit: equation, tables, plots and working."""
 
-from __future__ import annotations
-
+from itertools import compress, count
 from math import isfinite
 from typing import Any
 
-from purereg.drawing.svg import Svg
-from purereg.estimators.local import LocalRegression
-from purereg.estimators.penalised import PenalisedModel
-from purereg.estimators.stagewise import ForwardStagewise
-from purereg.estimators.tuned import TunedModel
+from purereg import __version__
+from purereg.errors import DataError
 from purereg.exact import Ratio
 from purereg.inference import layout
 from purereg.inference.layout import Summary
 from purereg.inputs.data import Data, read
 from purereg.render import plots
+from purereg.render.diagnostics import diagnostics
 from purereg.render.explain import work_through
+from purereg.render.formats import written
 from purereg.sums.problem import MANY
-from purereg.text import as_markup, preformatted
+from purereg.text import as_markup
 
 STYLE = """
-body { font: 16px/1.45 sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem }
+body { font: 16px/1.45 sans-serif; max-width: 56rem; margin: 2rem auto; padding: 0 1rem }
+h1, p { overflow-wrap: anywhere }
 table { border-collapse: collapse; margin: 1rem 0; font-variant-numeric: tabular-nums }
-th, td { padding: .2rem .7rem; border-bottom: 1px solid #ddd; text-align: right }
-th:first-child, .statistics td { text-align: left }
-pre { background: #f6f6f6; padding: .8rem; overflow-x: auto; font-size: 13px }
-svg { max-width: 100%; height: auto; display: block; margin: 1rem 0 }
-div { overflow-x: auto }
+th, td { padding: .2rem min(.7rem, 1.5vw); border-bottom: 1px solid #ddd; text-align: right }
+tr > :first-child, .statistics td { text-align: left }
+pre { background: #f6f6f6; padding: .8rem; white-space: pre-wrap; overflow-wrap: anywhere }
+svg { width: 100%; height: auto; display: block; margin: 1rem 0 }
+div { overflow-x: auto; break-inside: avoid }
+mtable { border: solid; border-width: 0 2px; border-radius: 6px; math-style: normal; margin: 2px }
+mtd { text-align: right; text-align: -webkit-right; padding: .25em .5em }
+math { font-size: min(1em, 100rem / var(--width)) }
+.bar { padding: 0; border-left: 1px solid }
+h2, h3, p:has(+ div) { break-after: avoid }
+@media (max-width: 30rem) { body { font-size: 14px } svg text:not(.key) { font-size: 16px } }
+@media print { body { font-size: 12px } math { font-size: min(1em, 160vw / var(--width)) } }
 """
 
 
 def report(model: Any, X: Any, y: Any, sample_weight: Any = None) -> str:
     """The page for a model and the rows that it was fitted to."""
-    return page(model, model.summary(), read(X, y, sample_weight, model._schema()).counted())
+    summary, data = model.summary(), read(X, y, sample_weight, model._schema())
+    if sample_weight is None and model._sums().is_weighted():
+        raise DataError("the model is weighted. Pass these rows' weights as sample_weight.")
+    return page(model, summary, data, {})
 
 
-def page(model: Any, summary: Summary, data: Data) -> str:
+def page(model: Any, summary: Summary, data: Data, origin: Any, lines: Any = None) -> str:
+    """`origin` says where the data came from, and `lines` are its rows' places in that file."""
     title = as_markup(f"{summary.target}: {layout.heading(summary)}")
-    working = work_through(model, data, is_fitted=True).finished(False)
+    origin = {**origin, "Made by": f"purereg {__version__}"}
+    facts = "<br>".join(f"<b>{name}:</b> {as_markup(text)}" for name, text in origin.items())
+    charts = _plots(model, data.counted())
+    if summary.residual_sd:  # least squares, with some scatter to judge the rows by
+        numbers = list(compress(lines or count(1), data.weights or [1] * len(data.rows)))
+        place = "line" if lines else "row, from 1"
+        charts.append(diagnostics(model._influence(), data.counted(), place, numbers))
     return f"""<!DOCTYPE html>
 <html lang="en">
-<head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>{title}</title>
 <style>{STYLE}</style>
-</head>
-<body>
 <h1>{title}</h1>
+<p>{facts}</p>
 {summary._repr_html_()}
 <h2>Plots</h2>
-{"".join(_plots(model, data))}
+{"".join(charts)}
 <h2>The working</h2>
-{preformatted(working)}
-</body>
-</html>
+{written(work_through(model, data), "html")}
 """
 
 
-def _plots(model: Any, data: Data) -> list[Svg]:
-    X, y, fit, charts = data.rows, data.y, model._fitted(), []
-    if len(plots.varying_features(data)) == 1:
-        charts.append(plots.fit(model, X, y))
-    if isinstance(model, (PenalisedModel, TunedModel)):
+def _plots(model: Any, data: Data) -> list[str]:
+    X, y, fit = data.rows, data.y, model._fitted()
+    charts: list[str] = [plots.fit(model, X, y)] if len(plots.varying_features(data)) == 1 else []
+    if hasattr(fit, "alpha"):
         solver = model.solver(fit.problem, MANY)
-        alphas = [
-            Ratio.of(a) for a in getattr(model, "alphas_", ()) if isfinite(a)
-        ] or solver.grid()
-        charts.append(plots.path(solver.path(alphas), Ratio.of(fit.alpha).rounded()))
-    if isinstance(model, ForwardStagewise):
+        tried = [Ratio.of(alpha) for alpha in getattr(fit, "alphas", ()) if isfinite(alpha)]
+        path = solver.path(tried or solver.grid())
+        charts.append(plots.path(path, Ratio.of(fit.alpha).rounded()))
+    if hasattr(fit, "moves"):
         charts.append(plots.path(model))
-    if isinstance(model, TunedModel) or (isinstance(model, LocalRegression) and model.cv_errors_):
+    if getattr(model, "cv_errors_", None):
         charts.append(plots.cv_error(model))
     return [*charts, plots.fitted_against_actual(model, X, y), plots.residuals(model, X, y)]

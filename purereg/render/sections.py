@@ -1,135 +1,110 @@
-"""The sections that explanations share: the data, the normal equations, the result, the check."""
+"""The sections of a fit's explanation: the data, the normal equations, the result and its check."""
 
 from __future__ import annotations
 
-from purereg.exact import Ratio, over_one_denominator
+from purereg.errors import listing
+from purereg.exact import Ratio
 from purereg.inputs.data import Data
-from purereg.matrix import add, diagonal, dot
-from purereg.render.document import MOST_ROWS, Document
-from purereg.render.elimination import eliminate
+from purereg.irrational import sqrt
+from purereg.matrix import add, diagonal, dot, identity
+from purereg.methods.lasso import residual_products
+from purereg.render.document import MOST_ROWS, Document, as_typed
+from purereg.render.elimination import MOST_UNKNOWNS, eliminate
+from purereg.runtime import Matrix, Vector
 from purereg.sums.design import Design
-from purereg.sums.problem import Problem, Solution
+from purereg.sums.problem import Problem, rss
 
-MOST_TABLEAU_TERMS = 300
-
-
-def names_of(problem: Problem) -> list[str]:
-    names = problem.moments.term_names()
-    return [names[j] for j in problem.columns]
+SQUARED_SCALES = {None: "1", "std": "its column's variance", "variance": "its squared variance"}
 
 
-def show_rows(page: Document, title: str, problem: Problem, data: Data) -> None:
-    names = names_of(problem)
-    more = f" and {len(names) - 20} more" if len(names) > 20 else ""
-    page.heading(f"{title}: the data")
-    page.say(
-        f"X has {len(data.rows)} rows, and the columns {', '.join(names[:20])}{more}. "
-        f"The target is {data.schema.target}."
-        + (" W holds the rows' weights on its diagonal." if data.weights else "")
-        + (" Numbers are exact fractions of the values as typed." if page.fractions else "")
-    )
-    if problem.left_out():
-        page.say(
-            f"Constant beside the intercept, so left out: {', '.join(problem.left_out()[:20])}."
+def typed_data(data: Data) -> Data:
+    rows = [list(map(as_typed, row)) for row in data.rows]
+    weights = data.weights and list(map(as_typed, data.weights))
+    return Data(rows, list(map(as_typed, data.y)), weights, data.schema, data.widths)
+
+
+class Sections:
+    """Writes about one problem. Coefficients `w` have an entry for every term, fitted or not."""
+
+    def __init__(self, page: Document, problem: Problem, data: Data) -> None:
+        self.page, self.problem, self.count = page, problem, len(data.rows)
+        names = problem.moments.term_names()
+        self.names = {j: names[j] for j in problem.columns}
+        self.penalty_factors = [problem.squared_scale(j) * bool(j) for j in problem.columns]
+        self.Xt = "XᵀW" if data.weights else "Xᵀ"
+        self.head = typed_data(data.between(0, MOST_ROWS))
+        design = Design(self.head, problem.moments.terms)
+        self.X = [[Ratio(x[j], design.units[j]) for j in self.names] for x in zip(*design.columns)]
+
+    def rows(self) -> None:
+        left_out, head = listing(self.problem.left_out()), self.head
+        self.page.say(
+            f"X has {self.count} rows, and the columns {listing(list(self.names.values()), 20)}. "
+            f"The target is {head.schema.target}."
+            + f" Constant beside the intercept, so left out: {left_out}."
+            * bool(left_out)
         )
-    head = data.between(0, MOST_ROWS)
-    design = Design(head, problem.moments.terms)
-    X = [
-        [Ratio(design.columns[j][i], design.units[j]) for j in problem.columns[:20]]
-        for i in range(len(head.rows))
-    ]
-    blocks = [X] + [[[value] for value in column] for column in (head.y, head.weights) if column]
-    page.matrix("[X | y | weights]" if data.weights else "[X | y]", *blocks, height=len(data.rows))
+        label = "[X | y | the weights, which are W's diagonal]" if head.weights else "[X | y]"
+        self.page.matrix(label, *filter(None, [self.X, head.y, head.weights]), height=self.count)
 
+    def normal_equations(self, alpha: Ratio) -> list[Matrix] | None:
+        """[I | inverse | w], unless the equations are singular or too many to show."""
+        page, problem, Xt = self.page, self.problem, self.Xt
+        label = Xt + ("X + λD" if alpha else "X")
+        page.heading("The normal equations")
+        page.say(f"The best coefficients w satisfy ({label})·w = {Xt}y.")
+        if len(self.names) > MOST_UNKNOWNS:
+            page.say(f"These {len(self.names)} equations are too many to show.")
+            return None
+        below, (XtX, Xty) = problem.moments.denominator, problem.normal_equations()
+        A, b = [[Ratio(v, below) for v in row] for row in XtX], [[Ratio(v, below)] for v in Xty]
+        page.matrix(Xt + "X", A)
+        page.matrix(Xt + "y", b)
+        if alpha:
+            page.say(
+                f"Ridge adds λ = {page.number(alpha)} times {SQUARED_SCALES[problem.scale]} "
+                f"to each diagonal entry{' but the first' if problem.intercept else ''}. "
+                "That shrinks the coefficients, and keeps every pivot above 0."
+            )
+            A = add(A, diagonal([alpha * factor for factor in self.penalty_factors]))
+            page.matrix(label, A)
+        names = [name if j else "1" for j, name in self.names.items()]
+        return eliminate(page, {label: A, "I": identity(len(A)), Xt + "y": b}, names)
 
-def show_normal_equations(page: Document, problem: Problem, alpha: Ratio) -> list[Ratio] | None:
-    moments, terms = problem.moments, problem.columns
-    page.heading("The normal equations")
-    if len(terms) > MOST_TABLEAU_TERMS:
-        page.say(f"There are {len(terms)} of them, too many to show.")
-        return None
-    weighted = "XᵀWX" if moments.is_weighted() else "XᵀX"
-    right, label = weighted[:-1] + "y", weighted + (" + λD" if alpha else "")
-    page.say(f"The best coefficients w satisfy ({label})·w = {right}.")
-    below, (XtX, Xty) = moments.summed().denominator, problem.normal_equations()
-    A, b = [[Ratio(entry, below) for entry in row] for row in XtX], [Ratio(v, below) for v in Xty]
-    page.matrix(weighted, A)
-    page.matrix(right, [[entry] for entry in b])
-    if alpha:
-        square = {
-            None: "1",
-            "std": "the column's variance",
-            "variance": "the column's squared variance",
-        }
+    def coefficients(self, w: Vector, returned: Vector) -> None:
+        """`returned` are the model's own coefficients, which come from floats."""
+        page, names = self.page, self.names.items()
+        page.heading("The coefficients")
+        page.table(["", "w", "nearest float"], [[n, w[j], repr(w[j].rounded())] for j, n in names])
+        if moved := [f"{n} = {returned[j]!r}" for j, n in names if returned[j] != w[j].rounded()]:
+            page.say(
+                "The model is given floats, which are not quite the numbers as typed. "
+                f"That moves the last digits: it returns {listing(moved)}."
+            )
+
+    def residuals(self, w: Vector) -> None:
+        fitted = [dot(row, [w[j] for j in self.names]) for row in self.X]
+        residuals = [Ratio.of(y) - value for y, value in zip(self.head.y, fitted)]
+        label = "[y | Xw | r], where r = y − Xw are the residuals"
+        self.page.matrix(label, self.head.y, fitted, residuals, height=self.count)
+
+    def check(self, w: Vector, rule: str, label: str, expected: Vector) -> None:
+        """Xᵀr, beside the values that the method's `rule` compares it with."""
+        self.page.heading("The check")
+        self.residuals(w)
+        self.page.say(rule)
+        Xtr = residual_products(*self.problem.normal_equations(), [w[j] for j in self.names])
+        products = [product / self.problem.moments.denominator for product in Xtr]
+        self.page.table(["", self.Xt + "r", label], [*zip(self.names.values(), products, expected)])
+
+    def standard_errors(self, inverse: Matrix, w: Vector) -> None:
+        page, n, p, total = self.page, self.count, len(inverse), rss(w, self.problem.moments)
+        page.heading("The standard errors")
         page.say(
-            f"Ridge adds λ = {page.number(alpha)} times {square[problem.scale]} "
-            f"to each diagonal entry{' except the intercept’s' if problem.intercept else ''}. "
-            "That shrinks the coefficients, and keeps every pivot above 0."
+            f"The noise has the variance s² = RSS/(n − p) = ({page.number(total)})/({n} − {p}) = "
+            f"{page.number(total / (n - p))}, where RSS sums r². A coefficient's variance is s² "
+            "times its entry on the inverse's diagonal, and its standard error is the root of that."
         )
-        penalties = [alpha * problem.squared_scale(j) * bool(j) for j in terms]
-        A = add(A, diagonal(penalties))
-        page.matrix("The diagonal of λD", [penalties])
-        page.matrix(label, A)
-    w = eliminate(page, A, b, label, names_of(problem), problem.solver(1))
-    return w and problem.placed(w)
-
-
-def show_coefficients(
-    page: Document, problem: Problem, solution: list[Ratio], actual: Solution | None
-) -> None:
-    page.heading("The coefficients")
-    rounded = [value.rounded() for value in solution]
-    page.table(
-        ["", "w", "nearest float"],
-        [
-            [name, page.number(solution[j]), repr(rounded[j])]
-            for j, name in zip(problem.columns, names_of(problem))
-        ],
-    )
-    if actual and actual.rounded != rounded:
-        moved = [
-            f"{name} = {actual.rounded[j]!r}"
-            for j, name in zip(problem.columns, names_of(problem))
-            if actual.rounded[j] != rounded[j]
-        ]
-        page.say(
-            "The model is given floats, which are not quite the numbers as typed. That moves the "
-            f"last digits: it returns {', '.join(moved)}."
-        )
-
-
-def residual_products(
-    problem: Problem, data: Data, solution: list[Ratio]
-) -> tuple[list[Ratio], list[Ratio]]:
-    """The first residuals r, and XᵀWr, both taken from the rows."""
-    design = Design(data, problem.moments.terms)
-    numerators, denominator = over_one_denominator(solution)
-    residuals = design.times([-n for n in numerators] + [denominator])
-    below, weighted = design.unit * denominator, design.weighted(residuals)
-    return [Ratio(r, below) for r in residuals[:MOST_ROWS]], [
-        dot(design.columns[j], weighted) / (below * design.units[j] * design.weight_unit)
-        for j in problem.columns
-    ]
-
-
-def show_check(
-    page: Document, problem: Problem, data: Data, solution: list[Ratio], alpha: Ratio
-) -> None:
-    page.heading("The check")
-    residuals, pulls = residual_products(problem, data, solution)
-    page.matrix("The residuals r = y − Xw", [[r] for r in residuals], height=len(data.rows))
-    label = "XᵀWr" if data.weights else "Xᵀr"
-    if alpha:
-        page.say(f"At ridge's optimum, {label} is balanced by the penalty: {label} − λDw = 0.")
-        label += " − λDw"
-        pulls = [
-            p - alpha * problem.squared_scale(j) * solution[j] * bool(j)
-            for p, j in zip(pulls, problem.columns)
-        ]
-    else:
-        page.say(f"At the optimum, the residuals are at right angles to every column: {label} = 0.")
-    page.matrix(label, [[pull] for pull in pulls])
-    if any(pulls):
-        page.say(
-            "With this many columns w is carried to many digits, not exactly, so a trace is left."
-        )
+        variances = [total / (n - p) * inverse[j][j] for j in range(p)]
+        rows = zip(self.names.values(), variances, map(sqrt, variances))
+        page.table(["", "variance", "standard error"], list(rows))
