@@ -107,7 +107,7 @@ def test_fits_options_as_worked_by_hand(cli, options, expected):
     "options",
     [
         "",
-        "--exact --degree 3",
+        "--exact --degree 2",
         "--target w --features y,x --no-intercept",
         "--weights w --categorical batch --missing=-77",
         "--categorical site --exclude batch",
@@ -163,6 +163,7 @@ def test_progress_is_reported(cli, monkeypatch):
     monkeypatch.setattr(progress, "listeners", [lambda task, *_: tasks.append(task)])
     cli("check", DATA / "abalone.csv")
     assert tasks.count("reading") > 1
+    assert "Solving for 21 terms" in cli("check d.csv --features x --degree 21 --exact").err
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,9 @@
 import random
 import re
 from fractions import Fraction
+from itertools import combinations, permutations
+from math import prod
 
-import mpmath
 import oracles
 import pytest
 from support import DATA, MODELS, close, output, program
@@ -154,7 +155,12 @@ def test_each_tableau_follows_from_the_last_by_its_stated_step(seed):
         shown = [Fraction(cell) for line in lines for cell in re.findall(r"[-\d./]+", line)]
         assert shown == close([entry for row in rows for entry in row], 5e-6)
     found = re.search(r"= (\S+)\. So the inverse exists", " ".join(text.split()))
-    assert Fraction(found[1] if found else 0) == close(float(mpmath.det(A)), floor=1e-12)
+    leibniz = sum(
+        (-1) ** sum(a > b for a, b in combinations(order, 2))
+        * prod(map(list.__getitem__, A, order))
+        for order in permutations(range(size))
+    )
+    assert Fraction(found[1] if found else 0) == leibniz
 
 
 @pytest.mark.parametrize(

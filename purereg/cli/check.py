@@ -20,7 +20,7 @@ from purereg.sums.design import terms_of
 from purereg.tables import cells, dates, open_table
 from purereg.text import printable, table
 
-MOST_TERMS = 50  # the time of exact elimination grows as their fifth power
+QUICK_TERMS, MOST_TERMS = 20, 50  # the time of exact elimination grows as their fifth power
 ALONE = "Solved by the reference alone (matrix and methods/), with no accelerator."
 MOST_DIGITS = 17.0  # a float has no more
 
@@ -96,6 +96,8 @@ def _refitted(options: Namespace, saved: Any) -> Any:
                 raise DataError(f"check takes {MOST_TERMS} terms, not {size}. Use fewer features.")
             model.partial_fit(block.X, block.y, block.weights)
     note(*reader.notes)
+    if size > QUICK_TERMS:
+        note(f"Solving for {size} terms by exact elimination, which can take a while.")
     return model
 
 

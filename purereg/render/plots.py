@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from math import isfinite, log, sqrt
-from typing import Any
 
 from purereg.drawing.paths import coefficient_chart
 from purereg.drawing.svg import WIDTH, Chart, Svg, picture
@@ -12,9 +11,9 @@ from purereg.estimators.bandwidth import seeded_rows
 from purereg.estimators.local import LocalRegression
 from purereg.estimators.paths import Path
 from purereg.estimators.stagewise import ForwardStagewise
-from purereg.estimators.tuned import TunedModel
 from purereg.exact import Ratio
 from purereg.inputs.data import Data, read
+from purereg.runtime import Any, sub
 from purereg.text import number
 
 CURVE_POINTS = 240
@@ -58,7 +57,7 @@ def path(source: Path | ForwardStagewise, chosen: float | None = None) -> Svg:
 
 def cv_error(model: Any) -> Svg:
     """The cross-validated error against the penalty or bandwidth that the model chose by it."""
-    if isinstance(model, TunedModel):
+    if hasattr(type(model), "alphas_"):
         name, best, pairs = "alpha", model.alpha_, sorted(zip(model.alphas_, model.mean_errors_))
     elif isinstance(model, LocalRegression) and model.cv_errors_:
         name, best, pairs = "bandwidth", model.bandwidth_, model.cv_errors_
@@ -75,20 +74,12 @@ def cv_error(model: Any) -> Svg:
 
 def residuals(model: Any, X: Any, y: Any) -> Svg:
     """Actual minus fitted, against fitted."""
-    target, actual, fitted, remark = _predicted(model, X, y)
-    errors = [a - f for a, f in zip(actual, fitted)]
-    chart = Chart("Residuals" + remark, f"fitted {target}", "actual − fitted", fitted, errors)
-    chart.line([min(fitted), max(fitted)], [0, 0], None)
-    return chart.svg()
+    return prediction_charts(model, X, y)[1].svg()
 
 
 def fitted_against_actual(model: Any, X: Any, y: Any) -> Svg:
     """A perfect model would put every point on the diagonal."""
-    target, actual, fitted, remark = _predicted(model, X, y)
-    title, ends = "Fitted against actual" + remark, [min(actual), max(actual)]
-    chart = Chart(title, f"actual {target}", f"fitted {target}", actual, fitted)
-    chart.line(ends, ends, None)
-    return chart.svg()
+    return prediction_charts(model, X, y)[0].svg()
 
 
 def side_by_side(*charts: Svg) -> Svg:
@@ -110,12 +101,20 @@ def _floats(values: Any, name: str) -> list[float]:
     return floats
 
 
-def _predicted(model: Any, X: Any, y: Any) -> tuple[str, list[float], list[float], str]:
+def prediction_charts(model: Any, X: Any, y: Any) -> list[Chart]:
+    """Fitted against actual, and the residuals. They share predictions, which can be slow."""
     data, remark = _rows(model, X, y), ""
     if isinstance(model, LocalRegression) and len(seeded_rows(len(data.rows))) < len(data.rows):
         data = data.take(seeded_rows(len(data.rows)))
         remark = f" ({len(data.rows)} seeded rows)"
-    return data.schema.target, _floats(data.y, "y"), model._predict(data), remark
+    actual, fitted, target = _floats(data.y, "y"), model._predict(data), data.schema.target
+    errors, ends = list(map(sub, actual, fitted)), [min(actual), max(actual)]
+    title, name = "Fitted against actual" + remark, f"fitted {target}"
+    first = Chart(title, f"actual {target}", name, actual, fitted)
+    first.line(ends, ends, None)
+    second = Chart("Residuals" + remark, name, "actual − fitted", fitted, errors)
+    second.line([min(fitted), max(fitted)], [0, 0], None)
+    return [first, second]
 
 
 def varying_features(data: Data) -> list[int]:

@@ -8,7 +8,6 @@ from purereg import __version__
 from purereg.errors import DataError
 from purereg.exact import Ratio
 from purereg.inference import layout
-from purereg.inference.layout import Summary
 from purereg.inputs.data import Data, read
 from purereg.render import plots
 from purereg.render.diagnostics import diagnostics
@@ -44,7 +43,7 @@ def report(model: Any, X: Any, y: Any, sample_weight: Any = None) -> str:
     return page(model, summary, data, {})
 
 
-def page(model: Any, summary: Summary, data: Data, origin: Any, lines: Any = None) -> str:
+def page(model: Any, summary: Any, data: Data, origin: dict[str, str], lines: Any = None) -> str:
     """`origin` says where the data came from, and `lines` are its rows' places in that file."""
     title = as_markup(f"{summary.target}: {layout.heading(summary)}")
     origin = {**origin, "Made by": f"purereg {__version__}"}
@@ -52,7 +51,7 @@ def page(model: Any, summary: Summary, data: Data, origin: Any, lines: Any = Non
     charts = _plots(model, data.counted())
     if summary.residual_sd:  # least squares, with some scatter to judge the rows by
         numbers = list(compress(lines or count(1), data.weights or [1] * len(data.rows)))
-        place = "line" if lines else "row, from 1"
+        place = "line" if lines else "row"
         charts.append(diagnostics(model._influence(), data.counted(), place, numbers))
     return f"""<!DOCTYPE html>
 <html lang="en">
@@ -83,4 +82,4 @@ def _plots(model: Any, data: Data) -> list[str]:
         charts.append(plots.path(model))
     if getattr(model, "cv_errors_", None):
         charts.append(plots.cv_error(model))
-    return [*charts, plots.fitted_against_actual(model, X, y), plots.residuals(model, X, y)]
+    return charts + [chart.svg() for chart in plots.prediction_charts(model, X, y)]
