@@ -8,7 +8,7 @@ import sys
 from fractions import Fraction
 
 import pytest
-from support import DATA, ROOT, close, output
+from support import DATA, ROOT, close, output, program
 
 import purereg as p
 from benchmarks import reference
@@ -192,3 +192,9 @@ def test_the_audit_pages_check_stands_alone_and_gives_nists_values(cli):
     printed = [float(line) for line in output(sys.executable, "-I", "-c", code).split()]
     assert printed == close(list(map(float, reference.read_nist("Longley").estimates)), 5e-15)
     assert printed == json.loads(cli("fit --exact --json", DATA / "longley.csv").out)["estimates"]
+
+
+def test_pypy_confirms_what_cpython_saved(cli):
+    cli("fit d.csv --save m.json")
+    command = program("pypy3"), "-m", "purereg", "check", "d.csv", "--saved", "m.json"
+    assert "bit for bit" in output(*command, cwd=os.getcwd())

@@ -40,7 +40,8 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
 
 def main(arguments: list[str] | None = None) -> int:
-    if arguments is None:  # the process is ours, so spare it some searches for garbage
+    # If the process is ours, spare it some searches for garbage. PyPy has no such controls.
+    if arguments is None and hasattr(gc, "freeze"):
         gc.freeze()  # what is loaded so far lasts until the end
         gc.set_threshold(20_000)  # rows hold no cycles
     sys.stderr = sys.stderr or io.StringIO()  # it is None if it is closed
