@@ -114,6 +114,8 @@ def test_fits_options_as_worked_by_hand(cli, options, expected):
         "--features x,day --date-format %d/%m/%Y",
         "--model ridge --alpha 0.3 --scale variance",
         "--model ridge --degree 2 --weights w",
+        "--formula exp(y/9)~x*C(w)-C(w) --weights 1/x^2",
+        "--no-intercept",
     ],
 )
 def test_a_saved_model_is_confirmed_until_one_cell_changes(cli, options):

@@ -41,7 +41,9 @@ def test_examples_run_and_links_resolve(page, tmp_path, monkeypatch):
         assert output(*PUREREG, *shlex.split(arguments), cwd=tmp_path)
     for path, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", text):
         headings = re.findall(r"^#+ (.*)", (page.parent / path).read_text(encoding="utf-8"), re.M)
-        assert not anchor or anchor in [h.lower().replace(" ", "-") for h in headings]
+        assert not anchor or anchor in [
+            h.lower().replace(" ", "-").replace("'", "") for h in headings
+        ]
 
 
 def test_the_audit_page_names_real_functions_and_tests():

@@ -10,14 +10,14 @@ from purereg.cli.files import as_json, load_model
 from purereg.cli.options import build_model, degrees, table_options
 from purereg.cli.terminal import note, result
 from purereg.errors import DataError, finite, listing
+from purereg.estimators.prediction import centred
 from purereg.estimators.ridge import Ridge
 from purereg.exact import Ratio
-from purereg.inputs.data import Schema, read
-from purereg.inputs.named import source_columns
+from purereg.inputs.data import Schema, read, terms_of
+from purereg.inputs.named import source_columns, without_unit
 from purereg.render.document import to_decimal
 from purereg.runtime import Any
-from purereg.sums.design import terms_of
-from purereg.tables import cells, dates, open_table
+from purereg.tables import cells, open_table
 from purereg.text import printable, table
 
 QUICK_TERMS, MOST_TERMS = 20, 50  # the time of exact elimination grows as their fifth power
@@ -43,7 +43,7 @@ def run(options: Namespace) -> None:
     try:
         saved = options.saved and load_model(options.saved)
         model = _refitted(options, saved)
-        fit, first = model._fitted(), int(not model.fit_intercept)
+        fit, first = model._fitted(), int(not model._fitted().problem.intercept)
     finally:
         os.environ["PUREREG_PLAIN"] = before
     names, exact = model._sums().term_names()[first:], fit.exact[first:]
@@ -87,11 +87,13 @@ def _refitted(options: Namespace, saved: Any) -> Any:
     if saved:  # least squares is ridge with no penalty, and RidgeCV is ridge with the chosen one
         fit, problem = saved._fitted(), saved._fitted().problem
         model = Ridge(getattr(fit, "alpha", 0), problem.intercept, problem.scale)
-        reading |= {k: v for k, v in _as_fitted(saved._schema()).items() if not reading.get(k)}
+        reading |= {
+            k: v for k, v in _as_fitted(saved._schema()).items() if v and not reading.get(k)
+        }
     with open_table(options.file, **reading) as reader:
         model.degree = saved.degree if saved else degrees(options.degree, reader)
         for block in reader.blocks():
-            size = len(terms_of(read(block.X, block.y).schema, model.degree))
+            size = len(terms_of(model._coded(read(block.X, block.y)).schema, model.degree))
             if size > MOST_TERMS:
                 raise DataError(f"check takes {MOST_TERMS} terms, not {size}. Use fewer features.")
             model.partial_fit(block.X, block.y, block.weights)
@@ -104,14 +106,15 @@ def _refitted(options: Namespace, saved: Any) -> Any:
 def _as_fitted(schema: Schema) -> dict[str, Any]:
     """The options that read a file as a saved model's own was read."""
     sources = source_columns(schema.names, schema.categories)
-    features = [name.removesuffix(dates.DAYS).removesuffix(dates.SECONDS) for name in sources]
+    features = list(map(without_unit, sources))
     # Numbers, and words such as NA, are levels only on request.
     coded = [
         name
         for name, levels in schema.categories.items()
         if cells.MISSING_TEXT.intersection(levels) or all(cells.plain(v, ".") for v in levels)
     ]
-    columns = {"target": schema.target, "features": features, "categorical": coded}
+    target = None if "formula" in schema.reading else schema.target
+    columns = {"target": target, "features": features, "categorical": coded, "left_out": None}
     date_format = next(iter(schema.reading.get("date_format", [])), None)
     return schema.reading | columns | {"date_format": date_format} if schema.named else {}
 
@@ -124,9 +127,18 @@ def _differences(saved: Any, fit: Any) -> list[str]:
         return [f"The model has other terms: {listing(theirs.term_names())}."]
     moved = [f"{n} = {a!r}" for n, a, b in zip(names, saved.rounded, fit.rounded) if a != b]
     faults = [f"The model has other coefficients: {listing(moved)}."] if moved else []
+    if _predicting_numbers(saved.predictor or centred(saved)) != _predicting_numbers(
+        centred(saved)
+    ):
+        faults.append("The form that the model predicts with does not match its coefficients.")
     if theirs.count != ours.count:
         faults.append(f"The model has {theirs.count} rows, and the file has {ours.count}.")
     elif theirs != ours:
         changed = [name for j, name in enumerate(names) if theirs.mean(j) - ours.mean(j)]
         faults.append(f"The sums differ: {listing(changed) or 'those of products of columns'}.")
     return faults
+
+
+def _predicting_numbers(form: Any) -> Any:
+    curves = [(curve.float_centre, curve.exponent, curve.coefficients) for curve in form.curves]
+    return form.constant, curves, form.products

@@ -61,7 +61,7 @@ def _show_and_write(options: Namespace, model: Any, table: Any, blocks: Iterable
     if options.report:
         from purereg.render.report import page
 
-        data = read(table.X, table.y, table.weights)
+        data = read(table.X, table.y, table.weights, model._schema())
         texts[options.report] = [page(model, summary, data, _origin(options), table.lines)]
     if options.residuals:
         texts[options.residuals] = _residuals(model, blocks)

@@ -42,7 +42,7 @@ def explain(
     """
     choice(format, "format", ("text", "markdown", "latex"))
     if isinstance(model, Model):
-        page = work_through(unfitted_copy(model), read(X, y, sample_weight), query)
+        page = work_through(unfitted_copy(model), model._coded(read(X, y, sample_weight)), query)
     elif model is matrix.inverse or model is matrix.determinant or model is matrix.solve:
         page = _work_matrix(model, as_rows(X, "A"), y)
     else:

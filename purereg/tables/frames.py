@@ -43,7 +43,7 @@ def from_formula(formula: str, data: Any, weights: Any = None) -> Table:
             order = by_value if name in request.categorical else sorted
             schema.categories[name] = order(set(map(level_of, series.values)))
     columns.describe(schema, inputs)
-    schema.target = spelled(request.target)
+    schema.target, schema.reading["formula"] = spelled(request.target), formula
     schema.formula = request.formula(schema.names, schema.categories, others)
     cells, given = {name: s.values for name, s in used.items()}, read_weights(weights, len(gaps))
     weights = (

@@ -62,6 +62,7 @@ class TableReader:
             "missing": sheet.missing,
             "date_format": sheet.date_formats or sorted(orders),
             "weights": self._weights if isinstance(self._weights, str) else weights,
+            "formula": formula,
             "exact": bool(sheet.exact),
         }
         self.reading = {key: value for key, value in reading.items() if value}
