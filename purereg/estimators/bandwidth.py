@@ -1,13 +1,13 @@
 """Choosing a bandwidth: leave one row out, predict it from the others, and compare the errors."""
 
-from math import frexp, sqrt
+from math import frexp
 
 from purereg.errors import PureregError
 from purereg.estimators.smoother import Smoother
 from purereg.estimators.splits import sample
 from purereg.exact import Ratio, to_float
 from purereg.progress import report
-from purereg.runtime import INFINITY, Integers
+from purereg.runtime import INFINITY, Any, Integers
 
 MOST_QUERIES = 200
 WIDEST, NARROWEST = 3, -60  # as powers of two; 8 standard deviations is all but least squares
@@ -43,11 +43,12 @@ class Search:
         self.weights = design.weighted(design.columns[0])
         rows = seeded_rows(len(self.weights))
         # Predicting an isolated row is extrapolation, whose error would drown all the others.
-        gaps = [min(sqrt(smoother.squared_gap(row)), 2.0**WIDEST) for row in rows]
+        gaps = [min(smoother.gap(row), 2.0**WIDEST) for row in rows]
         ranked = sorted(gaps)
         self.usual_gap, limit = ranked[len(gaps) // 2], ISOLATED * ranked[(len(gaps) - 1) * 9 // 10]
         self.rows = [row for row, gap in zip(rows, gaps) if gap <= limit]
         self.errors: dict[float, float] = {}
+        self.memo: dict[Any, Any] = {}
 
     def run(self) -> float:
         # The widest goes first, as the one to beat. Narrow kernels are cheap, and once a good one
@@ -75,7 +76,7 @@ class Search:
         weight = sum([self.weights[row] for row in self.rows])
         for row in self.rows:
             try:
-                miss = self.smoother.left_out_miss(row, bandwidth)
+                miss = self.smoother.left_out_miss(row, bandwidth, self.memo)
             except PureregError:
                 if self.errors:
                     return

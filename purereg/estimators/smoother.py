@@ -5,11 +5,7 @@ from purereg.exact import Ratio, over_one_denominator
 from purereg.inputs.data import Data
 from purereg.irrational import leading_bits, sqrt
 from purereg.matrix import dot, transpose
-from purereg.methods.locally_weighted import (
-    gaussian_exponents,
-    local_coefficients,
-    squared_distances,
-)
+from purereg.methods import locally_weighted as reference
 from purereg.progress import report
 from purereg.runtime import Any, Integers, Vector
 from purereg.sums.design import Design
@@ -29,71 +25,56 @@ class Smoother:
     def __init__(self, problem: Problem, data: Data) -> None:
         self.problem, moments = problem, problem.moments
         self.data = joined([data])
-        self.design = design = Design(self.data, moments.terms)
+        self.design = Design(self.data, moments.terms)
         variances = [moments.variance(j) / problem.squared_scale(j) for j in range(problem.size)]
         varying = [j for j in range(1, problem.size) if not problem.is_constant(j)]
         widest = max(varying or [0], key=lambda j: variances[j])
         self.spread = Ratio.power_of_two(variances[widest].exponent() // 2)
         self.axes = [widest] + [j for j in varying if j != widest]
-        self.stretches = [
-            leading_bits(Ratio(1) / (sqrt(problem.squared_scale(j)) * self.spread), 96)
-            for j in self.axes
-        ]
+        scales = [sqrt(problem.squared_scale(j)) * self.spread for j in self.axes]
+        self.stretches = [leading_bits(Ratio(1) / scale, 96) for scale in scales]
         self.y_deviation = sqrt(moments.variance(-1)) or Ratio(1)
-        self.solve = problem.solver(MANY)
         self.neighbours = 0  # the bandwidth is widened until this many rows are within it
         self.quick = None
         if moments.count > FEW_ROWS and available():
             from purereg.fast.local_fits import LocalFits
 
-            axes = list(zip(self.axes, self.stretches))
-            self.quick = LocalFits(
-                design, problem.columns, axes, moments.mean(-1), self.y_deviation
-            )
+            self.quick = LocalFits(self)
 
     def predictions(self, data: Data, bandwidth: Ratio, exact: bool = False) -> Vector:
         """Floats, or with `exact` Ratios, which keep the digits of a y far from zero."""
-        offsets: Vector = [None] * len(data.rows)
-        if self.quick and self.quick.line:
-            queries = Design(data, self.problem.moments.terms)
-            offsets = self.quick.on_line(queries, bandwidth / self.spread, self.neighbours)
-            mean = Ratio.of(self.quick.line.mean) if exact else self.quick.line.mean
-        values: Vector = [None if offset is None else mean + offset for offset in offsets]
-        rest = [i for i, value in enumerate(values) if value is None]
-        for i, (value, _) in zip(rest, self.fits(data.take(rest), bandwidth)):
-            values[i] = leading_bits(value, 128) if exact else value.rounded()
+        queries, k = Design(data, self.design.terms), bandwidth / self.spread
+        quick = self.quick and self.quick.predictions(queries, k, exact)
+        values = []
+        for i, value in enumerate(quick or [None] * len(data.rows)):
+            if value is None:
+                value = self._fit(queries, i, k, -1)[0]
+                value = leading_bits(value, 128) if exact else value.rounded()
+            values.append(value)
+            report("predicting", i + 1, len(data.rows))
         return values
 
     def fits(self, data: Data, bandwidth: Ratio) -> Any:
         """For each row: the prediction, and the coefficients of the fitted columns."""
-        units, k, done = self.design.units, bandwidth / self.spread, 0
-        for block in data.blocks():
-            queries = Design(block, self.problem.moments.terms)
-            points = self.quick.locate(queries) if self.quick else []
-            for i, row in enumerate(zip(*queries.columns)):
-                query = [Ratio(v * own, unit) for v, own, unit in zip(row, units, queries.units)]
-                w = self.quick and self.quick.coefficients(query, points[i], k, self.neighbours)
-                w = w or self._coefficients(query, k, -1)
-                yield dot([query[j] for j in self.problem.columns], w) / units[-1], w
-                done += 1
-                report("predicting", done, len(data.rows))
+        queries = Design(data, self.design.terms)
+        for i in range(len(data.rows)):
+            yield self._fit(queries, i, bandwidth / self.spread, -1)
+            report("predicting", i + 1, len(data.rows))
 
-    def left_out_miss(self, row: int, k: float) -> float:
+    def left_out_miss(self, row: int, k: float, memo: Any) -> float:
         """How far the other rows' prediction is from this row's y, in deviations of y."""
-        miss = self.quick.left_out_miss(row, k) if self.quick else None
+        miss = self.quick.left_out_miss(row, k, memo) if self.quick else None
         if miss is not None:
             return miss
-        query = [column[row] for column in self.design.columns]
-        w = self._coefficients(query, Ratio.of(k), row)
-        exact = dot([query[j] for j in self.problem.columns], w) - query[-1]
-        return (exact / self.design.units[-1] / self.y_deviation).rounded()
+        value, _ = self._fit(self.design, row, Ratio.of(k), row)
+        return ((value - self.data.y[row]) / self.y_deviation).rounded()
 
-    def squared_gap(self, row: int) -> float:
-        """The squared distance from a row to the nearest one that differs from it."""
+    def gap(self, row: int) -> float:
+        """The distance from a row to the nearest one that differs from it."""
         if self.quick:
-            return self.quick.squared_gap(row)
+            return self.quick.kernel.gap(row)
         squares = self.squared_distances([column[row] for column in self.design.columns])
-        return min([square for square in squares if square]).rounded()
+        return sqrt(min([square for square in squares if square])).rounded()
 
     def squared_distances(self, query: Vector) -> list[Ratio]:
         columns, units = self.design.columns, self.design.units
@@ -101,17 +82,23 @@ class Smoother:
         factors, below = over_one_denominator(stretches)
         points = transpose([[v * f for v in columns[j]] for j, f in zip(self.axes, factors)])
         point = [query[j] * factor for j, factor in zip(self.axes, factors)]
-        return [square / below**2 for square in squared_distances(points, point)]
+        return [square / below**2 for square in reference.squared_distances(points, point)]
 
     def exponents(self, squares: list[Ratio], k: Ratio) -> Integers:
         reach = sorted(squares)[: self.neighbours] if self.neighbours else [Ratio(0)]
-        return gaussian_exponents(squares, sqrt(reach[-1]) if reach[-1] > k * k else k)
+        return reference.gaussian_exponents(squares, sqrt(reach[-1]) if reach[-1] > k * k else k)
 
-    def _coefficients(self, query: Vector, k: Ratio, without: int) -> list[Ratio]:
-        design, columns = self.design, self.problem.columns
-        X, y = transpose([design.columns[j] for j in columns]), design.columns[-1][:]
-        weights, squares = design.weighted(design.columns[0])[:], self.squared_distances(query)
-        if without >= 0:
-            del X[without], y[without], weights[without], squares[without]
-        exponents = self.exponents(squares, k)
-        return local_coefficients(X, y, [query[j] for j in columns], exponents, weights, self.solve)
+    def _fit(self, queries: Design, i: int, k: Ratio, without: int) -> tuple[Ratio, Vector]:
+        design, fitted = self.design, self.problem.columns
+        parts = zip(queries.columns, design.units, queries.units)
+        query = [Ratio(column[i] * own, unit) for column, own, unit in parts]
+        row = [query[j] for j in fitted]
+        w = self.quick and self.quick.coefficients(query, k, without)
+        if not w:
+            X, y = transpose([design.columns[j] for j in fitted]), design.columns[-1][:]
+            weights, squares = design.weighted(design.columns[0])[:], self.squared_distances(query)
+            if without >= 0:
+                del X[without], y[without], weights[without], squares[without]
+            exponents, solve = self.exponents(squares, k), self.problem.solver(MANY)
+            w = reference.local_coefficients(X, y, row, exponents, weights, solve)
+        return dot(row, w) / design.units[-1], w

@@ -4,19 +4,10 @@ The rows are sorted along one axis, so that only those within the kernel's reach
 declines where rounding a distance could move a weight by more than about 2⁻³⁶ of itself.
 """
 
-from math import exp, floor, ldexp, log, sqrt
+from math import exp, ldexp, log, sqrt
 
-from purereg.exact import Ratio, to_float
-from purereg.runtime import (
-    FLOAT_BITS,
-    INFINITY,
-    MAX_EXPONENT,
-    MICROPYTHON,
-    TYPE_CHECKING,
-    Any,
-    Floats,
-    Integers,
-)
+from purereg.exact import Ratio, ratio, to_float
+from purereg.runtime import FLOAT_BITS, INFINITY, MAX_EXPONENT, MICROPYTHON, TYPE_CHECKING, Any
 
 if TYPE_CHECKING or not MICROPYTHON:
     from bisect import bisect as bisect
@@ -34,55 +25,79 @@ else:
         return sqrt(sum([(a - b) * (a - b) for a, b in zip(point, other)]))
 
 
-LN_2 = log(2)
+EPSILON = ldexp(1.0, 1 - FLOAT_BITS)
 TRUSTED = ldexp(1.0, FLOAT_BITS // 3)  # sums of terms this large keep 2/3 of a float's bits
+FARTHEST = 1e9  # the square of a distance, or of 1/bandwidth, must fit even a board's floats
+UNDETERMINED = (0.0, INFINITY)  # a prediction and its error, from a fit that declines
 
 
 class Kernel:
-    """The rows' `points`, sorted by their first coordinates, the `keys`. A `rate` is 1/(2k²)."""
+    """The rows' `points`, sorted by their first coordinates, the `keys`. A `rate` is 1/(2k²).
+
+    Point i is row order[i]'s, and row i's is at positions[i].
+    """
 
     def __init__(self, points: list[Any]) -> None:
-        self.points = points
-        self.keys = [point[0] for point in points]
+        self.order = sorted(range(len(points)), key=lambda i: (points[i][0], i))
+        self.positions = dict(zip(self.order, range(len(points))))
+        self.points = [points[i] for i in self.order]
+        self.keys = [point[0] for point in self.points]
 
-    def weights(self, point: Any, rate: float, bits: int, without: int) -> Any:
-        """The first row that counts and the weights from there on, the largest 2^bits; or None."""
+    def weights(self, point: Any, rate: float, top: int, bits: int, without: int) -> Any:
+        """A position and the weights from there on, of which the largest is 2^top; or None.
+
+        The rows before and after these weigh less than 2^(top − bits).
+        """
         size = max(map(abs, point))
-        if size > 1e9 or bits > MAX_EXPONENT - 8:
+        if not rate or size > FARTHEST or top >= MAX_EXPONENT - 1:
             return None
-        at, span = bisect(self.keys, point[0]), bits * LN_2 / rate
-        nearest = min(self.squared_distances(point, max(at - 2, 0), at + 2, without))
-        reach = sqrt(nearest + span) * 1.001 + ldexp(size, 4 - FLOAT_BITS)
+        at, fall = bisect(self.keys, point[0]), bits * log(2) / rate
+        near = min(self.distances(point, at - 2, at + 2, without))  # the nearest is no farther
+        reach = sqrt(near * near + fall) * 1.001 + 8 * EPSILON * size  # with room for rounding
         start, stop = bisect(self.keys, point[0] - reach), bisect(self.keys, point[0] + reach)
-        squares = self.squared_distances(point, start, stop, without)
-        nearest = min(squares)
-        reach = sqrt(nearest + span)
-        if (size + reach) * reach * rate >= TRUSTED:
+        distances = self.distances(point, start, stop, without)
+        nearest = min(distances)
+        reach, peak = sqrt(nearest * nearest + fall), top * log(2) + rate * nearest * nearest
+        if not (size + reach) * reach * rate < TRUSTED:  # an exponent is off by ε times this
             return None
-        top = bits * LN_2 + rate * nearest
-        return start, [floor(exp(top - rate * square)) for square in squares]
+        return start, [exp(peak - rate * d * d) for d in distances]
 
     def widened(self, point: Any, rate: float, neighbours: int) -> float:
         """The rate for a bandwidth that reaches so many rows; 0 if that does not suit floats."""
-        if not neighbours:
+        if not (neighbours and rate):
             return rate
-        at = bisect(self.keys, point[0])
-        span = neighbours if len(point) == 1 else len(self.keys)
-        square = sorted(self.squared_distances(point, max(at - span, 0), at + span, -1))[
-            :neighbours
-        ][-1]
-        return rate if 2 * rate * square <= 1 else 0.5 / square * (square < 1e18)
+        at, k = bisect(self.keys, point[0]), sqrt(0.5 / rate)
+        # The rows beside it in the order often show that k is wide enough, without all the others.
+        for span in (4 * neighbours, 32 * neighbours, len(self.keys)):
+            reach = sorted(self.distances(point, at - span, at + span))[:neighbours][-1]
+            if reach <= k:
+                return rate
+        return rate_of(reach)
 
-    def squared_distances(self, point: Any, start: int, stop: int, without: int) -> Floats:
+    def gap(self, row: int) -> float:
+        """The distance from a row to the nearest one that differs from it."""
+        distances = self.distances(self.points[self.positions[row]], 0, len(self.keys))
+        return min(list(filter(None, distances)) or [0.0])
+
+    def distances(self, point: Any, start: int, stop: int, without: int = -1) -> list[float]:
+        start = max(start, 0)
         near = self.points[start:stop]
-        squares = [d * d for d in map(dist, [point] * len(near), near)]
+        distances = list(map(dist, [point] * len(near), near))
         if start <= without < stop:
-            squares[without - start] = INFINITY
-        return squares
+            distances[without - start] = INFINITY
+        return distances
 
 
-def as_floats(values: Integers, unit: int, centre: Ratio, stretch: Ratio) -> Floats:
-    """(value/unit − centre)·stretch for each value, with the subtraction exact."""
-    scale, offset = centre.denominator, centre.numerator * unit
-    factor = stretch / (scale * unit)
-    return [to_float((v * scale - offset) * factor.numerator, factor.denominator) for v in values]
+def rate_of(k: float) -> float:
+    """1/(2k²), or 0 if that does not suit floats."""
+    return 0.5 / (k * k) if 1 / FARTHEST < k < FARTHEST else 0.0
+
+
+def coordinates(design: Any, j: int, centre: Ratio, stretch: Ratio) -> list[float]:
+    """(x − centre)·stretch for each x of the design's column j, rounded only once."""
+    scale, offset = centre.denominator, centre.numerator * design.units[j]
+    factor, below = ratio((stretch / (scale * design.units[j])).reduced())
+    tops = [(v * scale - offset) * factor for v in design.columns[j]]
+    # `/` is quicker than `to_float`, but it misrounds on MicroPython, and raises on overflow.
+    is_safe = not MICROPYTHON and max(map(abs, tops)) >> MAX_EXPONENT - 1 < below
+    return [top / below if is_safe else to_float(top, below) for top in tops]

@@ -1,116 +1,92 @@
-"""Replaces the reference's local fits on many rows, with `local_line` or `local_sums`.
+"""Replaces the reference's local fits on many rows.
 
-Predictions are right to 1e-10, or are declined. A long bandwidth search only has to rank its
-candidates, so it runs on a copy of the rows cut to 20 bits.
+A prediction is first made in floats, by `local_line` or `local_sums`, and stands if its error bound
+is below 1e-10 of both its size and y's deviation. If not, the sums over the near rows are taken
+exactly, and the reference solves them and judges the error. The route depends only on the query and
+the rows, so the answer does not depend on other queries.
 """
 
-from purereg.exact import Ratio
-from purereg.fast.kernel import Kernel, as_floats
+from purereg.errors import SingularMatrixError
+from purereg.exact import Ratio, to_float
+from purereg.fast.kernel import FARTHEST, UNDETERMINED, Kernel, coordinates, rate_of
 from purereg.fast.local_line import Line
-from purereg.fast.local_sums import LocalSums
-from purereg.irrational import sqrt
+from purereg.fast.products import lower_products, symmetric
+from purereg.fast.solving import solve
 from purereg.matrix import dot
-from purereg.methods.locally_weighted import ACCURACY_BITS, WEIGHT_BITS
-from purereg.runtime import Any, Integers, Vector
+from purereg.methods.locally_weighted import WEIGHT_BITS, is_accurate, solve_local
+from purereg.runtime import MAX_EXPONENT, MICROPYTHON, Any, Vector, mul
 
-COARSE_FROM = 10000  # rows times products per row; below that, the search is quick anyway
-COARSE_BITS, COARSE_WEIGHT_BITS, COARSE_ACCURACY_BITS = 20, 29, 6
+TOLERANCE, SEARCH_TOLERANCE = 1e-10, 1e-6
+TINY = 2.0 ** -(MAX_EXPONENT // 2)
 
 
 class LocalFits:
-    """`axes` pairs each column of the design that distances use with its stretch."""
+    """Serves a `Smoother`. In floats, a row is a point, and y counts in its own deviations.
 
-    def __init__(
-        self,
-        design: Any,
-        fitted: Integers,
-        axes: list[tuple[int, Ratio]],
-        mean: Ratio,
-        deviation: Ratio,
-    ) -> None:
-        columns = design.columns
-        self.fitted, self.deviation = fitted, deviation * design.units[-1]
-        self.axes = [
-            (j, Ratio(min(columns[j]) + max(columns[j]), 2 * design.units[j]), stretch)
-            for j, stretch in axes
-        ]
-        keys = columns[axes[0][0]]
-        order = [i for _, i in sorted(zip(keys, range(len(keys))))]
-        self.positions = dict(zip(order, range(len(order))))
-        points, weights = self.locate(design), design.weighted(columns[0])
-        self.kernel = Kernel([points[i] for i in order])
-        self.columns = [[columns[j][i] for i in order] for j in fitted + [-1]]
-        self.weights = [weights[i] for i in order]
-        self.line = None
-        if len(axes) == 1 and fitted == [0, axes[0][0]]:
-            y, unit = self.columns[-1], design.units[-1]
-            self.line = Line(self.kernel.keys, y, unit, self.weights, mean, deviation)
-        self.sums: LocalSums | None = None
-        self.search_sums: tuple[LocalSums, Ratio] | None = None
+    With an intercept, both are measured from their medians, which keeps the most digits.
+    """
 
-    def locate(self, design: Any) -> list[Any]:
-        """Each row's point."""
-        coordinates = [
-            as_floats(design.columns[j], design.units[j], middle, stretch)
-            for j, middle, stretch in self.axes
-        ]
-        return list(zip(*coordinates))
+    def __init__(self, smoother: Any) -> None:
+        self.smoother, design, problem = smoother, smoother.design, smoother.problem
+        middle = [sorted(c)[len(c) // 2] * problem.intercept for c in design.columns]
+        self.centres = list(map(Ratio, middle, design.units))
+        self.axes = [(j, self.centres[j], s) for j, s in zip(smoother.axes, smoother.stretches)]
+        self.kernel = kernel = Kernel(list(zip(*[coordinates(design, *a) for a in self.axes])))
+        y = coordinates(design, -1, self.centres[-1], Ratio(1) / smoother.y_deviation)
+        self.y, self.weights = [y[i] for i in kernel.order], design.weighted(design.columns[0])
+        heaviest, self.floats = max(self.weights), None
+        shares = [to_float(self.weights[i], heaviest) for i in kernel.order]
+        # The points serve as the features too, so no other column may have a coefficient.
+        if problem.slope_columns() != sorted(smoother.axes) or max(map(abs, y)) > FARTHEST:
+            return
+        if len(self.axes) == 1 and problem.intercept:
+            self.floats = Line(kernel.keys, shares, self.y)
+        elif not MICROPYTHON:
+            from purereg.fast.local_sums import Plane
 
-    def on_line(self, queries: Any, k: Ratio, neighbours: int) -> Vector:
-        """The predictions less the line's mean; None for those that it cannot vouch for."""
-        assert self.line
-        rate, points = _rate(k.rounded()), self.locate(queries)
-        rates = [self.kernel.widened(point, rate, neighbours) for point in points]
-        return [self.line.predict(q, own) if own else None for (q,), own in zip(points, rates)]
+            self.floats = Plane(kernel, shares, self.y, problem.intercept)
 
-    def coefficients(self, query: Vector, point: Any, k: Ratio, neighbours: int) -> Any:
-        rate = self.kernel.widened(point, _rate(k.rounded()), neighbours)
-        row = [query[j] for j in self.fitted]
-        return self._exact_sums().coefficients(row, point, rate, -1) if rate else None
-
-    def left_out_miss(self, row: int, k: float) -> "float | None":
-        """How far the other rows' prediction is from this row's y, in deviations of y."""
-        i, rate, line = self.positions[row], _rate(k), self.line
-        if not rate:
-            return None
-        offset = line.offset(self.kernel.keys[i], rate, i, 1e-6) if line else None
-        if line and offset is not None:
-            return (offset - line.rows[i][1]) / line.deviation
-        self.search_sums = self.search_sums or self._coarse_sums()
-        sums, unit = self.search_sums
-        *query, y = [column[i] for column in sums.columns]
-        w = sums.coefficients(query, self.kernel.points[i], rate, i)
-        return ((dot(query, w) - y) * unit / self.deviation).rounded() if w else None
-
-    def squared_gap(self, row: int) -> float:
-        point = self.kernel.points[self.positions[row]]
-        squares = self.kernel.squared_distances(point, 0, len(self.weights), -1)
-        return min(list(filter(None, squares)) or [0.0])
-
-    def _exact_sums(self) -> LocalSums:
-        if not self.sums:
-            self.sums = LocalSums(
-                self.kernel, self.columns, self.weights, WEIGHT_BITS, ACCURACY_BITS
+    def predictions(self, queries: Any, k: Ratio, exact: bool) -> Any:
+        """Each prediction, as a Ratio if `exact`; None for those that floats cannot vouch for."""
+        centre, unit = self.centres[-1].rounded(), self.smoother.y_deviation.rounded()
+        given = rate_of(k.rounded()) if self.floats and TINY < unit < 1 / TINY else 0.0
+        for point in zip(*[coordinates(queries, *axis) for axis in self.axes]):
+            rate = self.kernel.widened(point, given, self.smoother.neighbours)
+            offset, error = self.floats.fit(point, rate, -1, None) if rate else UNDETERMINED
+            value = (self.centres[-1] if exact else centre) + offset * unit
+            yield (
+                value if error * unit < TOLERANCE * min(abs(centre + offset * unit), unit) else None
             )
-        return self.sums
 
-    def _coarse_sums(self) -> tuple[LocalSums, Ratio]:
-        """Sums of short integers, and the size of one step of their y."""
-        count = len(self.weights)
-        if self.line or self.fitted[0] or count * len(self.fitted) ** 2 < COARSE_FROM:
-            return self._exact_sums(), Ratio(1)
-        columns = self.columns[:1]
-        for column in self.columns[1:]:
-            mean = sum(column) // count
-            deviation = sqrt(Ratio(sum([(v - mean) ** 2 for v in column]), count))
-            unit = (deviation or Ratio(1)) / (1 << COARSE_BITS)
-            columns.append([(v - mean) * unit.denominator // unit.numerator for v in column])
-            if 10 * len(set(columns[-1])) < 9 * len(set(column)):  # an outlier crowds the rest
-                return self._exact_sums(), Ratio(1)
-        bits = (COARSE_WEIGHT_BITS,) + WEIGHT_BITS
-        return LocalSums(self.kernel, columns, self.weights, bits, COARSE_ACCURACY_BITS), unit
+    def left_out_miss(self, row: int, k: float, memo: Any) -> "float | None":
+        i, rate = self.kernel.positions[row], rate_of(k) if self.floats else 0.0
+        value, error = (
+            self.floats.fit(self.kernel.points[i], rate, i, memo) if rate else UNDETERMINED
+        )
+        return value - self.y[i] if error < SEARCH_TOLERANCE else None
 
-
-def _rate(k: float) -> float:
-    """1/(2k²), or 0 if that does not suit floats."""
-    return 0.5 / (k * k) if 1e-9 < k < 1e9 else 0.0
+    def coefficients(self, query: Vector, k: Ratio, without: int) -> Any:
+        """w from exact sums, or None if the kernel declines or the bits run out."""
+        kernel, design, problem = self.kernel, self.smoother.design, self.smoother.problem
+        point = [((query[j] / design.units[j] - c) * s).rounded() for j, c, s in self.axes]
+        rate = kernel.widened(point, rate_of(k.rounded()), self.smoother.neighbours)
+        row, spread = (
+            [query[j] for j in problem.columns],
+            max(design.columns[-1]) - min(design.columns[-1]),
+        )
+        for bits in WEIGHT_BITS:
+            near = kernel.weights(point, rate, bits, bits, kernel.positions.get(without, -1))
+            if not near:
+                break
+            kept = [(i, int(w)) for i, w in zip(kernel.order[near[0] :], near[1]) if w >= 1]
+            columns = [[design.columns[j][i] for i, _ in kept] for j in problem.columns + [-1]]
+            *XtWX, XtWy = lower_products(columns, [w * self.weights[i] for i, w in kept])
+            try:
+                w, leverage = solve_local(symmetric(XtWX), XtWy[:-1], row, solve)
+            except SingularMatrixError:
+                continue
+            v = list(map(mul, problem.placed(w) + [Ratio(-1)], design.units))
+            rss = problem.moments.sum_of_squares(v) * design.weight_unit
+            if is_accurate(dot(row, w), leverage * rss, Ratio(spread)):
+                return w
+        return None

@@ -4,75 +4,90 @@ With d = x − q, the prediction is the intercept of the weighted line through (
 
     (Σwd²·Σwy − Σwd·Σwdy) / (Σw·Σwd² − (Σwd)²).
 
-Each answer comes with a first-order bound on its error. Where that is not small, it declines.
+Where rows are dense, the sums come from a grid. A Gaussian is the convolution of two narrower ones,
+
+    exp(−(x − q)²/2k²) = c·∫ exp(−(x − z)²/k²)·exp(−(z − q)²/k²) dz,
+
+and a sum over nodes z that are k/3 apart gives that integral to 2·exp(−9π²/2) ≈ 1e-19 of itself
+(Poisson's summation formula). So each node sums the rows near it, once, and a query sums about 40
+nodes, however many rows there are.
+
+Each answer comes with a first-order bound on its error, by which `local_fits` accepts or declines.
 """
 
-from math import exp, ldexp, sqrt
+from math import exp, floor, pi, sqrt
 
-from purereg.exact import Ratio, to_float
-from purereg.fast.kernel import as_floats, bisect
-from purereg.runtime import FLOAT_BITS, INFINITY, Floats, Integers
+from purereg.fast.kernel import EPSILON, TRUSTED, UNDETERMINED, bisect
+from purereg.runtime import Any, Floats
 
-CUTOFF = 33.0  # rows lighter than e^-CUTOFF are skipped
-LIGHTEST = exp(-CUTOFF)
-EPSILON = ldexp(1.0, 1 - FLOAT_BITS)
-TOLERANCE = 1e-10
+CUTOFF = 40.0  # rows lighter than e^-CUTOFF are skipped
+NODES_PER_BANDWIDTH = 3
+DENSE = 8  # with more rows than this to a bandwidth, the grid is the quicker
 
 
 class Line:
-    """Holds y about its mean, in a `unit` that makes every |y| at most 1."""
+    """A row is (x, w, w·y). The `keys` are the sorted x, and no weight w is above 1."""
 
-    def __init__(
-        self,
-        keys: Floats,
-        y: Integers,
-        below: int,
-        weights: Integers,
-        mean: Ratio,
-        deviation: Ratio,
-    ) -> None:
-        unit = Ratio.power_of_two(Ratio(max(y) - min(y), below).exponent() + 1)
-        self.mean, self.unit = mean.rounded(), unit.rounded()
-        self.deviation = (deviation / unit).rounded()
-        self.keys = keys
-        self.rows: list[tuple[float, float, float]] = []
-        # A y that floats can barely resolve gets no rows here, and so no answers.
-        if ldexp(abs(self.mean), 8 - FLOAT_BITS) < self.unit < INFINITY and self.unit / 2**60:
-            heaviest = max(weights)
-            shares = [1.0 if w == heaviest else to_float(w, heaviest) for w in weights]
-            offsets = as_floats(y, below, Ratio.of(self.mean), Ratio(1) / unit)
-            self.rows = list(zip(keys, offsets, shares))
+    def __init__(self, keys: Floats, weights: Floats, y: Floats) -> None:
+        self.keys, self.largest_y = keys, max(map(abs, y))
+        self.rows = [(x, w, w * value) for x, w, value in zip(keys, weights, y)]
+        self.nodes: dict[float, dict[int, Any]] = {}  # by rate, and then by place on the grid
 
-    def predict(self, q: float, rate: float) -> "float | None":
-        offset = self.offset(q, rate, -1, TOLERANCE)
-        return None if offset is None else offset * self.unit
-
-    def offset(self, q: float, rate: float, without: int, tolerance: float) -> "float | None":
-        """The prediction less the mean, in `unit`; None unless it is within the tolerance."""
-        reach, gamma = sqrt(CUTOFF / rate), -rate
-        start, stop = bisect(self.keys, q - reach), bisect(self.keys, q + reach)
-        rows = self.rows[start:stop]
-        if rows and without >= 0:
-            del rows[without - start]
-        s0 = s1 = s2 = t0 = t1 = 0.0
-        for x, y, weight in rows:
-            d = x - q
-            w = weight * exp(gamma * d * d)
-            wd = w * d
-            s0 += w
-            s1 += wd
-            s2 += wd * d
-            t0 += w * y
-            t1 += wd * y
-        determinant = s0 * s2 - s1 * s1
-        if determinant <= 1e-4 * s0 * s2 or s2 < 1e4 * len(self.rows) * LIGHTEST * reach * reach:
-            return None
+    def fit(self, point: Any, rate: float, without: int, memo: Any) -> Any:
+        """The prediction at q, and a bound on its error. A row left out is one that lies at q."""
+        keys, q, k = self.keys, point[0], sqrt(0.5 / rate)
+        rows, reach, blur = self._near(q, rate), sqrt(CUTOFF / rate), 0.0
+        # A kernel much wider than the data would leave Σwd² to a cancellation on the grid.
+        is_dense = len(rows) > DENSE and bisect(keys, q + k / 2) - bisect(keys, q - k / 2) > DENSE
+        if is_dense and abs(q) / TRUSTED < k < rows[-1][0] - rows[0][0]:
+            # Given x and q, z − q has the mean d/2 and the variance k²/4.
+            s0, s1, s2, t0, t1 = _sums(self._grid(q, rate, k), q, 2 * rate)
+            s1, s2, t1, blur = 2 * s1, 4 * s2 - k * k * s0, 2 * t1, k
+        else:
+            s0, s1, s2, t0, t1 = _sums(rows, q, rate)
+        total = s0
+        if without >= 0:
+            s0, t0 = s0 - self.rows[without][1], t0 - self.rows[without][2]
+        determinant, skipped = s0 * s2 - s1 * s1, len(keys) * exp(-CUTOFF)
+        # A first-order bound holds only if the sums are well clear of determining no line.
+        if determinant <= 1e-4 * total * abs(s2) or s2 < 1e4 * skipped * reach * reach:
+            return UNDETERMINED
         intercept, slope = (s2 * t0 - s1 * t1) / determinant, (s0 * t1 - s1 * t0) / determinant
-        # Row i pulls on the prediction with wᵢ·rᵢ·(s2 − s1·dᵢ)/determinant. Bound that for the
-        # skipped rows, and for the relative rounding `noise` of the sums, weights and distances.
-        width, level = sqrt(s2 / s0), 2 + abs(intercept)
-        skipped = len(self.rows) * LIGHTEST * (s2 + abs(s1) * reach) * (level + abs(slope) * reach)
-        noise = EPSILON * (len(rows) + (abs(q) + reach) * (1 / width - gamma * width))
-        error = (skipped + 2 * noise * s0 * s2 * (level + abs(slope) * width)) / determinant
-        size = min(abs(self.mean / self.unit + intercept), self.deviation)
-        return intercept if error <= tolerance * size else None
+        # A weight w at distance d pulls on the prediction with w·residual·(s2 − s1·d)/determinant.
+        # Bound that for the skipped rows, and for the rounding of the sums and of the distances.
+        width, level = sqrt(s2 / s0) + blur, self.largest_y + abs(intercept)
+        rounded = total * EPSILON * (len(rows) + (abs(q) + reach) * (1 / width + rate * width))
+        error = skipped * (s2 + abs(s1) * reach) * (level + abs(slope) * reach)
+        error += rounded * (s2 + abs(s1) * width) * (level + abs(slope) * width)
+        return intercept, error / determinant
+
+    def _near(self, q: float, rate: float) -> list[Any]:
+        reach = sqrt(CUTOFF / rate)
+        return self.rows[bisect(self.keys, q - reach) : bisect(self.keys, q + reach)]
+
+    def _grid(self, q: float, rate: float, k: float) -> list[Any]:
+        """The nodes within reach of q, in the form of rows."""
+        nodes, step = self.nodes.setdefault(rate, {}), k / NODES_PER_BANDWIDTH
+        reach, share = k * sqrt(CUTOFF), sqrt(2 / pi) / NODES_PER_BANDWIDTH  # the share is c·dz
+        places = range(floor((q - reach) / step) + 1, floor((q + reach) / step) + 1)
+        for i in places:
+            if i not in nodes:
+                z = i * step
+                weight, _, _, weighted_y, _ = _sums(self._near(z, 2 * rate), z, 2 * rate)
+                nodes[i] = (z, share * weight, share * weighted_y)
+        return [nodes[i] for i in places]
+
+
+def _sums(rows: list[Any], q: float, rate: float) -> tuple[float, float, float, float, float]:
+    """Σw, Σwd, Σwd², Σwy and Σwdy, where each row's weight is multiplied by the kernel's."""
+    s0 = s1 = s2 = t0 = t1 = 0.0
+    for x, weight, weighted_y in rows:
+        d = x - q
+        kernel = exp(-rate * d * d)
+        w, wy = kernel * weight, kernel * weighted_y
+        s0 += w
+        s1 += w * d
+        s2 += w * d * d
+        t0 += wy
+        t1 += wy * d
+    return s0, s1, s2, t0, t1

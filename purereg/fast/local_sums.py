@@ -1,85 +1,123 @@
-"""Replaces the sums over all rows in `methods.locally_weighted.local_coefficients`.
+"""Replaces the sums and the solve of `methods.locally_weighted.local_coefficients` by floats.
 
-Each row's products are packed into one integer beforehand, so XᵀWX and XᵀWy for a query are one
-dot product. They are still exact, and the reference solves them and judges the error.
+Each entry of A = XᵀWX and b = XᵀWy is a dot product of the kernel's weights with the products of
+two columns, which are stored. Cholesky's method solves for w. If A and b are off by δA and δb, the
+prediction qᵀA⁻¹b is off by gᵀ(δb − δA·w) to first order, where g = A⁻¹q. Each answer comes with a
+bound on that, by which `local_fits` accepts or declines.
+
+`Rings` serves a long bandwidth search, which only has to rank its candidates. No prediction uses it.
 """
 
-from purereg.errors import SingularMatrixError
-from purereg.exact import Ratio, over_one_denominator
-from purereg.fast.kernel import Kernel
-from purereg.fast.products import Pack, length_of, lower_products, symmetric
-from purereg.fast.solving import solve
-from purereg.matrix import dot
-from purereg.methods.locally_weighted import is_accurate, solve_local
-from purereg.runtime import MICROPYTHON, Any, IntegerMatrix, Integers, Vector, bit_length, mul
+from bisect import bisect
+from math import dist, exp, floor, fsum, hypot, ldexp, sqrt
 
-MOST_PACKED_BITS = 0 if MICROPYTHON else 1 << 29  # 64 MB
-QUERIES_BEFORE_PACKING = 4
+from purereg.fast.kernel import EPSILON, UNDETERMINED, Kernel
+from purereg.fast.products import Pack
+from purereg.runtime import FLOAT_BITS, Any, Floats, bit_length, mul
+
+MARGIN = 256  # a first-order bound needs pivots that are this many times their own error
+MOST_STORED = 1 << 22  # products, of 32 bytes each
+FEW_VALUES = 10  # a column with no more is taken for a category
+RINGS_FROM, MOST_RING_PAIRS = 500, 250  # the rows that repay rings, and the pairs that fit 100 MB
+RING_WIDTH = 1.06  # the ratio of a ring's outer and inner squared distances, less the nearest's
+PLACES, KERNEL_BITS = 38, 48  # the bits after the point in a packed product, and in its weight
 
 
-class LocalSums:
-    """`columns` are X's and then y, in the kernel's order. `weight_bits` are tried in turn."""
+class Plane:
+    """The kernel's points are the features. No weight is above 1.
 
-    def __init__(
-        self,
-        kernel: Kernel,
-        columns: IntegerMatrix,
-        weights: Integers,
-        weight_bits: Any,
-        accuracy: int,
-    ) -> None:
-        self.kernel, self.columns, self.weights = kernel, columns, weights
-        self.weight_bits, self.accuracy = weight_bits, accuracy
-        self.lengths = list(map(length_of, columns))
-        self.unweighted = symmetric(lower_products(columns, weights, self.lengths))
-        self.spread = Ratio(max(columns[-1]) - min(columns[-1]))
-        self.queries = 0
-        self.pack: Pack | None = None
+    The sums are of X's columns and y, each divided by its root mean square, which is in `sizes`.
+    """
 
-    def __getstate__(self) -> dict[str, Any]:
-        return dict(self.__dict__, pack=None, queries=0)  # a large cache, soon rebuilt
+    def __init__(self, kernel: Kernel, weights: Floats, y: Floats, intercept: bool) -> None:
+        self.kernel, self.count, self.ones = kernel, len(y), (1.0,) * intercept
+        columns = list(zip(*[self.ones + point for point in kernel.points])) + [y]
+        self.sizes = [hypot(*column) / sqrt(self.count) or 1.0 for column in columns]
+        columns = [[v / size for v in column] for column, size in zip(columns, self.sizes)]
+        weighted = [list(map(mul, weights, column)) for column in columns]
+        self.pairs = [(a, b) for i, a in enumerate(weighted) for b in columns[: i + 1]]
+        self.is_category = [len(set(column)) <= FEW_VALUES for column in columns]
+        self.stored: list[tuple[Any, float]] = []
 
-    def coefficients(self, query: Vector, point: Any, rate: float, without: int) -> Any:
-        """w, or None if the kernel declines or the bits run out."""
-        self.queries += 1
-        if self.queries == QUERIES_BEFORE_PACKING:
-            self.pack = self._packed()
-        for bits in self.weight_bits:
-            near = self.kernel.weights(point, rate, bits, without)
-            if not near:
-                break
-            triangle = self._sums(near[0], near[1], bits)
-            XtWX, XtWy = symmetric(triangle[:-1]), triangle[-1][: len(query)]
-            try:
-                w, leverage = solve_local(XtWX, XtWy, query, solve)
-            except SingularMatrixError:
-                continue
-            v, below = over_one_denominator(w + [Ratio(-1)])
-            rss = Ratio(
-                sum(map(mul, v, [sum(map(mul, row, v)) for row in self.unweighted])), below**2
-            )
-            if is_accurate(dot(query, w), leverage * rss, self.spread, self.accuracy):
-                return w
-        return None
+    def fit(self, point: Any, rate: float, without: int, memo: Any) -> Any:
+        """The prediction at the point, and a bound on its error.
 
-    def _sums(self, start: int, kernel: Integers, bits: int) -> IntegerMatrix:
-        """The lower triangle of [X y]ᵀW[X y]."""
-        stop, size = start + len(kernel), len(self.columns)
-        if self.pack and bits == self.weight_bits[0]:
-            flat = self.pack.unpack(sum(filter(None, map(mul, kernel, self.pack.rows[start:stop]))))
-            return [flat[i * (i + 1) // 2 : (i + 1) * (i + 2) // 2] for i in range(size)]
-        near = [i for i, weight in enumerate(kernel, start) if weight]
-        weights = [kernel[i - start] * self.weights[i] for i in near]
-        return lower_products([[c[i] for i in near] for c in self.columns], weights, self.lengths)
+        A search leaves a row out, and gives a dict in which its rings are kept.
+        """
+        if without >= 0 and self.count > RINGS_FROM and len(self.pairs) < MOST_RING_PAIRS:
+            value, error = self._solve(point, *self._ring_sums(without, rate, memo), True)
+            if error < 0.01:
+                return value, 0.0
+        # With the largest near √n, the weights make about as long a vector as a pair's products.
+        # The rows that are skipped add up to less than the largest's last bit.
+        length = bit_length(self.count)
+        near = self.kernel.weights(point, rate, length // 2, FLOAT_BITS + length, without)
+        return self._solve(point, *self._sums(*near), without >= 0) if near else UNDETERMINED
 
-    def _packed(self) -> "Pack | None":
-        pairs = [(i, j) for i in range(len(self.columns)) for j in range(i + 1)][:-1]  # not y²
-        headroom = self.weight_bits[0] + 1 + bit_length(sum(self.weights))
-        widths = [self.lengths[i] + self.lengths[j] + headroom for i, j in pairs]
-        if sum(widths) * len(self.weights) >= MOST_PACKED_BITS:
-            return None
-        pack = Pack()
-        weighted = [list(map(mul, self.weights, column)) for column in self.columns]
-        for (i, j), width in zip(pairs, widths):
-            pack.append(list(map(mul, weighted[i], self.columns[j])), width)
-        return pack
+    def _sums(self, start: int, kernel: Floats) -> tuple[Floats, float]:
+        """The sum for each pair, and a bound on what rounding does to any, here and in the solve."""
+        stop = start + len(kernel)
+        if 8 * len(kernel) < self.count or self.count * len(self.pairs) > MOST_STORED:
+            products = (map(mul, a[start:stop], b[start:stop]) for a, b in self.pairs)
+            sums = [fsum(map(mul, kernel, each)) for each in products]
+            return sums, 4 * EPSILON * max(sums + kernel)  # 4ε is eight roundings
+        # By the law of cosines, 2a·b = ‖a‖² + ‖b‖² − ‖a − b‖². That takes `dist` a quarter of the
+        # time of a loop over the products, and its lengths are right to about the last bit.
+        if not self.stored:
+            self.stored = [(b, hypot(*b) ** 2) for b in [tuple(map(mul, *p)) for p in self.pairs]]
+        a, own = (0.0,) * start + tuple(kernel) + (0.0,) * (self.count - stop), hypot(*kernel) ** 2
+        sums = [(own + square - dist(a, b) ** 2) / 2 for b, square in self.stored]
+        return sums, 4 * EPSILON * (own + max([square for _, square in self.stored]))
+
+    def _ring_sums(self, row: int, rate: float, memo: dict[Any, Any]) -> tuple[Floats, float]:
+        """As `_sums`, around a row that is left out, with one weight for each ring."""
+        if not memo:
+            memo["pack"] = pack = Pack()
+            for a, b in self.pairs:
+                column = [floor(ldexp(product, PLACES)) for product in map(mul, a, b)]
+                pack.append(column, bit_length(sum(map(abs, column))) + KERNEL_BITS)
+        rings = memo[row] = memo.get(row) or self._rings(row, memo["pack"].rows)
+        total = sum([floor(ldexp(exp(-rate * s), KERNEL_BITS)) * packed for s, packed in rings])
+        sums = [ldexp(value, -PLACES - KERNEL_BITS) for value in memo["pack"].unpack(total)]
+        return sums, ldexp(max(sums), -PLACES) + ldexp(self.count, -KERNEL_BITS)
+
+    def _rings(self, row: int, packed: list[int]) -> list[tuple[float, int]]:
+        """Each ring's squared distance, less the nearest row's, and the sum of its packed rows."""
+        distances = self.kernel.distances(self.kernel.points[row], 0, self.count, row)
+        order = sorted(range(self.count), key=distances.__getitem__)[:-1]
+        distances, packed = [distances[i] for i in order], [packed[i] for i in order]
+        rings, nearest, start = [], distances[0] ** 2, 0
+        while start < len(order):
+            outer = sqrt(nearest + (distances[start] ** 2 - nearest) * RING_WIDTH)
+            stop = bisect(distances, outer, start + 1)
+            mean = fsum(distances[start:stop]) / (stop - start)
+            rings.append((max(mean**2 - nearest, 0), sum(packed[start:stop])))
+            start = stop
+        return rings
+
+    def _solve(self, point: Any, sums: Floats, noise: float, is_search: bool) -> Any:
+        """The prediction and its error, if each sum is right to within the noise."""
+        query = [v / size for v, size in zip(self.ones + point, self.sizes)]
+        *A, b = [sums[i * (i + 1) // 2 :][: i + 1] for i in range(len(query) + 1)]
+        # Where all the near rows share a left-out row's category, any coefficient for it predicts
+        # the same. A slight ridge picks one.
+        ridge, L = 2 * MARGIN * noise * is_search, []
+        for row, is_category in zip(A, self.is_category):
+            lower = _forward(L, row)
+            pivot = row[-1] + ridge * is_category - fsum(map(mul, lower, lower))
+            if pivot <= MARGIN * noise:
+                return UNDETERMINED
+            L.append(lower + [sqrt(pivot)])
+        # Lᵀ, with its rows and columns reversed, is a lower triangle too.
+        flipped = [[row[j] for row in L[j:]][::-1] for j in range(len(L))][::-1]
+        g, w = [_forward(flipped, _forward(L, right)[::-1])[::-1] for right in (query, b)]
+        error = (noise + ridge) * fsum(map(abs, g)) * (1 + fsum(map(abs, w)))
+        return fsum(map(mul, query, w)) * self.sizes[-1], error * self.sizes[-1]
+
+
+def _forward(L: list[Floats], b: Floats) -> Floats:
+    """The x with Lx = b, for a lower triangle L."""
+    x: Floats = []
+    for row, entry in zip(L, b):
+        x.append((entry - fsum(map(mul, row, x))) / row[-1])
+    return x
