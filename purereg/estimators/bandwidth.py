@@ -45,18 +45,16 @@ class Search:
         # Predicting an isolated row is extrapolation, whose error would drown all the others.
         gaps = [min(smoother.gap(row), 2.0**WIDEST) for row in rows]
         ranked = sorted(gaps)
-        self.usual_gap, limit = ranked[len(gaps) // 2], ISOLATED * ranked[(len(gaps) - 1) * 9 // 10]
+        usual, limit = ranked[len(gaps) // 2], ISOLATED * ranked[(len(gaps) - 1) * 9 // 10]
         self.rows = [row for row, gap in zip(rows, gaps) if gap <= limit]
-        self.errors: dict[float, float] = {}
-        self.memo: dict[Any, Any] = {}
+        self.powers = list(range(max(frexp(usual * 0.99)[1] - 1, NARROWEST), WIDEST))
+        self.errors: dict[float, float] = {}  # infinite for a candidate that was abandoned
+        self.memo: dict[Any, Any] = {}  # work that the candidates share
 
     def run(self) -> float:
         # The widest goes first, as the one to beat. Narrow kernels are cheap, and once a good one
         # is known a poor one is abandoned after a few queries; so go upwards, the narrowest last.
-        powers = list(range(max(frexp(self.usual_gap * 0.99)[1] - 1, NARROWEST), WIDEST))
-        self._try(2.0**WIDEST)
-        for done, power in enumerate(powers[2:] + powers[:2][::-1], 1):
-            report("choosing the bandwidth", done, len(powers) + 3)
+        for power in [WIDEST] + self.powers[2:] + self.powers[:2][::-1]:
             self._try(2.0**power)
         best = self._best()
         beside = [self.errors.get(best * factor, INFINITY) for factor in (0.5, 2)]
@@ -71,22 +69,22 @@ class Search:
         return max(bandwidth for bandwidth, error in self.errors.items() if error <= enough)
 
     def _try(self, bandwidth: float) -> None:
-        limit = HOPELESS * min(self.errors.values()) if self.errors else INFINITY
-        answered, total = [], 0.0
+        self.errors[bandwidth], answered, total = INFINITY, [], 0.0
+        limit = HOPELESS * min(self.errors.values())
         weight = sum([self.weights[row] for row in self.rows])
-        for row in self.rows:
+        for done, row in enumerate(self.rows, (len(self.errors) - 1) * len(self.rows)):
+            report("choosing the bandwidth", done, (len(self.powers) + 3) * len(self.rows))
             try:
                 miss = self.smoother.left_out_miss(row, bandwidth, self.memo)
             except PureregError:
-                if self.errors:
+                if len(self.errors) > 1:
                     return
                 continue
             answered.append(row)
             total += miss * miss * to_float(self.weights[row], weight)
             if total > limit:
                 return
+        self.errors[bandwidth] = total
         if len(answered) < len(self.rows):  # the other rows say nothing about some of these
             self.rows = answered
             self._try(bandwidth)
-        else:
-            self.errors[bandwidth] = total

@@ -44,7 +44,7 @@ class Smoother:
     def predictions(self, data: Data, bandwidth: Ratio, exact: bool = False) -> Vector:
         """Floats, or with `exact` Ratios, which keep the digits of a y far from zero."""
         queries, k = Design(data, self.design.terms), bandwidth / self.spread
-        quick = self.quick and self.quick.predictions(queries, k, exact)
+        quick = self.quick and self.quick.predictions(queries, k.rounded(), self.neighbours, exact)
         values = []
         for i, value in enumerate(quick or [None] * len(data.rows)):
             if value is None:
@@ -62,12 +62,15 @@ class Smoother:
             report("predicting", i + 1, len(data.rows))
 
     def left_out_miss(self, row: int, k: float, memo: Any) -> float:
-        """How far the other rows' prediction is from this row's y, in deviations of y."""
+        """How far the other rows' prediction is from this row's y, in deviations of y.
+
+        `memo` is a dict that lasts for one search, in which the accelerator keeps shared work.
+        """
         miss = self.quick.left_out_miss(row, k, memo) if self.quick else None
         if miss is not None:
             return miss
-        value, _ = self._fit(self.design, row, Ratio.of(k), row)
-        return ((value - self.data.y[row]) / self.y_deviation).rounded()
+        exact: Ratio = self._fit(self.design, row, Ratio.of(k), row)[0] - self.data.y[row]
+        return (exact / self.y_deviation).rounded()
 
     def gap(self, row: int) -> float:
         """The distance from a row to the nearest one that differs from it."""
@@ -89,11 +92,14 @@ class Smoother:
         return reference.gaussian_exponents(squares, sqrt(reach[-1]) if reach[-1] > k * k else k)
 
     def _fit(self, queries: Design, i: int, k: Ratio, without: int) -> tuple[Ratio, Vector]:
+        """The prediction for query i, and its coefficients. `without` is a row to omit, or −1."""
         design, fitted = self.design, self.problem.columns
         parts = zip(queries.columns, design.units, queries.units)
         query = [Ratio(column[i] * own, unit) for column, own, unit in parts]
         row = [query[j] for j in fitted]
-        w = self.quick and self.quick.coefficients(query, k, without)
+        w = self.quick and self.quick.coefficients(
+            query, row, k.rounded(), self.neighbours, without
+        )
         if not w:
             X, y = transpose([design.columns[j] for j in fitted]), design.columns[-1][:]
             weights, squares = design.weighted(design.columns[0])[:], self.squared_distances(query)

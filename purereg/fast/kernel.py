@@ -1,7 +1,7 @@
 """Replaces the exact distances and weights of `methods.locally_weighted` by floats.
 
 The rows are sorted along one axis, so that only those within the kernel's reach are looked at. It
-declines where rounding a distance could move a weight by more than about 2⁻³⁶ of itself.
+declines where rounding a distance could move a weight by more than about 2⁻³⁵ of itself.
 """
 
 from math import exp, ldexp, log, sqrt
@@ -26,7 +26,7 @@ else:
 
 
 EPSILON = ldexp(1.0, 1 - FLOAT_BITS)
-TRUSTED = ldexp(1.0, FLOAT_BITS // 3)  # sums of terms this large keep 2/3 of a float's bits
+MOST_DRIFT = ldexp(EPSILON, FLOAT_BITS // 3)  # a weight must keep 2/3 of a float's bits
 FARTHEST = 1e9  # the square of a distance, or of 1/bandwidth, must fit even a board's floats
 UNDETERMINED = (0.0, INFINITY)  # a prediction and its error, from a fit that declines
 
@@ -44,9 +44,9 @@ class Kernel:
         self.keys = [point[0] for point in self.points]
 
     def weights(self, point: Any, rate: float, top: int, bits: int, without: int) -> Any:
-        """A position and the weights from there on, of which the largest is 2^top; or None.
+        """A position, the weights from there on, and a bound on their relative error; or None.
 
-        The rows before and after these weigh less than 2^(top − bits).
+        The largest is 2^top. The rows before and after these weigh less than 2^(top − bits).
         """
         size = max(map(abs, point))
         if not rate or size > FARTHEST or top >= MAX_EXPONENT - 1:
@@ -58,26 +58,24 @@ class Kernel:
         distances = self.distances(point, start, stop, without)
         nearest = min(distances)
         reach, peak = sqrt(nearest * nearest + fall), top * log(2) + rate * nearest * nearest
-        if not (size + reach) * reach * rate < TRUSTED:  # an exponent is off by ε times this
-            return None
-        return start, [exp(peak - rate * d * d) for d in distances]
+        drift = EPSILON * (size + reach) * reach * rate  # what rounding the points does to rate·d²
+        weights = [exp(peak - rate * d * d) for d in distances] if drift < MOST_DRIFT else None
+        return weights and (start, weights, drift)
 
-    def widened(self, point: Any, rate: float, neighbours: int) -> float:
-        """The rate for a bandwidth that reaches so many rows; 0 if that does not suit floats."""
-        if not (neighbours and rate):
-            return rate
-        at, k = bisect(self.keys, point[0]), sqrt(0.5 / rate)
+    def rate(self, point: Any, k: float, neighbours: int) -> float:
+        """1/(2k²), with k widened to reach so many rows; 0 if that does not suit floats."""
+        at, reach = bisect(self.keys, point[0]), INFINITY if neighbours else k
         # The rows beside it in the order often show that k is wide enough, without all the others.
         for span in (4 * neighbours, 32 * neighbours, len(self.keys)):
-            reach = sorted(self.distances(point, at - span, at + span))[:neighbours][-1]
-            if reach <= k:
-                return rate
-        return rate_of(reach)
+            if reach > k:
+                reach = sorted(self.distances(point, at - span, at + span))[:neighbours][-1]
+        k = max(k, reach)
+        return 0.5 / (k * k) if 1 / FARTHEST < k < FARTHEST else 0.0
 
     def gap(self, row: int) -> float:
         """The distance from a row to the nearest one that differs from it."""
         distances = self.distances(self.points[self.positions[row]], 0, len(self.keys))
-        return min(list(filter(None, distances)) or [0.0])
+        return min(filter(None, distances), default=0.0)
 
     def distances(self, point: Any, start: int, stop: int, without: int = -1) -> list[float]:
         start = max(start, 0)
@@ -86,11 +84,6 @@ class Kernel:
         if start <= without < stop:
             distances[without - start] = INFINITY
         return distances
-
-
-def rate_of(k: float) -> float:
-    """1/(2k²), or 0 if that does not suit floats."""
-    return 0.5 / (k * k) if 1 / FARTHEST < k < FARTHEST else 0.0
 
 
 def coordinates(design: Any, j: int, centre: Ratio, stretch: Ratio) -> list[float]:

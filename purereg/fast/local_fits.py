@@ -8,36 +8,37 @@ the rows, so the answer does not depend on other queries.
 
 from purereg.errors import SingularMatrixError
 from purereg.exact import Ratio, to_float
-from purereg.fast.kernel import FARTHEST, UNDETERMINED, Kernel, coordinates, rate_of
+from purereg.fast.kernel import FARTHEST, UNDETERMINED, Kernel, coordinates
 from purereg.fast.local_line import Line
 from purereg.fast.products import lower_products, symmetric
 from purereg.fast.solving import solve
 from purereg.matrix import dot
 from purereg.methods.locally_weighted import WEIGHT_BITS, is_accurate, solve_local
-from purereg.runtime import MAX_EXPONENT, MICROPYTHON, Any, Vector, mul
+from purereg.runtime import INFINITY, MICROPYTHON, Any, mul
 
-TOLERANCE, SEARCH_TOLERANCE = 1e-10, 1e-6
-TINY = 2.0 ** -(MAX_EXPONENT // 2)
+TOLERANCE, SEARCH_TOLERANCE = 1e-10, 1e-3  # a search only has to rank its candidates
 
 
 class LocalFits:
-    """Serves a `Smoother`. In floats, a row is a point, and y counts in its own deviations.
+    """Serves a `Smoother`. In floats, a row is a point, and the `unit` of y is its deviation.
 
-    With an intercept, both are measured from their medians, which keeps the most digits.
+    With an intercept, all are measured from their medians, the `centres`, to keep the most digits.
     """
 
     def __init__(self, smoother: Any) -> None:
-        self.smoother, design, problem = smoother, smoother.design, smoother.problem
+        self.problem, self.design = problem, design = smoother.problem, smoother.design
         middle = [sorted(c)[len(c) // 2] * problem.intercept for c in design.columns]
-        self.centres = list(map(Ratio, middle, design.units))
+        self.centres, self.unit = list(map(Ratio, middle, design.units)), smoother.y_deviation
         self.axes = [(j, self.centres[j], s) for j, s in zip(smoother.axes, smoother.stretches)]
-        self.kernel = kernel = Kernel(list(zip(*[coordinates(design, *a) for a in self.axes])))
+        X = [coordinates(design, *axis) for axis in self.axes]
         y = coordinates(design, -1, self.centres[-1], Ratio(1) / smoother.y_deviation)
+        self.kernel = kernel = Kernel(list(zip(*X)))
         self.y, self.weights = [y[i] for i in kernel.order], design.weighted(design.columns[0])
-        heaviest, self.floats = max(self.weights), None
+        heaviest, largest = max(self.weights), max([max(map(abs, c)) for c in X + [y]])
         shares = [to_float(self.weights[i], heaviest) for i in kernel.order]
+        self.floats: Any = None
         # The points serve as the features too, so no other column may have a coefficient.
-        if problem.slope_columns() != sorted(smoother.axes) or max(map(abs, y)) > FARTHEST:
+        if problem.slope_columns() != sorted(smoother.axes) or largest > FARTHEST:
             return
         if len(self.axes) == 1 and problem.intercept:
             self.floats = Line(kernel.keys, shares, self.y)
@@ -46,34 +47,29 @@ class LocalFits:
 
             self.floats = Plane(kernel, shares, self.y, problem.intercept)
 
-    def predictions(self, queries: Any, k: Ratio, exact: bool) -> Any:
+    def predictions(self, queries: Any, k: float, neighbours: int, exact: bool) -> Any:
         """Each prediction, as a Ratio if `exact`; None for those that floats cannot vouch for."""
-        centre, unit = self.centres[-1].rounded(), self.smoother.y_deviation.rounded()
-        given = rate_of(k.rounded()) if self.floats and TINY < unit < 1 / TINY else 0.0
+        centre, unit = self.centres[-1].rounded(), self.unit.rounded()
         for point in zip(*[coordinates(queries, *axis) for axis in self.axes]):
-            rate = self.kernel.widened(point, given, self.smoother.neighbours)
-            offset, error = self.floats.fit(point, rate, -1, None) if rate else UNDETERMINED
-            value = (self.centres[-1] if exact else centre) + offset * unit
-            yield (
-                value if error * unit < TOLERANCE * min(abs(centre + offset * unit), unit) else None
-            )
+            offset, error = self._in_floats(point, k, neighbours, -1, None)
+            value = centre + offset * unit
+            is_close = error < TOLERANCE and error * unit < TOLERANCE * abs(value) < INFINITY
+            yield (self.centres[-1] + offset * unit if exact else value) if is_close else None
 
     def left_out_miss(self, row: int, k: float, memo: Any) -> "float | None":
-        i, rate = self.kernel.positions[row], rate_of(k) if self.floats else 0.0
-        value, error = (
-            self.floats.fit(self.kernel.points[i], rate, i, memo) if rate else UNDETERMINED
-        )
-        return value - self.y[i] if error < SEARCH_TOLERANCE else None
+        """As the smoother's, or None if floats cannot vouch for it."""
+        i = self.kernel.positions[row]
+        offset, error = self._in_floats(self.kernel.points[i], k, 0, i, memo)
+        return offset - self.y[i] if error < SEARCH_TOLERANCE else None
 
-    def coefficients(self, query: Vector, k: Ratio, without: int) -> Any:
-        """w from exact sums, or None if the kernel declines or the bits run out."""
-        kernel, design, problem = self.kernel, self.smoother.design, self.smoother.problem
+    def coefficients(self, query: Any, row: Any, k: float, neighbours: int, without: int) -> Any:
+        """w from exact sums, or None if the kernel declines or the bits run out.
+
+        `row` is the query's fitted columns. The steps are those of `local_coefficients`.
+        """
+        kernel, design, problem = self.kernel, self.design, self.problem
         point = [((query[j] / design.units[j] - c) * s).rounded() for j, c, s in self.axes]
-        rate = kernel.widened(point, rate_of(k.rounded()), self.smoother.neighbours)
-        row, spread = (
-            [query[j] for j in problem.columns],
-            max(design.columns[-1]) - min(design.columns[-1]),
-        )
+        rate, y = kernel.rate(point, k, neighbours), design.columns[-1]
         for bits in WEIGHT_BITS:
             near = kernel.weights(point, rate, bits, bits, kernel.positions.get(without, -1))
             if not near:
@@ -87,6 +83,11 @@ class LocalFits:
                 continue
             v = list(map(mul, problem.placed(w) + [Ratio(-1)], design.units))
             rss = problem.moments.sum_of_squares(v) * design.weight_unit
-            if is_accurate(dot(row, w), leverage * rss, Ratio(spread)):
+            if is_accurate(dot(row, w), leverage * rss, Ratio(max(y) - min(y))):
                 return w
         return None
+
+    def _in_floats(self, point: Any, k: float, neighbours: int, without: int, memo: Any) -> Any:
+        """The prediction and a bound on its error, both in deviations of y."""
+        rate = self.kernel.rate(point, k, neighbours)
+        return self.floats.fit(point, rate, without, memo) if self.floats and rate else UNDETERMINED

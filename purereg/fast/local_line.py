@@ -17,7 +17,7 @@ Each answer comes with a first-order bound on its error, by which `local_fits` a
 
 from math import exp, floor, pi, sqrt
 
-from purereg.fast.kernel import EPSILON, TRUSTED, UNDETERMINED, bisect
+from purereg.fast.kernel import EPSILON, MOST_DRIFT, UNDETERMINED, bisect
 from purereg.runtime import Any, Floats
 
 CUTOFF = 40.0  # rows lighter than e^-CUTOFF are skipped
@@ -34,18 +34,21 @@ class Line:
         self.nodes: dict[float, dict[int, Any]] = {}  # by rate, and then by place on the grid
 
     def fit(self, point: Any, rate: float, without: int, memo: Any) -> Any:
-        """The prediction at q, and a bound on its error. A row left out is one that lies at q."""
+        """The prediction at the point, and a bound on its error. A row left out lies at the point.
+
+        It needs no `memo`, since the grid is small enough to keep.
+        """
         keys, q, k = self.keys, point[0], sqrt(0.5 / rate)
         rows, reach, blur = self._near(q, rate), sqrt(CUTOFF / rate), 0.0
-        # A kernel much wider than the data would leave Σwd² to a cancellation on the grid.
         is_dense = len(rows) > DENSE and bisect(keys, q + k / 2) - bisect(keys, q - k / 2) > DENSE
-        if is_dense and abs(q) / TRUSTED < k < rows[-1][0] - rows[0][0]:
+        # Floats must resolve the grid, and a kernel wider than the rows would make Σwd² cancel.
+        if is_dense and abs(q) * EPSILON / MOST_DRIFT < k < rows[-1][0] - rows[0][0]:
             # Given x and q, z − q has the mean d/2 and the variance k²/4.
             s0, s1, s2, t0, t1 = _sums(self._grid(q, rate, k), q, 2 * rate)
             s1, s2, t1, blur = 2 * s1, 4 * s2 - k * k * s0, 2 * t1, k
         else:
             s0, s1, s2, t0, t1 = _sums(rows, q, rate)
-        total = s0
+        total = s0  # rounding is relative to this, even once a row is taken out
         if without >= 0:
             s0, t0 = s0 - self.rows[without][1], t0 - self.rows[without][2]
         determinant, skipped = s0 * s2 - s1 * s1, len(keys) * exp(-CUTOFF)

@@ -5,11 +5,14 @@ two columns, which are stored. Cholesky's method solves for w. If A and b are of
 prediction qᵀA⁻¹b is off by gᵀ(δb − δA·w) to first order, where g = A⁻¹q. Each answer comes with a
 bound on that, by which `local_fits` accepts or declines.
 
-`Rings` serves a long bandwidth search, which only has to rank its candidates. No prediction uses it.
+A bandwidth search asks about the same rows under many kernels. Rows at nearly the same distance get
+nearly the same weight from each kernel, so a long search adds up each such ring of rows once, and a
+kernel then weighs some 170 rings instead of all the rows. That moves a candidate's mean squared
+error by about 1e-3 of itself, which is enough to rank it. No prediction uses rings.
 """
 
 from bisect import bisect
-from math import dist, exp, floor, fsum, hypot, ldexp, sqrt
+from math import dist, exp, floor, fsum, hypot, sqrt
 
 from purereg.fast.kernel import EPSILON, UNDETERMINED, Kernel
 from purereg.fast.products import Pack
@@ -18,9 +21,9 @@ from purereg.runtime import FLOAT_BITS, Any, Floats, bit_length, mul
 MARGIN = 256  # a first-order bound needs pivots that are this many times their own error
 MOST_STORED = 1 << 22  # products, of 32 bytes each
 FEW_VALUES = 10  # a column with no more is taken for a category
-RINGS_FROM, MOST_RING_PAIRS = 500, 250  # the rows that repay rings, and the pairs that fit 100 MB
-RING_WIDTH = 1.06  # the ratio of a ring's outer and inner squared distances, less the nearest's
-PLACES, KERNEL_BITS = 38, 48  # the bits after the point in a packed product, and in its weight
+RINGS_FROM, MOST_RING_PAIRS = 500, 200  # the rows that repay rings, and the pairs that fit 100 MB
+RING_WIDTH, RING_SHARE = 1.25, 32  # the two limits on a ring; see `_rings`
+LEAST_SIZE = 1e-100  # a smaller column may have lost digits to underflow, and is left to decline
 
 
 class Plane:
@@ -32,7 +35,7 @@ class Plane:
     def __init__(self, kernel: Kernel, weights: Floats, y: Floats, intercept: bool) -> None:
         self.kernel, self.count, self.ones = kernel, len(y), (1.0,) * intercept
         columns = list(zip(*[self.ones + point for point in kernel.points])) + [y]
-        self.sizes = [hypot(*column) / sqrt(self.count) or 1.0 for column in columns]
+        self.sizes = [max(hypot(*column) / sqrt(self.count), LEAST_SIZE) for column in columns]
         columns = [[v / size for v in column] for column, size in zip(columns, self.sizes)]
         weighted = [list(map(mul, weights, column)) for column in columns]
         self.pairs = [(a, b) for i, a in enumerate(weighted) for b in columns[: i + 1]]
@@ -45,63 +48,73 @@ class Plane:
         A search leaves a row out, and gives a dict in which its rings are kept.
         """
         if without >= 0 and self.count > RINGS_FROM and len(self.pairs) < MOST_RING_PAIRS:
-            value, error = self._solve(point, *self._ring_sums(without, rate, memo), True)
-            if error < 0.01:
-                return value, 0.0
+            return self._solve(point, True, *self._ring_sums(without, rate, memo))
         # With the largest near √n, the weights make about as long a vector as a pair's products.
         # The rows that are skipped add up to less than the largest's last bit.
         length = bit_length(self.count)
         near = self.kernel.weights(point, rate, length // 2, FLOAT_BITS + length, without)
-        return self._solve(point, *self._sums(*near), without >= 0) if near else UNDETERMINED
+        return self._solve(point, without >= 0, *self._sums(*near)) if near else UNDETERMINED
 
-    def _sums(self, start: int, kernel: Floats) -> tuple[Floats, float]:
-        """The sum for each pair, and a bound on what rounding does to any, here and in the solve."""
-        stop = start + len(kernel)
+    def _sums(self, start: int, kernel: Floats, drift: float) -> tuple[Floats, float, float]:
+        """The sum for each pair; a bound on what rounding does to any; and the weights' own drift.
+
+        The bound is eight roundings of ε/2, which also stand for those of the points and the solve.
+        """
+        near = slice(start, start + len(kernel))
         if 8 * len(kernel) < self.count or self.count * len(self.pairs) > MOST_STORED:
-            products = (map(mul, a[start:stop], b[start:stop]) for a, b in self.pairs)
-            sums = [fsum(map(mul, kernel, each)) for each in products]
-            return sums, 4 * EPSILON * max(sums + kernel)  # 4ε is eight roundings
+            sums = [fsum(map(mul, kernel, map(mul, a[near], b[near]))) for a, b in self.pairs]
+            return sums, 4 * EPSILON * max(sums + kernel), drift
         # By the law of cosines, 2a·b = ‖a‖² + ‖b‖² − ‖a − b‖². That takes `dist` a quarter of the
         # time of a loop over the products, and its lengths are right to about the last bit.
         if not self.stored:
             self.stored = [(b, hypot(*b) ** 2) for b in [tuple(map(mul, *p)) for p in self.pairs]]
-        a, own = (0.0,) * start + tuple(kernel) + (0.0,) * (self.count - stop), hypot(*kernel) ** 2
+        a = (0.0,) * start + tuple(kernel) + (0.0,) * (self.count - near.stop)
+        own = hypot(*kernel) ** 2
         sums = [(own + square - dist(a, b) ** 2) / 2 for b, square in self.stored]
-        return sums, 4 * EPSILON * (own + max([square for _, square in self.stored]))
+        return sums, 4 * EPSILON * (own + max([square for _, square in self.stored])), drift
 
-    def _ring_sums(self, row: int, rate: float, memo: dict[Any, Any]) -> tuple[Floats, float]:
-        """As `_sums`, around a row that is left out, with one weight for each ring."""
+    def _ring_sums(self, row: int, rate: float, memo: Any) -> tuple[Floats, float, float]:
+        """As `_sums`, around a row that is left out, with one weight for each ring.
+
+        A row's products are packed into one integer, so that one addition serves them all. They
+        and the weights are cut to multiples of ε, and either cut moves a sum by at most nε.
+        """
         if not memo:
             memo["pack"] = pack = Pack()
             for a, b in self.pairs:
-                column = [floor(ldexp(product, PLACES)) for product in map(mul, a, b)]
-                pack.append(column, bit_length(sum(map(abs, column))) + KERNEL_BITS)
+                column = [floor(product / EPSILON) for product in map(mul, a, b)]
+                pack.append(column, bit_length(sum(map(abs, column))) + FLOAT_BITS)
         rings = memo[row] = memo.get(row) or self._rings(row, memo["pack"].rows)
-        total = sum([floor(ldexp(exp(-rate * s), KERNEL_BITS)) * packed for s, packed in rings])
-        sums = [ldexp(value, -PLACES - KERNEL_BITS) for value in memo["pack"].unpack(total)]
-        return sums, ldexp(max(sums), -PLACES) + ldexp(self.count, -KERNEL_BITS)
+        total = sum([floor(exp(-rate * square) / EPSILON) * packed for square, packed in rings])
+        sums = [value * EPSILON * EPSILON for value in memo["pack"].unpack(total)]
+        return sums, 2 * self.count * EPSILON, 0.0
 
     def _rings(self, row: int, packed: list[int]) -> list[tuple[float, int]]:
-        """Each ring's squared distance, less the nearest row's, and the sum of its packed rows."""
+        """Each ring's squared distance, less the nearest row's, and the sum of its packed rows.
+
+        That excess grows by at most RING_WIDTH within a ring. The nearest rows matter most, so a
+        ring also holds no more than one row for every RING_SHARE that are inside it.
+        """
         distances = self.kernel.distances(self.kernel.points[row], 0, self.count, row)
         order = sorted(range(self.count), key=distances.__getitem__)[:-1]
         distances, packed = [distances[i] for i in order], [packed[i] for i in order]
         rings, nearest, start = [], distances[0] ** 2, 0
         while start < len(order):
             outer = sqrt(nearest + (distances[start] ** 2 - nearest) * RING_WIDTH)
-            stop = bisect(distances, outer, start + 1)
+            stop = min(bisect(distances, outer, start + 1), start + 1 + start // RING_SHARE)
             mean = fsum(distances[start:stop]) / (stop - start)
             rings.append((max(mean**2 - nearest, 0), sum(packed[start:stop])))
             start = stop
         return rings
 
-    def _solve(self, point: Any, sums: Floats, noise: float, is_search: bool) -> Any:
+    def _solve(self, point: Any, is_search: bool, sums: Floats, noise: float, drift: float) -> Any:
         """The prediction and its error, if each sum is right to within the noise."""
         query = [v / size for v, size in zip(self.ones + point, self.sizes)]
         *A, b = [sums[i * (i + 1) // 2 :][: i + 1] for i in range(len(query) + 1)]
         # Where all the near rows share a left-out row's category, any coefficient for it predicts
         # the same. A slight ridge picks one.
-        ridge, L = 2 * MARGIN * noise * is_search, []
+        ridge = 2 * MARGIN * noise * is_search
+        L: list[Floats] = []
         for row, is_category in zip(A, self.is_category):
             lower = _forward(L, row)
             pivot = row[-1] + ridge * is_category - fsum(map(mul, lower, lower))
@@ -111,7 +124,9 @@ class Plane:
         # Lᵀ, with its rows and columns reversed, is a lower triangle too.
         flipped = [[row[j] for row in L[j:]][::-1] for j in range(len(L))][::-1]
         g, w = [_forward(flipped, _forward(L, right)[::-1])[::-1] for right in (query, b)]
-        error = (noise + ridge) * fsum(map(abs, g)) * (1 + fsum(map(abs, w)))
+        # Weights that are off by a share move it by at most that share of √(leverage·RSS).
+        error = drift * sqrt(abs(fsum(map(mul, query, g)) * (b[-1] - fsum(map(mul, w, b)))))
+        error += (noise + ridge) * fsum(map(abs, g)) * (1 + fsum(map(abs, w)))
         return fsum(map(mul, query, w)) * self.sizes[-1], error * self.sizes[-1]
 
 
