@@ -102,10 +102,11 @@ def test_floats_decline_a_prediction_that_all_but_cancels(features, monkeypatch)
     level = oracles.local(X, y, X[0], 0.3, digits=60) - 1e-6
     y = [value - level for value in y]
     monkeypatch.delenv("PUREREG_PLAIN", raising=False)
+    model = LocalRegression(0.3).fit(X, y)
     with mock.patch.object(local_fits, "solve_local", wraps=local_fits.solve_local) as exact:
-        predictions = LocalRegression(0.3).fit(X, y).predict(X[:2])
-    assert predictions == close([oracles.local(X, y, row, 0.3, digits=60) for row in X[:2]])
-    assert exact.call_count == 1
+        for row, is_declined in [(X[1], False), (X[0], True)]:
+            assert model.predict([row]) == close([oracles.local(X, y, row, 0.3, digits=60)])
+            assert exact.called == is_declined
 
 
 @pytest.mark.parametrize("features", [1, 2])

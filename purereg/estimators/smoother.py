@@ -83,9 +83,9 @@ class Smoother:
         columns, units = self.design.columns, self.design.units
         stretches = [stretch / units[j] for j, stretch in zip(self.axes, self.stretches)]
         factors, below = over_one_denominator(stretches)
-        points = transpose([[v * f for v in columns[j]] for j, f in zip(self.axes, factors)])
-        point = [query[j] * factor for j, factor in zip(self.axes, factors)]
-        return [square / below**2 for square in reference.squared_distances(points, point)]
+        point, unit = over_one_denominator([query[j] * f for j, f in zip(self.axes, factors)])
+        X = transpose([[v * f * unit for v in columns[j]] for j, f in zip(self.axes, factors)])
+        return [square / (below * unit) ** 2 for square in reference.squared_distances(X, point)]
 
     def exponents(self, squares: list[Ratio], k: Ratio) -> Integers:
         reach = sorted(squares)[: self.neighbours] if self.neighbours else [Ratio(0)]
@@ -93,13 +93,11 @@ class Smoother:
 
     def _fit(self, queries: Design, i: int, k: Ratio, without: int) -> tuple[Ratio, Vector]:
         """The prediction for query i, and its coefficients. `without` is a row to omit, or −1."""
-        design, fitted = self.design, self.problem.columns
+        design, fitted, quick = self.design, self.problem.columns, self.quick
         parts = zip(queries.columns, design.units, queries.units)
-        query = [Ratio(column[i] * own, unit) for column, own, unit in parts]
+        query = [Ratio(column[i] * own, unit).reduced() for column, own, unit in parts]
         row = [query[j] for j in fitted]
-        w = self.quick and self.quick.coefficients(
-            query, row, k.rounded(), self.neighbours, without
-        )
+        w = quick and quick.coefficients(query, row, k.rounded(), self.neighbours, without)
         if not w:
             X, y = transpose([design.columns[j] for j in fitted]), design.columns[-1][:]
             weights, squares = design.weighted(design.columns[0])[:], self.squared_distances(query)

@@ -81,6 +81,7 @@ class LocalFits:
                 w, leverage = solve_local(symmetric(XtWX), XtWy[:-1], row, solve)
             except SingularMatrixError:
                 continue
+            # The problem's sums give the RSS without the kernel, once w is in the data's units.
             v = list(map(mul, problem.placed(w) + [Ratio(-1)], design.units))
             rss = problem.moments.sum_of_squares(v) * design.weight_unit
             if is_accurate(dot(row, w), leverage * rss, Ratio(max(y) - min(y))):

@@ -7,7 +7,7 @@ bound on that, by which `local_fits` accepts or declines.
 
 A bandwidth search asks about the same rows under many kernels. Rows at nearly the same distance get
 nearly the same weight from each kernel, so a long search adds up each such ring of rows once, and a
-kernel then weighs some 170 rings instead of all the rows. That moves a candidate's mean squared
+kernel then weighs some 200 rings instead of all the rows. That moves a candidate's mean squared
 error by about 1e-3 of itself, which is enough to rank it. No prediction uses rings.
 """
 
@@ -22,7 +22,7 @@ MARGIN = 256  # a first-order bound needs pivots that are this many times their 
 MOST_STORED = 1 << 22  # products, of 32 bytes each
 FEW_VALUES = 10  # a column with no more is taken for a category
 RINGS_FROM, MOST_RING_PAIRS = 500, 200  # the rows that repay rings, and the pairs that fit 100 MB
-RING_WIDTH, RING_SHARE = 1.25, 32  # the two limits on a ring; see `_rings`
+RING_WIDTH, RING_SHARE = 1.06, 32  # the two limits on a ring; see `_rings`
 LEAST_SIZE = 1e-100  # a smaller column may have lost digits to underflow, and is left to decline
 
 
