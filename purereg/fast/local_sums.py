@@ -21,7 +21,7 @@ from purereg.runtime import FLOAT_BITS, Any, Floats, bit_length, mul
 MARGIN = 256  # a first-order bound needs pivots that are this many times their own error
 MOST_STORED = 1 << 22  # products, of 32 bytes each
 FEW_VALUES = 10  # a column with no more is taken for a category
-RINGS_FROM, MOST_RING_PAIRS = 500, 200  # the rows that repay rings, and the pairs that fit 100 MB
+RINGS_FROM, MOST_RING_PAIRS = 500, 200  # the rows that repay rings, and the pairs that fit 130 MB
 RING_WIDTH, RING_SHARE = 1.06, 32  # the two limits on a ring; see `_rings`
 LEAST_SIZE = 1e-100  # a smaller column may have lost digits to underflow, and is left to decline
 
