@@ -5,7 +5,6 @@ from purereg.estimators.base import sums_of
 from purereg.estimators.splits import deal, the_rest
 from purereg.exact import Ratio
 from purereg.inputs.data import Data
-from purereg.irrational import leading_bits
 from purereg.methods.cross_validation import checked_splits
 from purereg.runtime import TYPE_CHECKING, Any, Integers
 from purereg.sums.moments import Moments
@@ -76,5 +75,6 @@ def check_fold_count(folds: int) -> None:
 
 
 def mean(values: list[Ratio]) -> Ratio:
-    """The mean of non-negative values, each cut to 96 bits so that the sum stays short."""
-    return sum([leading_bits(value, 96) for value in values], Ratio(0)) / len(values)
+    """The mean of non-negative values, cut 96 bits below the greatest so that the sum is short."""
+    places = 96 - max(values).exponent()
+    return Ratio.power_of_two(-places) * sum([v.floor(places) for v in values]) / len(values)

@@ -51,11 +51,8 @@ class LassoSolver(Solver):
         if not self.search or problem.moments.count <= problem.size:
             return [None] * len(alphas)
         from purereg.fast.lasso_errors import lasso_errors
-        from purereg.fast.standardised import Standardised
 
-        train = problem.moments.table()
-        sums = Standardised(train, test.table(), self.sums.columns, problem.intercept)
-        return lasso_errors(sums, self.search, alphas)
+        return lasso_errors(self.sums, self.search, alphas, test)
 
     def grid(self) -> list[Ratio]:
         """From the least penalty that keeps every coefficient 0, down to a thousandth of it."""

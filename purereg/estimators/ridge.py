@@ -13,7 +13,6 @@ from purereg.methods.ridge import solve_ridge
 from purereg.runtime import TYPE_CHECKING, Any
 from purereg.sums.moments import Moments
 from purereg.sums.problem import MANY, Problem
-from purereg.sums.wide import RowMoments
 
 if TYPE_CHECKING:
     from purereg.estimators.paths import Path
@@ -28,14 +27,14 @@ class RidgeSolver(Solver):
     def __init__(self, problem: Problem, solves: int) -> None:
         super().__init__(problem, solves)
         self.squared_scales = [problem.squared_scale(j) if j else Ratio(0) for j in problem.columns]
-        self.wide = None
-        if isinstance(problem.moments, RowMoments) and available():
-            from purereg.fast.wide_ridge import WideRidge
-
-            self.wide = WideRidge(problem.moments.design, problem.columns, self.squared_scales)
+        self.wide: Any = None
 
     def penalised(self, alpha: Ratio) -> list[Ratio]:
         problem = self.problem
+        if not self.wide and hasattr(problem.moments, "design") and available():  # it has rows
+            from purereg.fast.wide_ridge import WideRidge
+
+            self.wide = WideRidge(problem.moments.design, problem.columns, self.squared_scales)
         w = self.wide.solve(alpha) if self.wide else None
         if w is None:
             multiple = alpha * problem.moments.summed().denominator  # as the equations are
@@ -44,15 +43,12 @@ class RidgeSolver(Solver):
         return problem.placed(w)
 
     def quick_errors(self, alphas: list[Ratio], test: Moments) -> "list[Ratio | None]":
-        problem, train = self.problem, self.problem.moments
-        if self.wide or not (problem.slope_columns() and problem.accelerates(MANY)):
+        problem = self.problem
+        if not (problem.slope_columns() and problem.accelerates(MANY)):
             return [None] * len(alphas)
         from purereg.fast.ridge_errors import ridge_errors
-        from purereg.fast.standardised import Standardised
 
-        sums = Standardised(train.table(), test.table(), problem.slope_columns(), problem.intercept)
-        shares = [s / train.total_weight() for s in self.squared_scales[problem.intercept :]]
-        return ridge_errors(sums, shares, alphas)
+        return ridge_errors(problem, self.squared_scales[problem.intercept :], alphas, test)
 
     def grid(self) -> list[Ratio]:
         """e⁻¹⁰ … e¹⁹ for standardised rows of weight 1, and in proportion for others."""

@@ -3,15 +3,18 @@
 from purereg.errors import DataError, brief, listing
 from purereg.estimators.base import LinearModel, Model, Posed
 from purereg.estimators.folds import Split, mean, plan, split_sums
+from purereg.estimators.least_squares import LinearRegression
 from purereg.estimators.splits import the_rest
-from purereg.exact import Ratio
-from purereg.inputs.data import Data, read
+from purereg.exact import Ratio, over_one_denominator
+from purereg.inputs.data import FEW_ROWS, Data, read
 from purereg.irrational import sqrt
 from purereg.progress import report
 from purereg.runtime import TYPE_CHECKING, Any
+from purereg.sums.design import Design
 from purereg.sums.metrics import RESIDUAL, paired
 from purereg.sums.moments import Moments
-from purereg.sums.problem import rss
+from purereg.sums.problem import MANY, rss
+from purereg.sums.wide import joined
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -23,16 +26,22 @@ class CrossValidation:
     `rmse` is the root of that mean, and `spread` the standard deviation of the splits' own RMSEs.
     """
 
-    def __init__(self, errors: list[Ratio], notes: list[str], models: list[Any]) -> None:
+    def __init__(self, errors: list[Ratio], notes: list[str], models: Any) -> None:
         self.errors = [error.rounded() for error in errors]
-        self.mean_error = mean(errors).rounded()
-        self.rmse = sqrt(mean(errors)).rounded()
-        roots = [sqrt(error) for error in errors]
-        centre = mean(roots)
-        squares = mean([(root - centre) * (root - centre) for root in roots])
-        self.spread = sqrt(squares * len(roots) / max(len(roots) - 1, 1)).rounded()
+        mean_error, count = mean(errors), len(errors)
+        self.mean_error, self.rmse = mean_error.rounded(), sqrt(mean_error).rounded()
+        roots, unit = over_one_denominator([sqrt(error) for error in errors])
+        squares = count * sum([root * root for root in roots]) - sum(roots) ** 2
+        self.spread = sqrt(Ratio(squares, count * max(count - 1, 1) * unit * unit)).rounded()
         self.notes = notes
-        self.models = models
+        self._models = models  # or the model, data and splits that will give them
+
+    @property
+    def models(self) -> list[Any]:
+        """The fitted copy for each split."""
+        if isinstance(self._models, tuple):
+            self._models = [copy for copy, _, _ in _trials(*self._models)]
+        return list(self._models)
 
     def __repr__(self) -> str:
         return f"<RMSE {self.rmse:.6g} ± {self.spread:.2g} over {len(self.errors)} splits>"
@@ -51,20 +60,36 @@ def cross_validate(
 
 def validate(model: Any, data: Data, splits: list[Split], keep: Any = None) -> CrossValidation:
     """With `keep`, the result holds keep(copy) for each fitted copy, which can then be freed."""
-    errors, models, notes, always_out = [], [], [], None
-    for number, (copy, residual_squares, tested) in enumerate(_trials(model, data, splits), 1):
-        errors.append(residual_squares / tested.total_weight())
+    errors = _without_refitting(model, data, splits)
+    waiting = [i for i, error in enumerate(errors) if error is None]
+    models, notes, always_out = [], [], None
+    trials = _trials(model, data, [splits[i] for i in waiting])
+    for i, (copy, residual_squares, tested) in zip(waiting, trials):
+        errors[i] = residual_squares / tested.total_weight()
         models.append(keep(copy) if keep else copy)
-        report("cross-validating", number, len(splits))
+        report("cross-validating", i + 1, len(splits))
         left_out = copy._result.problem.left_out() if isinstance(copy, Model) else []
-        if (
-            left_out and always_out is None
-        ):  # a fault of the whole data is not the split's: raise it
+        if left_out and always_out is None:  # a fault of the whole data is raised, not noted
             whole_fit = unfitted_copy(model)
             always_out = whole_fit._finish(whole_fit._pose(data))._result.problem.left_out()
         if names := listing([name for name in left_out if name not in (always_out or ())]):
-            notes.append(f"Split {number} does not determine {names}, which gets 0 there.")
+            notes.append(f"Split {i + 1} does not determine {names}, which gets 0 there.")
+    if len(waiting) < len(splits):
+        return CrossValidation(errors, notes, (unfitted_copy(model), joined([data]), splits))
     return CrossValidation(errors, notes, models)
+
+
+def _without_refitting(model: Any, data: Data, splits: list[Split]) -> list[Any]:
+    """An accelerator's error for each split, or None. It knows leave-one-out least squares."""
+    is_leave_one_out = all(not train and len(test) == 1 for train, test in splits)
+    if type(model) is LinearRegression and is_leave_one_out and len(splits) > FEW_ROWS:
+        problem = model._pose(data)[0]
+        if len(data.rows) == problem.moments.count > problem.size and problem.accelerates(MANY):
+            from purereg.fast.leave_one_out import squared_errors
+
+            errors = squared_errors(problem, Design(data, problem.moments.terms))
+            return [errors[test[0]] for _, test in splits]
+    return [None] * len(splits)
 
 
 def unfitted_copy(model: Any) -> Any:

@@ -9,9 +9,9 @@ columns that is shown to cancel in exact arithmetic. Norms are the largest sum o
 """
 
 from purereg.errors import singular
-from purereg.fast.products import Pack, length_of, symmetric
+from purereg.fast.products import PackedRows, dot, length_of, symmetric
 from purereg.progress import report
-from purereg.runtime import IntegerMatrix, Integers, bit_length, mul
+from purereg.runtime import IntegerMatrix, Integers, bit_length
 
 FIRST_BITS = 59  # two of CPython's 30-bit digits
 LONG_WORK = 100  # columns from which progress is worth showing
@@ -30,19 +30,19 @@ class RoughInverse:
         self.rows: IntegerMatrix = []
         self.suspect: Integers = []
         self.norm = self.accuracy = 0
-        lower = [
-            [a << 2 * bits >> own + scale for a, scale in zip(row[: i + 1], scales)]
-            for i, (row, own) in enumerate(zip(A, scales))
+        E = [
+            [a << bits >> own + scale for a, scale in zip(row, scales)]
+            for row, own in zip(A, scales)
         ]
-        self._eliminate(lower[:])
+        self._eliminate(E)
         if self.rows:
-            self._prove(symmetric([[entry >> bits for entry in row] for row in lower]))
+            self._prove(E)
 
     def refuse_if_singular(self) -> None:
         """Test the suspect exactly: as the simplest fractions near it, and as it stands."""
         for weights in (_simplest(self.suspect, self.bits), self.suspect) if self.suspect else ():
             v = self.unscaled(weights)
-            if sum([sum(map(mul, row, v)) * own for row, own in zip(self.A, v) if own]) <= 0:
+            if dot(v, [dot(row, v) for row in self.A[: len(v)]]) <= 0:
                 raise singular(v)
 
     def unscaled(self, weights: Integers) -> Integers:
@@ -50,38 +50,41 @@ class RoughInverse:
         top = max(self.scales)
         return [weight << top - scale for weight, scale in zip(weights, self.scales)]
 
-    def _eliminate(self, lower: IntegerMatrix) -> None:
-        """Gauss-Jordan in place, on the lower half, over 2^(2·bits). It ends with −E⁻¹.
+    def _eliminate(self, E: IntegerMatrix) -> None:
+        """Gauss-Jordan, where a column gets all its row operations at once, when its turn comes.
 
-        The column that a pivot clears is not needed again, so it stores a column of the inverse.
+        Above its pivot p, column k then says how the earlier columns best imitate it. With −1 in
+        the pivot's place, that is a combination u with uᵀEu = p. And E⁻¹ is the sum of all uuᵀ/p.
         """
-        bits, size = self.bits, len(lower)
-        for k in range(size):
-            column = lower[k][:k] + [row[k] for row in lower[k:]]
-            pivot = column[k]
-            if pivot >> bits + bits // 3 <= 0:
-                self.suspect = [-entry >> bits for entry in column[:k]] + [1 << bits]
+        bits, size = self.bits, len(E)
+        most = bits * 2 // 3  # an inverse with entries past 2^most would keep too few digits
+        room = 2 * bits + most + bit_length(size)
+        operations, terms, columns = PackedRows(size, room), PackedRows(size, room), []
+        for k, row in enumerate(E):
+            taken = operations.combination([column[k] for column in columns])
+            column = [entry - (part >> bits) for entry, part in zip(row, taken)]
+            pivot, column[k] = column[k], -1 << bits
+            # This keeps every slot in bounds. Entries below the pivot are under 1 for any real XᵀX.
+            if pivot << bits + most <= dot(column, column):
+                self.suspect = [-entry for entry in column[: k + 1]]
                 return
             ratios = [(entry << bits) // pivot for entry in column]
-            for i, entry in enumerate(column):
-                factor = entry >> bits
-                lower[i] = [a - factor * b for a, b in zip(lower[i], ratios)]
-                if i > k:
-                    lower[i][k] = ratios[i] << bits
-            lower[k] = [ratio << bits for ratio in ratios[:k]] + [-(1 << 4 * bits) // pivot]
+            terms.append(ratios[: k + 1] + [0] * (size - k - 1))
+            ratios[k] += 1 << bits  # taking 1 − 1/p of the pivot row from itself divides it by p
+            operations.append(ratios)
+            columns.append(column)
             if size >= LONG_WORK:
                 report("solving", k, size)
-        self.rows = symmetric([[-entry >> bits for entry in row] for row in lower])
+        sums = [terms.combination([0] * i + [u[i] for u in columns[i:]]) for i in range(size)]
+        self.rows = symmetric([[s >> bits for s in row[: i + 1]] for i, row in enumerate(sums)])
 
     def _prove(self, E: IntegerMatrix) -> None:
         """E is given over 2^bits, rounded down. That moves a row of RE by at most size·‖R‖."""
-        bits, size, pack = self.bits, len(E), Pack()
+        bits, size, worst = self.bits, len(E), 0
         self.norm = max([sum(map(abs, row)) for row in self.rows])
-        for column in E:
-            pack.append(column, bit_length(self.norm) + length_of(column))
-        worst = 0
+        packed = PackedRows(size, bit_length(self.norm) + max(map(length_of, E)), E)
         for i, row in enumerate(self.rows):
-            product = pack.unpack(sum(map(mul, row, pack.rows)))
+            product = packed.combination(row)
             product[i] -= 1 << 2 * bits
             worst = max(worst, sum(map(abs, product)))
         self.accuracy = 2 * bits - bit_length(worst + size * self.norm)

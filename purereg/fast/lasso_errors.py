@@ -5,30 +5,36 @@ within δ/λmin of the optimum, where λmin is the least eigenvalue of ZᵀZ. `S
 into an estimate for the test error, and declines if it is too large.
 """
 
+from math import ldexp
+
 from purereg.exact import Ratio
 from purereg.fast.lasso_signs import SignSearch
-from purereg.fast.standardised import EPSILON, Standardised
+from purereg.fast.standardised import Standardised
+from purereg.runtime import FLOAT_BITS, Any
+
+EPSILON = 2.0 ** (1 - FLOAT_BITS)
+BITS = 84  # room for a float's digits, in a coefficient well below 1
 
 
 def lasso_errors(
-    sums: Standardised, search: SignSearch, alphas: list[Ratio]
+    sums: Any, search: SignSearch, alphas: list[Ratio], test: Any
 ) -> "list[Ratio | None]":
-    """The mean squared test error for each α."""
+    """The mean squared test error for each α. `sums` are the training rows' `CentredSums`."""
     size = len(search.target)
     is_regular = all(alphas) and all(search.admit(j, 1) for j in range(size))
     trace = sum([row[i] for i, row in enumerate(search.inverse)])  # at least 1/λmin
     search.active, search.signs, search.w, search.inverse = [], [], [], []
-    shifts = [own - other for own, other in zip(sums.exponents, search.exponents)]
-    shifts = [shift + search.y_exponent - sums.exponents[-1] for shift in shifts]
-    if not is_regular or max(map(abs, shifts)) > 30:
+    if not is_regular:
         return [None] * len(alphas)
-    w, least = [[0.0] * len(alphas) for _ in range(size)], []
-    for i, lambdas in enumerate(search.lambdas(alphas)):
+    exponents = zip(sums.columns + [-1], search.exponents + [search.y_exponent])
+    squares = {j: Ratio(1 << 2 * exponent, sums.total**2) for j, exponent in exponents}
+    T, errors = Standardised(test, sums.problem, squares, BITS), []
+    for lambdas in search.lambdas(alphas):
         is_optimal, pulls = search.descend(lambdas) <= 1, search.pulls(search.w)
-        miss, norm = 0.0, 1.0
+        v, miss, norm = [0] * size + [-1 << BITS], 0.0, 1.0
         for j, sign, value in zip(search.active, search.signs, search.w):
             miss, norm = max(miss, abs(pulls[j] - sign * lambdas[j])), norm + abs(value)
-            w[j][i] = value * 2.0 ** shifts[j]
-        # A miss beyond ordinary rounding counts as a smaller eigenvalue would.
-        least.append(is_optimal / trace / max(miss / (EPSILON * norm), 1))
-    return sums.test_errors(w, least)
+            v[j] = int(ldexp(value, BITS))
+        distance = int(ldexp(max(miss, EPSILON * norm) * trace, BITS))
+        errors.append(T.test_error(v, distance) if is_optimal else None)
+    return errors

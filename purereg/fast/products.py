@@ -51,6 +51,34 @@ class Pack:
         return [(total >> start & mask) - half for start, mask, half in self.slots]
 
 
+class PackedRows:
+    """A matrix of `size` columns. Its entries and combinations must stay below 2^bits in size.
+
+    The slots are whole bytes, so that even a long row is packed and unpacked in one pass.
+    """
+
+    def __init__(self, size: int, bits: int, rows: Any = ()) -> None:
+        self.width = width = bits // 8 + 1
+        self.starts = range(0, size * width, width)
+        self.half = 1 << 8 * width - 1  # added to a slot, it makes the entry positive
+        self.bias = self._side_by_side([0] * size)
+        self.rows = [self._side_by_side(row) - self.bias for row in rows]
+
+    def append(self, row: Integers) -> None:
+        self.rows.append(self._side_by_side(row) - self.bias)
+
+    def combination(self, weights: Integers) -> Integers:
+        """Σ weights[i]·row i."""
+        width, half, read = self.width, self.half, int.from_bytes
+        total = sum(map(mul, weights, self.rows)) + self.bias
+        slots = total.to_bytes(len(self.starts) * width, "little")
+        return [read(slots[start : start + width], "little") - half for start in self.starts]
+
+    def _side_by_side(self, row: Integers) -> int:
+        slots = [(entry + self.half).to_bytes(self.width, "little") for entry in row]
+        return int.from_bytes(b"".join(slots), "little")
+
+
 def lower_products(
     columns: IntegerMatrix, weights: "Integers | None", bits: Any = None
 ) -> IntegerMatrix:
@@ -68,6 +96,10 @@ def lower_products(
             triangle[j] += pack.unpack(sum(map(mul, weighted[j], pack.rows)))
     triangle[last].append(sum(map(mul, weighted[last], columns[last])))  # not worth a slot
     return triangle
+
+
+def dot(a: Any, b: Any) -> int:
+    return sum(map(mul, a, b))
 
 
 def length_of(values: Integers) -> int:

@@ -1,4 +1,4 @@
-"""Sums for data with far more columns than rows, where the rows are the shorter description."""
+"""Sums for data with more columns than rows, where the rows are the shorter description."""
 
 from purereg.exact import Ratio, over_one_denominator
 from purereg.inputs.data import Data, terms_of
@@ -6,35 +6,59 @@ from purereg.runtime import Any, Vector, mul
 from purereg.sums.design import Design
 from purereg.sums.moments import NARROW, Moments, sum_rows
 
+DESCRIBED = ("design", "denominator", "log_weights", "precisions", "ranges")
+
 
 class RowMoments(Moments):
-    """Keeps a copy of the rows, and takes each sum only when it is asked for."""
+    """Keeps a copy of the rows, and takes each sum only when it is asked for.
 
-    def __init__(self, data: Data, degree: Any) -> None:
-        super().__init__(degree)
-        self.design = Design(data, terms_of(data.schema, degree))
+    Rows that are `checked` to be numbers become integers only when needed, so that a stream does
+    not convert them again at every batch.
+    """
+
+    def __init__(self, data: Data, degree: Any, checked: bool = False) -> None:
+        self.degree, self.schema, self.count = degree, data.schema, len(data.rows)
+        self.terms = terms_of(data.schema, degree)
+        self.guard_bits = 0
+        self.entries: dict[tuple[int, int], int] = {}
+        if not checked:
+            self._describe(data)
+        self.kept = joined([data])
+        if len(self.terms) > 2 * self.count:  # only then may a saved model hold the rows
+            self.data = self.kept
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in DESCRIBED:
+            raise AttributeError(name)
+        self._describe(self.kept)
+        return getattr(self, name)
+
+    def _describe(self, data: Data) -> None:
+        self.design = Design(data, self.terms)
         self.design.describe(self, data)
-        self.data = joined([data])
 
     def __add__(self, other: Moments) -> Moments:
         if isinstance(other, RowMoments):
-            return compact_sums(joined([self.data, other.data]), self.degree)
+            return compact_sums(joined([self.kept, other.kept]), self.degree, True)
         return super().__add__(other) if other.count else self
 
     def __sub__(self, other: Moments) -> Moments:
         """The rows that are left. Only cross-validation subtracts these, and only their own."""
-        assert isinstance(other, RowMoments)
-        places: dict[Any, list[int]] = {}
-        for i, record in enumerate(_records(self.data)):
-            places.setdefault(record, []).append(i)
-        taken = {places[record].pop() for record in _records(other.data)}
-        rest = self.data.take([i for i in range(self.count) if i not in taken])
-        return RowMoments(rest, self.degree)
+        if not isinstance(other, RowMoments):  # a fold that was saved as its sums
+            return super().__sub__(other)
+        records = _records(self.kept)
+        for record in _records(other.kept):
+            records[records.index(record)] = None
+        rest = self.kept.take([i for i, record in enumerate(records) if record])
+        return RowMoments(rest, self.degree, True)
 
     def entry(self, i: int, j: int) -> int:
-        columns, factors = self.design.columns, self.design.factors
-        total: int = sum(map(mul, self.design.weighted(columns[i]), columns[j]))
-        return total * factors[i] * factors[j]
+        if (i, j) not in self.entries:
+            columns, factors = self.design.columns, self.design.factors
+            weighted = self.design.weighted(columns[j])
+            total = sum(map(mul, weighted, columns[i]) if i else weighted)
+            self.entries[i, j] = total * factors[i] * factors[j]
+        return self.entries[i, j]
 
     def sum_of_squares(self, vector: Vector) -> Ratio:
         numerators, unit = over_one_denominator(vector)
@@ -43,14 +67,14 @@ class RowMoments(Moments):
         return Ratio(total, self.denominator * unit * unit)
 
     def summed(self) -> Moments:
-        return sum_rows(self.data, self.degree)
+        return sum_rows(self.kept, self.degree)
 
 
-def compact_sums(data: Data, degree: Any) -> Moments:
-    """The sums of the rows, in whichever form is smaller."""
+def compact_sums(data: Data, degree: Any, checked: bool = False) -> Moments:
+    """The sums of the rows, or the rows themselves while they are fewer than the terms."""
     data = data.counted()
-    if data.rows and len(terms_of(data.schema, degree)) > max(2 * len(data.rows), NARROW):
-        return RowMoments(data, degree)
+    if data.rows and len(terms_of(data.schema, degree)) > max(len(data.rows), NARROW):
+        return RowMoments(data, degree, checked)
     return sum_rows(data, degree)
 
 
@@ -65,5 +89,5 @@ def joined(parts: list[Data]) -> Data:
     return Data(rows, y, weights, parts[0].schema, widths)
 
 
-def _records(data: Data) -> Any:
-    return zip(data.rows, data.y, data.weights or [1] * len(data.y))
+def _records(data: Data) -> list[Any]:
+    return list(zip(data.rows, data.y, data.weights or [1] * len(data.y)))
