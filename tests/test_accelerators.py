@@ -2,14 +2,16 @@
 
 import math
 import random
+from fractions import Fraction
 
 import oracles
 import pytest
 from support import close
 
 import purereg as p
+from purereg.estimators.ridge import RidgeSolver
 from purereg.fast import local_fits
-from purereg.fast.products import lower_products
+from purereg.fast.products import PackedRows, lower_products
 
 
 @pytest.fixture
@@ -106,3 +108,59 @@ def test_a_guess_at_the_signs_does_not_change_the_lasso(seed, both):
         row[5] = [row[5], row[1], -row[8]][seed % 3]
     quick, plain = both(lambda: p.lasso_path(X, y, [1, 0.1, 0.003]).coefs)
     assert quick == plain
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_combinations_of_packed_rows_at_the_edge_of_their_slots(seed):
+    rng = random.Random(seed)
+    size, bits = rng.randint(1, 9), rng.choice([7, 8, 63, 64])
+    row = [rng.choice([1, -1, 0]) * (2**bits - 1) for _ in range(size)]
+    packed = PackedRows(size, bits, [row, row[::-1]])
+    assert packed.combination([1]) == row
+    assert packed.combination([0, -1]) == [-entry for entry in row[::-1]]
+
+
+def singular_problem(kind):
+    rng = random.Random(kind)
+    if kind == "indicators":  # they add up to the intercept, and some are absent from a split
+        X = [[int(j == level) for j in range(12)] for level in rng.choices(range(12), k=18)]
+    else:
+        X = [[rng.gauss(1e6, 1) for _ in range(14)] for _ in range(9)]
+    X += X[:3] * (kind == "repeated rows")
+    return X, [row[0] + (kind != "perfect") * rng.gauss(0, 1) for row in X]
+
+
+@pytest.mark.parametrize("kind", ["indicators", "wide", "repeated rows", "perfect"])
+def test_ridge_needs_no_solve_for_singular_sums_and_tiny_penalties(kind, monkeypatch):
+    monkeypatch.delenv("PUREREG_PLAIN", raising=False)
+    X, y = singular_problem(kind)
+    alphas, solved, solve = [1e-12, 1e-5, 1, 1e8], [], RidgeSolver.penalised
+    monkeypatch.setattr(RidgeSolver, "penalised", lambda s, a: solved.append(a) or solve(s, a))
+    model = p.RidgeCV(alphas, [(range(3, len(X)), range(3))]).fit(X, y)
+    assert len(solved) == 1  # the final fit
+    for alpha, error in zip(alphas, model.mean_errors_):
+        fit = oracles.ridge(X[3:], y[3:], alpha=alpha, scale="std")
+        squares = [(Fraction(y[i]) - oracles.predict(fit, X[i])) ** 2 for i in range(3)]
+        assert error == close(float(sum(squares) / 3), 1e-10)
+
+
+@pytest.mark.parametrize("kind", ["indicators", "wide", "repeated rows", "perfect"])
+def test_the_lassos_test_errors_on_singular_sums(kind, both):
+    X, y = singular_problem(kind)
+    quick, plain = both(lambda: p.LassoCV([0.5, 0.1, 1e-3, 1e-9], 3).fit(X, y).mean_errors_)
+    assert quick == close(plain, 1e-10)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_leave_one_out_equals_refitting(seed, both):
+    X, y = oracles.plain_problem(seed, 36, 3)
+    w = [10.0 ** (i % 7 - 3) for i in range(36)] if seed % 2 else None
+    for i, row in enumerate(X):  # one row decides a column, by its value or by its rounding
+        row[1] = [row[1] + 1e9, i == 5, 1.8 * row[0] + 32 + (i == 7), 4][seed // 2]
+
+    def run():
+        result = p.cross_validate(p.LinearRegression(seed != 1), X, y, 36, w)
+        return result.errors, result.notes, [model.coef_ for model in result.models]
+
+    quick, plain = both(run)
+    assert quick == (close(plain[0], 1e-15), *plain[1:])

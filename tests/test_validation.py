@@ -152,3 +152,29 @@ def test_settings_past_the_range_of_floats():
     model = p.RidgeCV(scale=None).fit(X, y)
     assert 1e199 < model.summary().settings["cv_rmse"] < 1e201
     assert "Gauss-Jordan" in p.report(model, X, y)
+
+
+def test_leave_one_out_models_are_of_the_rows_as_they_were():
+    X, y = oracles.plain_problem(5)
+    model, expected = p.LinearRegression(), p.LinearRegression().fit(X[1:], y[1:]).coef_
+    result = p.cross_validate(model, X, y, p.KFold(40, shuffle=False))
+    X[3][0], y[4], model.degree = 99, 99, 2
+    assert (len(result.models), result.models[0].coef_) == (40, expected)
+
+
+@pytest.mark.parametrize("batch", [7, 30])
+def test_too_few_rows_are_counted_before_anything_is_summed(batch, monkeypatch):
+    X, y = oracles.plain_problem(6, 30, 44)
+    X, model = [[*row, 5] for row in X], p.LinearRegression()
+    with monkeypatch.context() as patch:
+        patch.delattr("purereg.sums.wide.sum_rows")
+        for i in range(0, 30, batch):
+            model.partial_fit(X[i : i + batch], y[i : i + batch])
+        with pytest.raises(p.SingularMatrixError, match="30 cannot determine 45"):
+            model.predict(X)
+    assert '"rows"' not in p.dumps(model)  # there are not twice as many columns as rows
+    more = oracles.plain_problem(7, 20, 44)
+    rest = [[*row, 5] for row in more[0]], more[1]
+    expected = p.LinearRegression().fit(X + rest[0], y + rest[1]).coef_
+    assert p.loads(p.dumps(model)).partial_fit(*rest).coef_ == expected
+    assert model.partial_fit(*rest).coef_ == expected

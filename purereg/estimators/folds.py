@@ -18,28 +18,27 @@ else:
 
 
 class SplitSums:
-    """The `total` sums of all rows. Iterating gives each split's training and test sums.
+    """The sums of each split's test rows, and the `total` of all rows.
 
-    A split that trains on all the other rows has None in `trains`. Its sums are a subtraction.
+    Iterating gives each split's training and test sums. A split that trains on all the other rows
+    has None in `trains`, and its sums are a subtraction.
     """
 
-    def __init__(
-        self, tests: list[Moments], total: "Moments | None" = None, trains: Any = None
-    ) -> None:
+    def __init__(self, tests: list[Moments], total: Any = None, trains: Any = None) -> None:
         self.tests, self.trains = tests, trains or [None] * len(tests)
-        self.total = total or sum(tests[1:], tests[0])
+        self.total: Moments = total or sum(tests[1:], tests[0])
+
+    @staticmethod
+    def of(data: Data, splits: list[Split], degree: Any) -> "SplitSums":
+        tests = [sums_of(data.take(test), degree) for _, test in splits]
+        trains = [train and sums_of(data.take(train), degree) for train, _ in splits]
+        tested = [i for _, test in splits for i in test]
+        each_once = len(tested) == len(data.rows) == len(set(tested))  # then none is summed twice
+        return SplitSums(tests, None if each_once else sums_of(data, degree), trains)
 
     def __iter__(self) -> "Iterator[tuple[Moments, Moments]]":
         for train, test in zip(self.trains, self.tests):
             yield train or self.total - test, test
-
-
-def split_sums(data: Data, splits: list[Split], degree: Any) -> SplitSums:
-    tests = [sums_of(data.take(test), degree) for _, test in splits]
-    trains = [train and sums_of(data.take(train), degree) for train, _ in splits]
-    tested = [i for _, test in splits for i in test]
-    each_once = len(tested) == len(data.rows) == len(set(tested))  # then no row is summed twice
-    return SplitSums(tests, None if each_once else sums_of(data, degree), trains)
 
 
 def plan(data: Data, cv: Any, random_state: Any) -> tuple[Data, list[Split]]:

@@ -29,9 +29,8 @@ class LassoSolver(Solver):
         self.ZtZ, self.Zty = sums.normal_equations()
         self.limits = [scale * sums.total**2 for scale in sums.scales]  # λⱼ/α, in the sums' units
         # From this penalty up, every coefficient is 0.
-        self.alpha_max = max(
-            [Ratio(abs(c)) / s for c, s in zip(self.Zty, self.limits)] + [Ratio(0)]
-        )
+        entering = [Ratio(abs(c)) / limit for c, limit in zip(self.Zty, self.limits)]
+        self.alpha_max = max(entering or [Ratio(0)])
         self.slopes = [Ratio(0)] * len(self.Zty)
         self.search = None
         if self.Zty and self.solve is not matrix.solve:
@@ -47,19 +46,12 @@ class LassoSolver(Solver):
         return self.sums.with_intercept(self.slopes)
 
     def quick_errors(self, alphas: list[Ratio], test: Moments) -> "list[Ratio | None]":
-        problem = self.problem
-        if not self.search or problem.moments.count <= problem.size:
-            return [None] * len(alphas)
-        from purereg.fast.lasso_errors import lasso_errors
-
-        return lasso_errors(self.sums, self.search, alphas, test)
+        return self.search.test_errors(self.sums, alphas, test) if self.search else []
 
     def grid(self) -> list[Ratio]:
         """From the least penalty that keeps every coefficient 0, down to a thousandth of it."""
-        grid = [(self.alpha_max or Ratio(1)) * (Ratio.power_of_two(2 - FLOAT_BITS) + 1)]
-        while len(grid) < 32:
-            grid.append(grid[-1] / self.spacing)
-        return [as_float_if_possible(alpha) for alpha in grid]
+        top = (self.alpha_max or Ratio(1)) * (Ratio.power_of_two(2 - FLOAT_BITS) + 1)
+        return [as_float_if_possible(top * Ratio(4**k, 5**k)) for k in range(32)]
 
     def _solver(self, alpha: Ratio) -> Any:
         """An accelerator must leave Xᵀr right to well past the 80 bits at which λ is tied."""

@@ -23,15 +23,15 @@ E = Ratio(0x2B7E151628AED2A6ABF7158809CF4F3C7, 1 << 128)  # `exp` varies between
 class RidgeSolver(Solver):
     title = "Ridge"
     spacing = E
+    wide: Any = None  # the accelerator for sums that are kept as rows
 
     def __init__(self, problem: Problem, solves: int) -> None:
         super().__init__(problem, solves)
         self.squared_scales = [problem.squared_scale(j) if j else Ratio(0) for j in problem.columns]
-        self.wide: Any = None
 
     def penalised(self, alpha: Ratio) -> list[Ratio]:
         problem = self.problem
-        if not self.wide and hasattr(problem.moments, "design") and available():  # it has rows
+        if not self.wide and hasattr(problem.moments, "design") and available():
             from purereg.fast.wide_ridge import WideRidge
 
             self.wide = WideRidge(problem.moments.design, problem.columns, self.squared_scales)
@@ -45,7 +45,7 @@ class RidgeSolver(Solver):
     def quick_errors(self, alphas: list[Ratio], test: Moments) -> "list[Ratio | None]":
         problem = self.problem
         if not (problem.slope_columns() and problem.accelerates(MANY)):
-            return [None] * len(alphas)
+            return []
         from purereg.fast.ridge_errors import ridge_errors
 
         return ridge_errors(problem, self.squared_scales[problem.intercept :], alphas, test)
@@ -59,10 +59,8 @@ class RidgeSolver(Solver):
 
 
 def book_penalties() -> list[Ratio]:
-    powers = [leading_bits(Ratio(E.denominator**10, E.numerator**10), 128)]
-    while len(powers) < 30:
-        powers.append(leading_bits(powers[-1] * E, 128))
-    return powers
+    n, d = E.numerator, E.denominator
+    return [leading_bits(Ratio(n**k * d**10, d**k * n**10), 128) for k in range(30)]
 
 
 class Ridge(PenalisedModel):

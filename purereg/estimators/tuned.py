@@ -2,21 +2,8 @@
 
 from purereg.errors import DataError, whole
 from purereg.estimators.base import LinearModel, Posed, sums_of
-from purereg.estimators.folds import (
-    SplitSums,
-    check_fold_count,
-    is_fold_count,
-    mean,
-    plan,
-    split_sums,
-)
-from purereg.estimators.penalised import (
-    PenalisedSolution,
-    Solver,
-    as_float_if_possible,
-    given_grid,
-    unpenalised,
-)
+from purereg.estimators.folds import SplitSums, check_fold_count, is_fold_count, mean, plan
+from purereg.estimators.penalised import PenalisedSolution, Solver, given_grid, unpenalised
 from purereg.estimators.splits import deal
 from purereg.exact import Ratio
 from purereg.inputs.chosen import chosen
@@ -28,6 +15,8 @@ from purereg.sums.moments import Moments
 from purereg.sums.problem import MANY, Problem, rss
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from typing_extensions import Self
 
     from purereg.inference.layout import Summary
@@ -52,6 +41,7 @@ class TunedModel(LinearModel):
     parameters = ("alphas", "cv", "scale", "random_state", "fit_intercept", "degree")
     result_class = TunedSolution
     solver: type[Solver]
+    _fitted: "Callable[..., TunedSolution]"
     _folds: "dict[int, Moments] | None" = None  # where `partial_fit` adds its rows
 
     def __init__(
@@ -72,44 +62,38 @@ class TunedModel(LinearModel):
 
     @property
     def alpha_(self) -> float:
-        return chosen(Ratio.of(self._tuning().alpha).rounded(), self._tuning().problem.scale)
+        return chosen(Ratio.of(self._fitted().alpha).rounded(), self._fitted().problem.scale)
 
     @property
     def alphas_(self) -> Floats:
-        return [chosen(alpha, self._tuning().problem.scale) for alpha in self._tuning().alphas]
+        return [chosen(alpha, self._fitted().problem.scale) for alpha in self._fitted().alphas]
 
     @property
     def cv_errors_(self) -> list[Floats]:
         """The mean squared test error: a row for each of `alphas_`, a column for each split."""
-        return [list(row) for row in self._tuning().errors]
+        return [list(row) for row in self._fitted().errors]
 
     @property
     def mean_errors_(self) -> Floats:
-        return list(self._tuning().mean_errors)
+        return list(self._fitted().mean_errors)
 
     @property
     def notes_(self) -> list[str]:
-        return list(self._tuning().notes)
+        return list(self._fitted().notes)
 
     @property
     def moments_(self) -> Moments:
-        return (
-            SplitSums(list(self._folds.values())).total if self._folds else self._sums()
-        ).reduced()
+        folds = list((self._folds or {}).values())
+        return (SplitSums(folds).total if folds else self._sums()).reduced()
 
     def fit_moments(self, moments: Moments) -> "Self":
         raise DataError("one set of sums cannot be cross-validated. Use fit or partial_fit.")
-
-    def _tuning(self) -> TunedSolution:
-        solution = self._fitted()
-        assert isinstance(solution, TunedSolution)
-        return solution
 
     def _pose(self, data: Data) -> Posed:
         if is_fold_count(self.cv):
             return self._pose_folds(self._dealt(data, {}))
         data, splits = plan(data, self.cv, self.random_state)
-        sums = split_sums(data, splits, self.degree)
+        sums = SplitSums.of(data, splits, self.degree)
         return self._problem(sums.total), lambda problem: self._tune(problem, sums, None)
 
     def _pose_stream(self) -> Posed:
@@ -145,17 +129,15 @@ class TunedModel(LinearModel):
         if folds:
             check_fold_count(len(folds))
         solver = self.solver(problem, MANY)
-        alphas = default_grid(solver) if self.alphas is None else given_grid(self.alphas)
+        grid = solver.grid() if self.alphas is None else given_grid(self.alphas)
+        alphas = _continued(solver, sorted(grid)[::-1]) if self.alphas is None else grid
         errors, notes = self._test(problem, sums, alphas)
+        while self.alphas is None and _is_still_falling(problem, alphas, errors):
+            more = solver.below(alphas[-1], 16)
+            alphas, errors = alphas + more, errors + self._test(problem, sums, more)[0]
+        if self.alphas is None and grid[0] < grid[-1]:  # back to the method's own order
+            alphas, errors = alphas[::-1], errors[::-1]
         means = [mean(row) for row in errors]
-        while self.alphas is None and _is_still_falling(problem, alphas, means):
-            more = _below(min(alphas), solver.spacing, 16)
-            more_errors = self._test(problem, sums, more)[0]
-            alphas, errors = (
-                _continued(alphas, alphas, more),
-                _continued(alphas, errors, more_errors),
-            )
-            means = [mean(row) for row in errors]
         best = alphas[means.index(min(means))]
         if self.alphas is not None and len(alphas) > 1 and best:
             for edge, word in ((min(alphas), "smaller"), (max(alphas), "larger")):
@@ -186,43 +168,30 @@ class TunedModel(LinearModel):
 
     def _describe(self, summary: "Summary", level: float) -> None:
         super()._describe(summary, level)
-        tuning = self._tuning()
+        tuning = self._fitted()
         summary.add_setting("alpha", tuning.alpha, tuning.problem.scale)
         summary.settings["cv_rmse"] = tuning.cv_rmse
         origin = f"alpha was chosen on {len(tuning.errors[0])} splits, by cross-validation."
         summary.notes = [origin] + tuning.notes + summary.notes
 
 
-def default_grid(solver: Solver) -> list[Ratio]:
-    """The method's grid, continued downwards until the penalty no longer holds the fit back.
+def _continued(solver: Solver, grid: list[Ratio]) -> list[Ratio]:
+    """A falling grid, continued until the penalty no longer holds the fit back.
 
     Nearly collinear columns, such as powers of a year, need far smaller penalties than others do.
     """
-    problem, grid = solver.problem, solver.grid()
-    moments = problem.moments
+    problem, moments = solver.problem, solver.problem.moments
     if moments.count <= len(problem.columns):
         return grid  # least squares would only fit the noise
     floor = rss(unpenalised(problem), moments)
     enough = floor * Ratio(1001, 1000) + moments.squares(-1, centred=True) / 10**12
-    while enough and rss(solver.at(min(grid)), moments) > enough and len(grid) < MOST_PENALTIES:
-        grid = _continued(grid, grid, _below(min(grid), solver.spacing, 5))
+    while enough and rss(solver.at(grid[-1]), moments) > enough and len(grid) < MOST_PENALTIES:
+        grid += solver.below(grid[-1], 5)
     return grid
 
 
-def _is_still_falling(problem: Problem, alphas: list[Ratio], means: list[Ratio]) -> bool:
+def _is_still_falling(problem: Problem, alphas: list[Ratio], errors: list[list[Ratio]]) -> bool:
     """Whether the least penalty beats the next by 1%, with an error that is more than rounding."""
-    lowest, second = means[:2] if alphas[0] < alphas[-1] else means[::-1][:2]
+    lowest, second = mean(errors[-1]), mean(errors[-2])
     is_real = lowest > problem.moments.variance(-1) / (1 << 100)
     return is_real and lowest < second * Ratio(99, 100) and len(alphas) < MOST_PENALTIES
-
-
-def _below(alpha: Ratio, spacing: Ratio, count: int) -> list[Ratio]:
-    alphas = [alpha]
-    for _ in range(count):
-        alphas.append(as_float_if_possible(alphas[-1] / spacing))
-    return alphas[1:]
-
-
-def _continued(alphas: list[Ratio], values: list[Any], more: list[Any]) -> list[Any]:
-    """Values in the order of the grid, with more at the end that has the least penalty."""
-    return more[::-1] + values if alphas[0] < alphas[-1] else values + more

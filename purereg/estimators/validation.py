@@ -1,8 +1,8 @@
 """`cross_validate`: the test error of any model, on any splits."""
 
 from purereg.errors import DataError, brief, listing
-from purereg.estimators.base import LinearModel, Model, Posed
-from purereg.estimators.folds import Split, mean, plan, split_sums
+from purereg.estimators.base import LinearModel, Model
+from purereg.estimators.folds import Split, SplitSums, mean, plan
 from purereg.estimators.least_squares import LinearRegression
 from purereg.estimators.splits import the_rest
 from purereg.exact import Ratio, over_one_denominator
@@ -84,7 +84,8 @@ def _without_refitting(model: Any, data: Data, splits: list[Split]) -> list[Any]
     is_leave_one_out = all(not train and len(test) == 1 for train, test in splits)
     if type(model) is LinearRegression and is_leave_one_out and len(splits) > FEW_ROWS:
         problem = model._pose(data)[0]
-        if len(data.rows) == problem.moments.count > problem.size and problem.accelerates(MANY):
+        has_all = len(data.rows) == problem.moments.count and not problem.left_out()
+        if has_all and problem.accelerates(MANY):
             from purereg.fast.leave_one_out import squared_errors
 
             errors = squared_errors(problem, Design(data, problem.moments.terms))
@@ -103,18 +104,22 @@ def unfitted_copy(model: Any) -> Any:
 
 
 def _trials(model: Any, data: Data, splits: list[Split]) -> "Iterator[tuple[Any, Ratio, Moments]]":
-    """For each split: the fitted copy, its test RSS, and the sums of the test rows."""
+    """For each split: the fitted copy, its test RSS, and the sums of the test rows.
+
+    A column that the split's rows do not determine gets 0 there, instead of an error.
+    """
     if isinstance(model, LinearModel) and "cv" not in model.parameters:  # it needs only the sums
-        for train_sums, test_sums in split_sums(data, splits, model.degree):
+        for train_sums, test_sums in SplitSums.of(data, splits, model.degree):
             copy = unfitted_copy(model)
-            _fit_to_split(copy, (copy._problem(train_sums), copy._solve))
+            copy._adopt(copy._problem(train_sums).without_dependence(copy._solve))
             yield copy, rss(copy._result.exact, test_sums), test_sums
         return
     for positions, test_positions in splits:
         train = data.take(positions or the_rest(test_positions, len(data.rows)))
         test, copy = data.take(test_positions), unfitted_copy(model)
         if isinstance(copy, Model):
-            _fit_to_split(copy, copy._pose(train))
+            problem, solve = copy._pose(train)
+            copy._adopt(problem.without_dependence(solve))
             residual_squares, tested = copy._measure(test.counted())
         else:
             weights = {"sample_weight": train.weights} if train.weights else {}
@@ -122,9 +127,3 @@ def _trials(model: Any, data: Data, splits: list[Split]) -> "Iterator[tuple[Any,
             tested = paired(test.y, copy.predict(test.rows), test.weights)
             residual_squares = tested.sum_of_squares(RESIDUAL)
         yield copy, residual_squares, tested
-
-
-def _fit_to_split(model: Model, posed: Posed) -> None:
-    """A column that the split's rows do not determine gets 0 there, instead of an error."""
-    problem, solve = posed
-    model._adopt(problem.without_dependence(solve))

@@ -6,16 +6,15 @@ of two is exact, so built-ins can convert the column in one sweep without changi
 
 from math import floor, frexp, ldexp
 
-from purereg.exact import EXACT, ratio
-from purereg.runtime import FLOAT_BITS, MAX_EXPONENT, Any, Integers, bit_length, mul
+from purereg.exact import EXACT
+from purereg.runtime import FLOAT_BITS, MAX_EXPONENT, Any, Integers, mul
 
 
 def scaled_together(numbers: Any, width: int) -> "tuple[Integers, int, int, int, int] | None":
     """The numerators, their denominator, the least and greatest of them, and the precision."""
     kinds = set(map(type, numbers))
-    if (
-        not kinds <= {float, int} or FLOAT_BITS < 24
-    ):  # shorter floats carry bits that are not theirs
+    # Floats shorter than 24 bits carry bits that are not theirs.
+    if not kinds <= {float, int} or FLOAT_BITS < 24:
         return None
     low, high = min(numbers), max(numbers)
     if float not in kinds:
@@ -32,18 +31,6 @@ def scaled_together(numbers: Any, width: int) -> "tuple[Integers, int, int, int,
     places = max(FLOAT_BITS - frexp(smallest)[1], 0)
     if places + max(frexp(largest)[1], 1) > MAX_EXPONENT:
         return None
-    places = _fewer_places(numbers, smallest, places)
     scale = ldexp(1.0, places)
     values = list(map(floor, map(mul, numbers, [scale] * len(numbers))))
     return values, 1 << places, floor(low * scale), floor(high * scale), width
-
-
-def _fewer_places(numbers: Any, smallest: float, places: int) -> int:
-    """Quantised readings and float32 values end in zero bits. Shorter integers sum faster."""
-    guess = bit_length(ratio(smallest)[1]) + 1
-    if guess + 3 < places and len(numbers) >= 64:
-        guess = max([guess] + [bit_length(ratio(number)[1]) + 1 for number in numbers[:3]])
-        scale = ldexp(1.0, min(guess, places))
-        if guess < places and not any(number * scale % 1 for number in numbers):
-            return guess
-    return places

@@ -14,7 +14,7 @@ from purereg.progress import report
 from purereg.runtime import IntegerMatrix, Integers, bit_length
 
 FIRST_BITS = 59  # two of CPython's 30-bit digits
-LONG_WORK = 100  # columns from which progress is worth showing
+LONG_WORK = 100 * FIRST_BITS  # columns × bits from which progress is worth showing
 
 
 class RoughInverse:
@@ -59,7 +59,8 @@ class RoughInverse:
         bits, size = self.bits, len(E)
         most = bits * 2 // 3  # an inverse with entries past 2^most would keep too few digits
         room = 2 * bits + most + bit_length(size)
-        operations, terms, columns = PackedRows(size, room), PackedRows(size, room), []
+        operations, terms = PackedRows(size, room), PackedRows(size, room)
+        columns: IntegerMatrix = []
         for k, row in enumerate(E):
             taken = operations.combination([column[k] for column in columns])
             column = [entry - (part >> bits) for entry, part in zip(row, taken)]
@@ -73,7 +74,7 @@ class RoughInverse:
             ratios[k] += 1 << bits  # taking 1 − 1/p of the pivot row from itself divides it by p
             operations.append(ratios)
             columns.append(column)
-            if size >= LONG_WORK:
+            if size * bits >= LONG_WORK:
                 report("solving", k, size)
         sums = [terms.combination([0] * i + [u[i] for u in columns[i:]]) for i in range(size)]
         self.rows = symmetric([[s >> bits for s in row[: i + 1]] for i, row in enumerate(sums)])

@@ -3,13 +3,20 @@
 It only supplies a start. The reference reaches the optimum from any start, and from a good one in
 a single solve. Where a column is all but tied with the chosen ones, several optima may exist, so
 it declines, and the reference picks its own.
+
+For a split's test errors, the floats are used as they are. Coefficients that miss the optimality
+conditions by δ are within about δ/λmin of the best on the same columns, where λmin is the least
+eigenvalue of those columns' ZᵀZ. If that leaves every other column's pull below its λ, the best on
+those columns is the optimum. `Standardised` declines if the distance is too large.
 """
 
 from purereg.exact import Ratio, to_float
-from purereg.runtime import Any, Floats, Integers, bit_length, mul
+from purereg.fast.standardised import Standardised
+from purereg.runtime import FLOAT_BITS, Any, Floats, Integers, bit_length, mul
 
 TIE = 1e-7
 LEAST_PIVOT = 1e-9
+BITS = 84  # in fixed point, room for all the digits of a coefficient well below 1
 
 
 class SignSearch:
@@ -37,6 +44,29 @@ class SignSearch:
         for j, value in zip(self.active, self.w):
             w[j] = Ratio.power_of_two(self.y_exponent - self.exponents[j]) * value
         return w
+
+    def test_errors(self, sums: Any, alphas: list[Ratio], test: Any) -> "list[Ratio | None]":
+        """The mean squared test error for each α. `sums` are the training rows' `CentredSums`."""
+        if not all(alphas) or FLOAT_BITS < 53:  # shorter floats cannot give ten digits
+            return []
+        exponents = zip(sums.columns + [-1], self.exponents + [self.y_exponent])
+        squares = {j: Ratio(1 << 2 * exponent, sums.total**2) for j, exponent in exponents}
+        T = Standardised(test, sums.problem, squares, BITS)
+        return [self._test_error(T, lambdas) for lambdas in self.lambdas(alphas)]
+
+    def _test_error(self, T: Standardised, lambdas: Floats) -> "Ratio | None":
+        spare, pulls = (1 - self.descend(lambdas)) * min(lambdas), self.pulls(self.w)
+        miss = 2.0 ** (1 - FLOAT_BITS) * (1 + sum(map(abs, self.w)))  # rounding could hide this
+        for j, sign in zip(self.active, self.signs):
+            miss = max(miss, abs(pulls[j] - sign * lambdas[j]))
+        distance = miss * sum([row[i] for i, row in enumerate(self.inverse)])  # trace ≥ 1/λmin
+        # No entry of ZᵀZ exceeds 2, so this bounds how far another column's pull may be off.
+        if not spare > miss + 2 * len(self.w) * distance:
+            return None
+        v = [0] * len(pulls) + [-1 << BITS]
+        for j, value in zip(self.active, self.w):
+            v[j] = int(value * 2.0**BITS)
+        return T.test_error(v, int(distance * 2.0**BITS))
 
     def lambdas(self, alphas: list[Ratio]) -> list[Floats]:
         firsts = [(limit * alphas[0]).rounded() for limit in self.limits]

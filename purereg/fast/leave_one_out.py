@@ -20,9 +20,6 @@ MARGIN = 1 << 10
 
 def squared_errors(problem: Any, design: Any) -> "list[Ratio | None]":
     """For each row of the design, its squared error under the fit to the others."""
-    varying = [j for j in range(1, problem.size) if problem.moments.spread(j)]
-    if not varying or set(varying) - set(problem.columns):  # a split might judge those otherwise
-        return [None] * problem.moments.count
     XtX, Xty = problem.normal_equations()
     rounding = [[share * MARGIN for share in row] for row in problem.rounding()]
     try:

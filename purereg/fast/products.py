@@ -6,21 +6,7 @@ dot product against the packed rows gives a whole row of XᵀX. A slot is as wid
 and the total weight together, so it cannot overflow.
 """
 
-from purereg.runtime import (
-    MICROPYTHON,
-    TYPE_CHECKING,
-    Any,
-    IntegerMatrix,
-    Integers,
-    add,
-    bit_length,
-    mul,
-)
-
-if TYPE_CHECKING or not MICROPYTHON:
-    from operator import lshift
-else:
-    lshift = lambda a, b: a << b  # noqa: E731
+from purereg.runtime import MICROPYTHON, Any, IntegerMatrix, Integers, bit_length, mul
 
 # Past this many columns, a longer packed integer costs more than starting another.
 COLUMNS_PER_PACK = 4 if MICROPYTHON else 20
@@ -37,8 +23,8 @@ class Pack:
 
     def append(self, column: Integers, bits: int) -> None:
         """Add a column whose weighted sums will stay below 2^bits in size."""
-        if self.slots:
-            column = list(map(add, self.rows, map(lshift, column, [self.bits] * len(column))))
+        if start := self.bits:
+            column = [row + (entry << start) for row, entry in zip(self.rows, column)]
         self.rows = column
         half = 1 << bits
         self.slots.append((self.bits, 2 * half - 1, half))

@@ -5,13 +5,13 @@ within ‖R‖·‖b − Ax‖/(1 − ρ) of the answer. Once both ends of that 
 the answer rounds to it too.
 """
 
-from purereg.exact import shifted, to_float
+from purereg.exact import Ratio, shifted, to_float
 from purereg.fast.inverse import RoughInverse
-from purereg.runtime import FLOAT_BITS, MAX_EXPONENT, Integers, bit_length, mul
+from purereg.runtime import FLOAT_BITS, MAX_EXPONENT, Integers, Vector, bit_length, mul
 
 
-def refine(inverse: RoughInverse, b: Integers, below: int, accuracy: int) -> tuple[Integers, int]:
-    """x with Ax = b/below, as numerators over a denominator.
+def refine(inverse: RoughInverse, b: Integers, below: int, accuracy: int) -> list[Ratio]:
+    """The x with Ax = b/below.
 
     Beyond rounding alike, the error in the scaled problem is below 2^−accuracy of the scaled b.
     """
@@ -24,14 +24,12 @@ def refine(inverse: RoughInverse, b: Integers, below: int, accuracy: int) -> tup
         error = size + gain
         if error - places <= start - accuracy:
             margins = [1 << max(error - scale, 0) for scale in scales]
-            # Dividing by `below` rounds down both a value and its margin, so that grows by 2.
-            extra = bit_length(below)
-            values = [(value << extra) // below for value in x]
-            margins = [(margin << extra) // below + 2 for margin in margins]
-            if is_settled(values, margins, places + extra) or _only_ties_remain(
-                scales, below, bit_length(max(margins)) - places - extra
+            # A midpoint between floats never settles, so in the end it is taken for the answer.
+            is_narrow = _only_ties_remain(scales, below, bit_length(max(margins)) + 2 - places)
+            if answer := settled(
+                x, margins, below << places, bit_length(below) + places, is_narrow
             ):
-                return list(map(snapped, values, margins)), 1 << places + extra
+                return answer
         grow = max(top + bits - size, 0)  # so that the correction is whole
         places += grow
         scaled = [shifted(r, grow - top - scale) for r, scale in zip(residual, scales)]
@@ -39,13 +37,19 @@ def refine(inverse: RoughInverse, b: Integers, below: int, accuracy: int) -> tup
         x = [(old << grow) + new for old, new in zip(x, correction)]
         residual = [(r << grow) - sum(map(mul, row, correction)) for r, row in zip(residual, A)]
         size = _scaled_size(residual, scales)
-    return x, below << places
+    return [Ratio(value, below << places) for value in x]
 
 
-def is_settled(x: Integers, margins: Integers, places: int) -> bool:
-    """Whether all numbers within its margin of each x/2^places round to the same float."""
-    one = 1 << places
-    return all(to_float(v - m, one) == to_float(v + m, one) for v, m in zip(x, margins))
+def settled(values: Integers, margins: Integers, below: int, places: int, force: bool) -> Vector:
+    """Each value/below to `places` bits. Unless forced, [] if a margin leaves a float in doubt."""
+    answer, one = [], 1 << places
+    for value, margin in zip(values, margins):
+        # The division rounds down both a value and its margin, so that grows by 2.
+        x, reach = value * one // below, margin * one // below + 2 * bool(value or margin)
+        if not force and to_float(x - reach, one) != to_float(x + reach, one):
+            return []
+        answer.append(Ratio(snapped(x, reach), one))
+    return answer
 
 
 def snapped(value: int, margin: int) -> int:

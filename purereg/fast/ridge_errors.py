@@ -13,7 +13,7 @@ from purereg.exact import Ratio
 from purereg.fast.products import PackedRows, dot
 from purereg.fast.standardised import Standardised
 from purereg.irrational import sqrt
-from purereg.runtime import Any, Integers
+from purereg.runtime import Any, IntegerMatrix, Integers
 
 ACCURACIES = (50, 110)  # the bits of w to aim for; a nearly perfect fit needs the second
 GUARD_BITS = 20  # for the rounding that builds up over the columns and the steps
@@ -37,57 +37,47 @@ def ridge_errors(
         waiting = [i for i, shift in enumerate(shifts) if not errors[i] and shift > LEAST_SHIFT]
         if not waiting:
             break
-        least = min([shifts[i] for i in waiting] + [Ratio(1)])
-        bits = (accuracy + GUARD_BITS - least.exponent()) // 2 * 2
+        bits = accuracy + GUARD_BITS - min([shifts[i].exponent() for i in waiting] + [0])
         M, T = [Standardised(moments, problem, squares, bits) for moments in (train, test)]
-        lanczos = Lanczos(M, len(scales), least.floor(bits), accuracy)
-        for i in waiting:
-            shift = shifts[i].floor(bits)
-            v = lanczos.solve(shift) + [-1 << bits]
-            if sum(map(abs, v)) >> M.limit:
-                continue
-            residual = sum([abs(m + (shift * w >> bits)) for m, w in zip(M.times(v)[:-1], v)])
-            rounding = len(v) * M.noise * sum(map(abs, v))
-            errors[i] = T.test_error(v, ((residual << bits) + rounding) // shift + 1)
+        cut = [shifts[i].floor(bits) for i in waiting]
+        for i, shift, w in zip(waiting, cut, _lanczos(M, len(scales), cut, accuracy)):
+            v = w + [-1 << bits]
+            norm = sum(map(abs, v))
+            if not norm >> M.limit:
+                residual = sum([abs(m + shift * x) for m, x in zip(M.packed.combination(v), w)])
+                # Each of its entries is off by under `norm`, once for M and once for the shift.
+                errors[i] = T.test_error(v, (residual + 2 * len(v) * norm) // shift + 1)
     return errors
 
 
-class Lanczos:
-    """M in the basis q₁, q₂, … `steps` has each diagonal entry, and the entry beside it.
+def _lanczos(M: Standardised, size: int, shifts: Integers, accuracy: int) -> IntegerMatrix:
+    """w for each shift. Rounding spoils the right angles between the q, which costs extra steps.
 
-    It stops when the least shift's residual is below 2^−accuracy of that shift. Rounding spoils
-    the right angles between the q, which costs extra steps but no accuracy.
+    Each step adds a row to the tridiagonal equations, and each shift eliminates that row at once.
+    What is left on its right side is the length of its residual, so it stops when that is small.
     """
-
-    def __init__(self, M: Standardised, size: int, least: int, accuracy: int) -> None:
-        self.bits = bits = M.bits
-        self.accuracy = accuracy
-        self.basis, self.steps = PackedRows(size, 3 * bits), []
-        q, u = [0] * size, M.times([0] * size + [1 << bits])[:-1]
-        self.start = residual = length = sqrt(Ratio(dot(u, u))).floor()
-        taken = 0
-        while residual > least >> accuracy and len(self.steps) < MOST_PASSES * size:
-            previous, q = q, [(entry << bits) // length for entry in u]
-            u = M.times(q)
-            diagonal = dot(q, u) >> bits
-            u = [a - (diagonal * b + length * c >> bits) for a, b, c in zip(u, q, previous)]
-            length = sqrt(Ratio(dot(u, u))).floor()
-            self.basis.append(q)
-            self.steps.append((diagonal, length))
-            pivot = diagonal + least - taken  # the elimination of `solve`, which gives the residual
-            taken, residual = length * length // pivot, residual * length // pivot
-
-    def solve(self, shift: int) -> Integers:
-        """w, by elimination down the three diagonals and substitution back up."""
-        bits, rows, taken, right = self.bits, [], 0, self.start
-        for diagonal, beside in self.steps:
-            if abs(right) <= shift >> self.accuracy:  # a large shift needs only the first steps
-                break
+    bits, basis = M.bits, PackedRows(size, 3 * M.bits)
+    q, u = [0] * size, [entry >> bits for entry in M.packed.combination([0] * size + [1 << bits])]
+    length = sqrt(Ratio(dot(u[:size], u))).floor()
+    eliminated: list[list[tuple[int, int]]] = [[] for _ in shifts]
+    waiting = [(shift, rows, 0, length) for shift, rows in zip(shifts, eliminated)]
+    while waiting and length and len(basis.rows) < MOST_PASSES * size:
+        previous, q = q, [(entry << bits) // length for entry in u[:size]]
+        basis.append(q)
+        u = M.packed.combination(q)
+        diagonal = dot(q, u) >> 2 * bits
+        u = [a - diagonal * b - length * c >> bits for a, b, c in zip(u, q, previous)]
+        length, before, waiting = sqrt(Ratio(dot(u, u))).floor(), waiting, []
+        for shift, rows, taken, right in before:
             pivot = diagonal + shift - taken
-            value, ratio = (right << bits) // pivot, (beside << bits) // pivot
+            value, ratio = (right << bits) // pivot, (length << bits) // pivot
             rows.append((value, ratio))
-            taken, right = beside * ratio >> bits, -beside * value >> bits
+            if abs(length * value) >> bits > shift >> accuracy:
+                waiting.append((shift, rows, length * ratio >> bits, -length * value >> bits))
+    solutions = []
+    for rows in eliminated:  # substitution back up gives the weight of each q
         weights = [0]
         for value, ratio in reversed(rows):
             weights.append(value - (ratio * weights[-1] >> bits))
-        return [entry >> bits for entry in self.basis.combination(weights[::-1])]
+        solutions.append([entry >> bits for entry in basis.combination(weights[::-1])])
+    return solutions

@@ -77,8 +77,7 @@ def _refined(rough: RoughInverse, b: Vector, multiple: Ratio, accuracy: int) -> 
     """The x with (rough.A/multiple)·x = b."""
     (right,), below = matrix.whole_multiple([[multiple * entry for entry in b]])
     divisor = common_divisor([right, [below]])
-    x, denominator = refine(rough, [v // divisor for v in right], below // divisor, accuracy)
-    return [Ratio(numerator, denominator) for numerator in x]
+    return refine(rough, [v // divisor for v in right], below // divisor, accuracy)
 
 
 def _lowest_terms(A: Matrix) -> tuple[IntegerMatrix, Ratio]:

@@ -7,11 +7,8 @@ Subtracting each column's mean takes the intercept out of the problem. It comes 
 from purereg.exact import Ratio
 from purereg.irrational import sqrt
 from purereg.matrix import dot
-from purereg.runtime import TYPE_CHECKING, Any, Integers
+from purereg.runtime import Any, Integers
 from purereg.sums.problem import Problem
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 
 class CentredSums:
@@ -57,21 +54,16 @@ class OnDemand:
     """The list of item(0), item(1), …, each made when it is first asked for."""
 
     def __init__(self, item: Any, size: int) -> None:
-        self.item, self.size = item, size
-        self.made: dict[int, Any] = {}
+        self.item = item
+        self.made: list[Any] = [None] * size
 
     def __len__(self) -> int:
-        return self.size
+        return len(self.made)
 
     def __getitem__(self, j: int) -> Any:
-        if j not in self.made:
+        if self.made[j] is None:
             self.made[j] = self.item(j)
         return self.made[j]
-
-    def __iter__(self) -> "Iterator[Any]":
-        return map(
-            self.made.get if len(self.made) == self.size else self.__getitem__, range(self.size)
-        )
 
 
 def _listed(item: Any, size: int) -> list[Any]:

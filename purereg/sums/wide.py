@@ -42,10 +42,8 @@ class RowMoments(Moments):
             return compact_sums(joined([self.kept, other.kept]), self.degree, True)
         return super().__add__(other) if other.count else self
 
-    def __sub__(self, other: Moments) -> Moments:
+    def __sub__(self, other: Any) -> Moments:
         """The rows that are left. Only cross-validation subtracts these, and only their own."""
-        if not isinstance(other, RowMoments):  # a fold that was saved as its sums
-            return super().__sub__(other)
         records = _records(self.kept)
         for record in _records(other.kept):
             records[records.index(record)] = None
