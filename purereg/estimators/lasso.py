@@ -36,7 +36,7 @@ class LassoSolver(Solver):
         if self.Zty and self.solve is not matrix.solve:
             from purereg.fast.lasso_signs import SignSearch
 
-            self.search = SignSearch(self.ZtZ, self.Zty, sums.entry(-1, -1), self.limits)
+            self.search = SignSearch(sums, self.ZtZ, self.Zty, self.limits)
 
     def penalised(self, alpha: Ratio) -> list[Ratio]:
         if self.slopes:
@@ -46,7 +46,7 @@ class LassoSolver(Solver):
         return self.sums.with_intercept(self.slopes)
 
     def quick_errors(self, alphas: list[Ratio], test: Moments) -> "list[Ratio | None]":
-        return self.search.test_errors(self.sums, alphas, test) if self.search else []
+        return self.search.test_errors(alphas, test) if self.search else []
 
     def grid(self) -> list[Ratio]:
         """From the least penalty that keeps every coefficient 0, down to a thousandth of it."""

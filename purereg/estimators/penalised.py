@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from purereg.estimators.paths import Path
     from purereg.inference.layout import Summary
 
-VERY_WIDE = 10  # columns per row, past which solving for each penalty beats a table of products
-
 
 class Solver:
     """Solves one problem for any penalty. It will be asked for 1, or for `MANY`."""
@@ -39,9 +37,8 @@ class Solver:
 
     def test_errors(self, alphas: list[Ratio], test: Moments) -> list[Ratio]:
         """The mean squared error on the test rows, for each penalty."""
-        is_very_wide = self.problem.size > VERY_WIDE * self.problem.moments.count
-        errors, quick = [], None if is_very_wide else self.quick_errors(alphas, test)
-        for alpha, error in zip(alphas, quick or [None] * len(alphas)):
+        errors = []
+        for alpha, error in zip(alphas, self.quick_errors(alphas, test) or [None] * len(alphas)):
             if error is None:
                 w = self.at(alpha) if alpha else unpenalised(self.problem)
                 error = rss(w, test) / test.total_weight()

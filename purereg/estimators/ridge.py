@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from purereg.estimators.paths import Path
 
 E = Ratio(0x2B7E151628AED2A6ABF7158809CF4F3C7, 1 << 128)  # `exp` varies between C libraries
+VERY_WIDE = 10  # columns per row, past which solving for each penalty beats a table of products
 
 
 class RidgeSolver(Solver):
@@ -43,8 +44,8 @@ class RidgeSolver(Solver):
         return problem.placed(w)
 
     def quick_errors(self, alphas: list[Ratio], test: Moments) -> "list[Ratio | None]":
-        problem = self.problem
-        if not (problem.slope_columns() and problem.accelerates(MANY)):
+        problem, slopes = self.problem, len(self.problem.slope_columns())
+        if not (0 < slopes <= VERY_WIDE * problem.moments.count and problem.accelerates(MANY)):
             return []
         from purereg.fast.ridge_errors import ridge_errors
 

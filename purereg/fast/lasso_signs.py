@@ -10,7 +10,7 @@ eigenvalue of those columns' ZᵀZ. If that leaves every other column's pull bel
 those columns is the optimum. `Standardised` declines if the distance is too large.
 """
 
-from purereg.exact import Ratio, to_float
+from purereg.exact import Ratio
 from purereg.fast.standardised import Standardised
 from purereg.runtime import FLOAT_BITS, Any, Floats, Integers, bit_length, mul
 
@@ -22,12 +22,13 @@ BITS = 84  # in fixed point, room for all the digits of a coefficient well below
 class SignSearch:
     """Works on columns divided by 2^exponents[j], which gives them and y a length near 1.
 
+    `sums` are the `CentredSums` that gave ZᵀZ and Zᵀy.
     `w` holds the coefficients of the `active` columns, and `inverse` the inverse of their ZᵀZ.
     """
 
-    def __init__(self, ZtZ: Any, Zty: Integers, yty: int, limits: list[Ratio]) -> None:
-        self.ZtZ, self.y_exponent = ZtZ, bit_length(yty) // 2
-        self.exponents = [bit_length(ZtZ[j][j]) // 2 for j in range(len(Zty))]
+    def __init__(self, sums: Any, ZtZ: Any, Zty: Integers, limits: list[Ratio]) -> None:
+        self.sums, self.ZtZ, self.y_exponent = sums, ZtZ, bit_length(sums.entry(-1, -1)) // 2
+        self.exponents = [bit_length(sums.entry(j, j)) // 2 for j in sums.columns]
         self.target = self._floats(Zty, self.y_exponent)
         self.limits = [s / (1 << e + self.y_exponent) for s, e in zip(limits, self.exponents)]
         self.rows: dict[int, Floats] = {}
@@ -45,16 +46,19 @@ class SignSearch:
             w[j] = Ratio.power_of_two(self.y_exponent - self.exponents[j]) * value
         return w
 
-    def test_errors(self, sums: Any, alphas: list[Ratio], test: Any) -> "list[Ratio | None]":
-        """The mean squared test error for each α. `sums` are the training rows' `CentredSums`."""
+    def test_errors(self, alphas: list[Ratio], test: Any) -> "list[Ratio | None]":
+        """The mean squared test error for each α."""
         if not all(alphas) or FLOAT_BITS < 53:  # shorter floats cannot give ten digits
             return []
-        exponents = zip(sums.columns + [-1], self.exponents + [self.y_exponent])
-        squares = {j: Ratio(1 << 2 * exponent, sums.total**2) for j, exponent in exponents}
-        T = Standardised(test, sums.problem, squares, BITS)
-        return [self._test_error(T, lambdas) for lambdas in self.lambdas(alphas)]
+        fits, sums = [self._fit(lambdas) for lambdas in self.lambdas(alphas)], self.sums
+        used = sorted(self.rows)  # no other column was ever admitted
+        squares = {sums.columns[j]: Ratio(4 ** self.exponents[j], sums.total**2) for j in used}
+        squares[-1] = Ratio(4**self.y_exponent, sums.total**2)
+        T, y = Standardised(test, sums.problem, squares, BITS), [-1 << BITS]
+        return [fit and T.test_error([fit[0].get(j, 0) for j in used] + y, fit[1]) for fit in fits]
 
-    def _test_error(self, T: Standardised, lambdas: Floats) -> "Ratio | None":
+    def _fit(self, lambdas: Floats) -> Any:
+        """The nonzero coefficients and their distance from the optimum, over 2^BITS; or None."""
         spare, pulls = (1 - self.descend(lambdas)) * min(lambdas), self.pulls(self.w)
         miss = 2.0 ** (1 - FLOAT_BITS) * (1 + sum(map(abs, self.w)))  # rounding could hide this
         for j, sign in zip(self.active, self.signs):
@@ -63,10 +67,7 @@ class SignSearch:
         # No entry of ZᵀZ exceeds 2, so this bounds how far another column's pull may be off.
         if not spare > miss + 2 * len(self.w) * distance:
             return None
-        v = [0] * len(pulls) + [-1 << BITS]
-        for j, value in zip(self.active, self.w):
-            v[j] = int(value * 2.0**BITS)
-        return T.test_error(v, int(distance * 2.0**BITS))
+        return {j: int(w * 2**BITS) for j, w in zip(self.active, self.w)}, int(distance * 2**BITS)
 
     def lambdas(self, alphas: list[Ratio]) -> list[Floats]:
         firsts = [(limit * alphas[0]).rounded() for limit in self.limits]
@@ -129,4 +130,4 @@ class SignSearch:
         del self.active[i], self.signs[i], self.w[i]
 
     def _floats(self, row: Any, own: int) -> Floats:
-        return [to_float(entry, 1 << own + other) for entry, other in zip(row, self.exponents)]
+        return [(entry << BITS >> own + e) * 2.0**-BITS for entry, e in zip(row, self.exponents)]

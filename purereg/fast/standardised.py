@@ -23,20 +23,21 @@ class Standardised:
     """
 
     def __init__(self, moments: Any, problem: Any, squares: dict[int, Ratio], bits: int) -> None:
-        sums, total = moments.table(), problem.moments.entry(0, 0)
-        self.bits, self.y_square, count = bits, squares[-1], sums[0][0]
+        # A table of all the sums repays its cost only if a good share of the columns are wanted.
+        entry = (moments.summed() if 2 * len(squares) > len(moments.terms) else moments).entry
+        total, count = problem.moments.entry(0, 0), entry(0, 0)
+        self.bits, self.y_square, square = bits, squares[-1], total * total
         columns, triangle = [], []
         for i in sorted(squares)[1:] + [-1]:
-            row, centre = sums[i], problem.moments.entry(0, i) * problem.intercept  # over `total`
-            root = sqrt(Ratio(1 << bits, count * total * total) / squares[i])
+            centre = problem.moments.entry(0, i) * problem.intercept  # over `total`
+            root = sqrt(Ratio(1 << bits, count * square) / squares[i])
             factor, places = root.numerator, bit_length(root.denominator) - 1
-            columns.append((i, centre, factor, places))
-            # Σ(total·a − c)(total·b − d) is total·Σ(total·a − c)·b − d·Σ(total·a − c).
-            centred = total * row[0] - centre * count
+            cross = total * entry(0, i)
+            columns.append((i, cross - centre * count, centre, factor, places))
+            # Σ(total·a − c)(total·b − d) = total²·Σab − total·d·Σa − c·Σ(total·b − d)
             products = [
-                (total * (total * row[j] - centre * sums[0][j]) - d * centred) * factor * f
-                >> places + other
-                for j, d, f, other in columns
+                (square * entry(i, j) - cross * d - centre * rest) * factor * f >> places + other
+                for j, rest, d, f, other in columns
             ]
             triangle.append(products)
         self.trace = sum([row[-1] + 1 for row in triangle])  # no entry is larger

@@ -33,10 +33,12 @@ class CentredSums:
         columns, size = self.columns, len(self.columns)
         f = factors or [1] * size
         # A sparse fit to wide data looks at few rows of ZᵀZ, so there they are made on demand.
+        # Stagewise, which gives factors, also reads the diagonal entry of every other row.
         listed: Any = OnDemand if size > self.problem.moments.count else _listed
+        entries: Any = listed if factors else _listed
 
         def row(i: int) -> Any:
-            return listed(lambda j: f[i] * f[j] * self.entry(columns[i], columns[j]), size)
+            return entries(lambda j: f[i] * f[j] * self.entry(columns[i], columns[j]), size)
 
         return listed(row, size), [factor * self.entry(j, -1) for factor, j in zip(f, columns)]
 

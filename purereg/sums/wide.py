@@ -20,7 +20,7 @@ class RowMoments(Moments):
         self.degree, self.schema, self.count = degree, data.schema, len(data.rows)
         self.terms = terms_of(data.schema, degree)
         self.guard_bits = 0
-        self.entries: dict[tuple[int, int], int] = {}
+        self.entries: dict[Any, int] = {}
         if not checked:
             self._describe(data)
         self.kept = joined([data])
@@ -51,12 +51,13 @@ class RowMoments(Moments):
         return RowMoments(rest, self.degree, True)
 
     def entry(self, i: int, j: int) -> int:
-        if (i, j) not in self.entries:
+        key = (i, j) if i in (0, j) else None  # only sums and squares are asked for repeatedly
+        if key is None or key not in self.entries:
             columns, factors = self.design.columns, self.design.factors
             weighted = self.design.weighted(columns[j])
             total = sum(map(mul, weighted, columns[i]) if i else weighted)
-            self.entries[i, j] = total * factors[i] * factors[j]
-        return self.entries[i, j]
+            self.entries[key] = total * factors[i] * factors[j]
+        return self.entries[key]
 
     def sum_of_squares(self, vector: Vector) -> Ratio:
         numerators, unit = over_one_denominator(vector)
