@@ -67,6 +67,8 @@ class SignSearch:
         # No entry of ZᵀZ exceeds 2, so this bounds how far another column's pull may be off.
         if not spare > miss + 2 * len(self.w) * distance:
             return None
+        # `Standardised` allows for an error along the worst direction. Rounding spreads over all.
+        distance /= (len(self.w) + 1) ** 0.5
         return {j: int(w * 2**BITS) for j, w in zip(self.active, self.w)}, int(distance * 2**BITS)
 
     def lambdas(self, alphas: list[Ratio]) -> list[Floats]:
