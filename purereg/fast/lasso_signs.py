@@ -104,10 +104,8 @@ class SignSearch:
 
     def pulls(self, w: Floats) -> Floats:
         """Zᵀr."""
-        pulls = self.target
-        for j, value in zip(self.active, w):
-            pulls = [pull - value * entry for pull, entry in zip(pulls, self.rows[j])]
-        return pulls
+        rows, weights = [self.rows[j] for j in self.active], [1.0] + [-value for value in w]
+        return [sum(map(mul, weights, column)) for column in zip(self.target, *rows)]
 
     def admit(self, j: int, sign: int) -> bool:
         """Add a column to the inverse, by one Gauss-Jordan pivot. False if that is too small."""
