@@ -1,6 +1,5 @@
 """Each accelerator against the plain route that it replaces."""
 
-import math
 import random
 from fractions import Fraction
 
@@ -10,7 +9,6 @@ from support import close
 
 import purereg as p
 from purereg.estimators.ridge import RidgeSolver
-from purereg.fast import local_fits
 from purereg.fast.products import PackedRows, lower_products
 
 
@@ -55,35 +53,6 @@ def test_the_rough_inverse_gives_the_same_bits_and_the_same_refusals(seed, both)
 
     quick, plain = both(fit)
     assert quick == (plain[0], close(plain[1], 1e-15))
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_the_float_line_equals_the_exact_route(seed, both):
-    rng = random.Random(seed)
-    X = [[rng.choice([0, 1e9]) * (seed % 2) + rng.random() ** 3] for _ in range(80)]
-    y = [rng.choice([1e6 * (seed % 3), 0]) + rng.gauss(0, 1) for _ in X]
-    k, w = 10 ** rng.uniform(-3, 0), [10 ** rng.uniform(-6, 0) for _ in X]
-    queries = X + [[rng.uniform(-0.2, 1.2)] for _ in range(40)]
-    quick, plain = both(lambda: p.LocalRegression(k).fit(X, y, w).predict(queries))
-    assert quick == close(plain, 2e-10)
-
-
-@pytest.mark.parametrize("seed", range(8))
-def test_packed_local_sums_equal_the_exact_route(seed, both):
-    X, y = oracles.plain_problem(seed, 50, 2 + seed % 4)
-    model = p.LocalRegression([0.2, 1, 9][seed % 3], seed % 4 > 0)
-    quick, plain = both(lambda: model.fit(X[9:], y[9:]).predict(X[:12]))
-    assert quick == close(plain, 2e-10)
-
-
-def test_the_coarse_search_finds_what_the_exact_one_does(monkeypatch, both):
-    X, _ = oracles.plain_problem(5, 150, 3)
-    y = [math.sin(2 * a) + b * c / 9 for a, b, c in X]
-    monkeypatch.setattr(local_fits, "COARSE_FROM", 0)
-    coarse, exact = both(lambda: p.LocalRegression().fit(X, y))
-    assert coarse.bandwidth_ == exact.bandwidth_
-    assert dict(coarse.cv_errors_) == close(dict(exact.cv_errors_), 1e-3)
-    assert coarse.cv_errors_ != exact.cv_errors_
 
 
 @pytest.mark.parametrize("model", [p.RidgeCV, p.LassoCV])

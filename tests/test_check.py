@@ -114,7 +114,7 @@ def test_fits_options_as_worked_by_hand(cli, options, expected):
         "--features x,day --date-format %d/%m/%Y",
         "--model ridge --alpha 0.3 --scale variance",
         "--model ridge --degree 2 --weights w",
-        "--formula exp(y/9)~x*C(w)-C(w) --weights 1/x^2",
+        "--formula exp(y/9)~x*C(w)-C(w) --weights 1/w",
         "--no-intercept",
     ],
 )

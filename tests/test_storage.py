@@ -43,6 +43,16 @@ def test_wide_models_and_unusual_settings():
         assert copy.fit(X, y).coef_ == model.coef_
 
 
+@pytest.mark.parametrize(("rows", "holds_rows"), [(15, True), (30, False), (100, False)])
+def test_small_folds_do_not_put_rows_in_the_file(rows, holds_rows):
+    X, y = oracles.plain_problem(0, rows + 5, 32)
+    model = p.RidgeCV([1, 2]).fit(X[:rows], y[:rows])
+    text = p.dumps(model)
+    assert ('"rows"' in text) == holds_rows
+    resumed = p.loads(text).partial_fit(X[rows:], y[rows:])
+    assert resumed.coef_ == model.fit(X, y).coef_
+
+
 @pytest.mark.parametrize("name", sorted(portable.models()))
 def test_version_1_files_open_whole(name):
     """These files, never rewritten, hold `portable.models()` fitted to `portable.problem`."""

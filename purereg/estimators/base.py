@@ -114,7 +114,7 @@ class LinearModel(Model):
         """Add many rows, or one row and its target. The model is solved when it is next used."""
         is_number = isinstance(y, (int, float, bool, Ratio)) or hasattr(y, "as_integer_ratio")
         is_one_row = is_number or getattr(y, "shape", 1) == ()
-        if not (is_one_row and self._add_row(X, y, sample_weight)):
+        if not (is_one_row and self._add_row(X, y, sample_weight, self._moments)):
             self._check_settings()
             if is_one_row:
                 X, y, sample_weight = [X], [y], None if sample_weight is None else [sample_weight]
@@ -188,12 +188,11 @@ class LinearModel(Model):
     def _pose_stream(self) -> Posed:
         return self._problem(self._sums()), self._solve
 
-    def _add_row(self, row: Any, y: Any, weight: Any) -> bool:
+    def _add_row(self, row: Any, y: Any, weight: Any, sums: "Moments | None") -> bool:
         """Add a list of built-in numbers directly. False leaves the row to `_add_rows`."""
         is_plain = type(row) in (list, tuple) and set(map(type, row)) in PLAIN_KINDS
         if not is_plain or not (weight is None or (type(weight) in (int, float) and weight > 0)):
             return False
-        sums = self._moments
         if not (sums and sums.count):
             self._check_settings()
             sums = Moments(self.degree)

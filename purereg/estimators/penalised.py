@@ -86,7 +86,8 @@ class PenalisedModel(LinearModel):
         summary.add_setting("alpha", self._result.alpha, self._result.problem.scale)
 
     def _path(self, X: Any, y: Any, sample_weight: Any, alphas: Any) -> "Path":
-        solver = self.solver(with_slopes(self._pose(read(X, y, sample_weight))[0]), MANY)
+        problem, _ = self._pose(self._coded(read(X, y, sample_weight)))
+        solver = self.solver(with_slopes(problem), MANY)
         return solver.path(solver.grid() if alphas is None else given_grid(alphas))
 
 

@@ -10,7 +10,7 @@ from purereg.inputs.chosen import chosen
 from purereg.inputs.data import Data
 from purereg.irrational import sqrt
 from purereg.progress import report
-from purereg.runtime import TYPE_CHECKING, Any, Floats
+from purereg.runtime import TYPE_CHECKING, Any, Floats, Integers
 from purereg.sums.moments import Moments
 from purereg.sums.problem import MANY, Problem, rss
 
@@ -104,19 +104,33 @@ class TunedModel(LinearModel):
         sums = SplitSums([folds[number] for number in sorted(folds)] or [Moments()])
         return self._problem(sums.total), lambda problem: self._tune(problem, sums, folds)
 
-    def _add_rows(self, data: Data) -> None:
+    def _stream_folds(self) -> dict[int, Moments]:
         if not is_fold_count(self.cv) or (self._folds is None and self._moments is not None):
-            raise DataError("partial_fit needs cv to be a number of folds. Set one, or use fit.")
-        self._folds = self._dealt(data, self._folds or {})
+            raise DataError("a stream needs cv to be a number of folds. Set one, or use fit.")
+        return self._folds or {}
+
+    def _add_rows(self, data: Data) -> None:
+        self._folds = self._dealt(data, self._stream_folds())
         if self._folds:  # any fold can say what the columns are, until the folds are added up
             self._moments = self._folds[min(self._folds)]
+
+    def _add_row(self, row: Any, y: Any, weight: Any, sums: "Moments | None") -> bool:
+        (number,) = self._hands(1, folds := self._stream_folds())
+        return number in folds and super()._add_row(row, y, weight, folds[number])
+
+    def _fade(self, factor: Ratio) -> None:
+        from purereg.sums.arithmetic import faded
+
+        self._folds = {key: faded(fold, factor) for key, fold in self._stream_folds().items()}
+
+    def _hands(self, rows: int, folds: dict[int, Moments]) -> dict[int, Integers]:
+        count, seed = whole(self.cv, "cv", 2), whole(self.random_state, "random_state", 0)
+        return deal(rows, count, seed, sum([fold.count for fold in folds.values()]))
 
     def _dealt(self, data: Data, folds: dict[int, Moments]) -> dict[int, Moments]:
         """The folds, with these rows added."""
         data, folds = data.counted(), dict(folds)
-        count, seed = whole(self.cv, "cv", 2), whole(self.random_state, "random_state", 0)
-        dealt = sum(fold.count for fold in folds.values())
-        for number, positions in deal(len(data.rows), count, seed, dealt).items():
+        for number, positions in self._hands(len(data.rows), folds).items():
             part = sums_of(data.take(positions), self.degree)
             folds[number] = folds[number] + part if number in folds else part
         return folds

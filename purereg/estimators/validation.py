@@ -60,6 +60,7 @@ def cross_validate(
 
 def validate(model: Any, data: Data, splits: list[Split], keep: Any = None) -> CrossValidation:
     """With `keep`, the result holds keep(copy) for each fitted copy, which can then be freed."""
+    data = model._coded(data) if isinstance(model, Model) else data
     errors = _without_refitting(model, data, splits)
     waiting = [i for i, error in enumerate(errors) if error is None]
     models, notes, always_out = [], [], None

@@ -6,7 +6,7 @@ from typing import Any
 from purereg import matrix
 from purereg.errors import DataError, SingularMatrixError, as_rows, brief, choice, listing
 from purereg.estimators.base import Model, sums_of
-from purereg.estimators.folds import plan, split_sums
+from purereg.estimators.folds import SplitSums, plan
 from purereg.estimators.penalised import unpenalised
 from purereg.estimators.validation import unfitted_copy
 from purereg.exact import EXACT, Ratio
@@ -132,7 +132,7 @@ def _show_lasso(show: Sections, model: Any, alpha: Ratio) -> None:
 def _show_fold(page: Document, model: Any, data: Data, alpha: Ratio) -> None:
     """The first split of cross-validation, at the penalty that was chosen."""
     fit, (data, splits) = model._result, plan(data, model.cv, model.random_state)
-    [(train, test)], rows = split_sums(data, splits[:1], model.degree), splits[0][1]
+    [(train, test)], rows = SplitSums.of(data, splits[:1], model.degree), splits[0][1]
     problem = Problem(train, fit.problem.intercept, fit.problem.scale)
     w = model.solver(problem, 1).at(alpha) if alpha else unpenalised(problem)
     page.heading("One fold of cross-validation")

@@ -63,12 +63,14 @@ def dumps(model: Any) -> str:
         saved["fit"] = _write_fit(model)
     except PureregError:
         saved["fit"] = None
+    folds = getattr(model, "_folds", None) or {}
+    count = sum([fold.count for fold in folds.values()]) or model._sums().count
     if name == "LocalRegression":
         saved["sums"] = {"rows": _write_rows(model._result.smoother.data), "degree": 1}
     else:
-        saved["sums"] = _write_sums(model._sums())
-    if getattr(model, "_folds", None):
-        saved["folds"] = [[key, _write_sums(model._folds[key])] for key in sorted(model._folds)]
+        saved["sums"] = _write_sums(model._sums(), count)
+    if folds:
+        saved["folds"] = [[key, _write_sums(folds[key], count)] for key in sorted(folds)]
     saved["checksum"] = checksum(saved)
     return as_text(saved)
 
@@ -151,9 +153,10 @@ def _read_rows(item: dict[str, Any], schema: Schema) -> Data:
     return Data(X, y, weights, schema, [bounded(width, 128) for width in item["widths"]])
 
 
-def _write_sums(moments: Moments) -> dict[str, Any]:
-    if hasattr(moments, "data"):
-        return {"rows": _write_rows(moments.data), "degree": write_value(moments.degree)}
+def _write_sums(moments: Moments, count: int) -> dict[str, Any]:
+    """Rows are private, so they are written only if the whole model has few: `count` of them."""
+    if hasattr(moments, "kept") and len(moments.terms) > 2 * count:
+        return {"rows": _write_rows(moments.kept), "degree": write_value(moments.degree)}
     moments = moments.reduced()
     return {
         "degree": write_value(moments.degree),

@@ -19,13 +19,11 @@ class RowMoments(Moments):
     def __init__(self, data: Data, degree: Any, checked: bool = False) -> None:
         self.degree, self.schema, self.count = degree, data.schema, len(data.rows)
         self.terms = terms_of(data.schema, degree)
-        self.guard_bits = 0
+        self.guard_bits, self.triangle = 0, []
         self.entries: dict[Any, int] = {}
         if not checked:
             self._describe(data)
         self.kept = joined([data])
-        if len(self.terms) > 2 * self.count:  # only then may a saved model hold the rows
-            self.data = self.kept
 
     def __getattr__(self, name: str) -> Any:
         if name not in DESCRIBED:
