@@ -56,7 +56,9 @@ class Job:
         if options.interval == "prediction" or options.inverse:
             self.weights = options.weights or schema.reading.get("weights")
             if not self.weights and moments.is_weighted():
-                raise DataError("the model is weighted. Name the rows' weights with --weights COLUMN.")
+                raise DataError(
+                    "the model is weighted. Name the rows' weights with --weights COLUMN."
+                )
         elif options.weights:
             raise DataError("--weights is for --interval prediction or --inverse. Add one.")
 

@@ -5,6 +5,7 @@ from purereg.estimators.base import LinearModel, with_slopes
 from purereg.exact import Ratio
 from purereg.inputs.data import read
 from purereg.irrational import leading_bits
+from purereg.memory import tidy
 from purereg.runtime import INFINITY, TYPE_CHECKING, Any
 from purereg.sums.moments import Moments
 from purereg.sums.problem import MANY, Problem, Solution, rss
@@ -41,7 +42,8 @@ class Solver:
         for alpha, error in zip(alphas, self.quick_errors(alphas, test) or [None] * len(alphas)):
             if error is None:
                 w = self.at(alpha) if alpha else unpenalised(self.problem)
-                error = rss(w, test) / test.total_weight()
+                error = leading_bits(rss(w, test) / test.total_weight(), 100)  # to save memory
+                tidy()
             errors.append(error)
         return errors
 

@@ -9,6 +9,7 @@ from purereg.exact import Ratio
 from purereg.inputs.chosen import chosen
 from purereg.inputs.data import Data
 from purereg.irrational import sqrt
+from purereg.memory import tidy
 from purereg.progress import report
 from purereg.runtime import TYPE_CHECKING, Any, Floats, Integers
 from purereg.sums.moments import Moments
@@ -131,6 +132,7 @@ class TunedModel(LinearModel):
         """The folds, with these rows added."""
         data, folds = data.counted(), dict(folds)
         for number, positions in self._hands(len(data.rows), folds).items():
+            tidy()
             part = sums_of(data.take(positions), self.degree)
             folds[number] = folds[number] + part if number in folds else part
         return folds
@@ -142,6 +144,7 @@ class TunedModel(LinearModel):
     def _tune(self, problem: Problem, sums: SplitSums, folds: Any) -> TunedSolution:
         if folds:
             check_fold_count(len(folds))
+        tidy()
         solver = self.solver(problem, MANY)
         grid = solver.grid() if self.alphas is None else given_grid(self.alphas)
         alphas = _continued(solver, sorted(grid)[::-1]) if self.alphas is None else grid
@@ -157,10 +160,10 @@ class TunedModel(LinearModel):
             for edge, word in ((min(alphas), "smaller"), (max(alphas), "larger")):
                 if not edge - best:
                     notes.append(f"The best penalty is at the edge of the grid. Try {word} ones.")
+        tidy()
         solution = TunedSolution(problem, solver.at(best))
-        solution.alpha, solution.alphas = best, [alpha.rounded() for alpha in alphas]
-        solution.errors = [[error.rounded() for error in row] for row in errors]
-        solution.mean_errors = [error.rounded() for error in means]
+        solution.alpha, solution.alphas = best, _rounded(alphas)
+        solution.errors, solution.mean_errors = list(map(_rounded, errors)), _rounded(means)
         solution.cv_rmse, solution.notes, solution.folds = sqrt(min(means)).rounded(), notes, folds
         return solution
 
@@ -187,6 +190,11 @@ class TunedModel(LinearModel):
         summary.settings["cv_rmse"] = tuning.cv_rmse
         origin = f"alpha was chosen on {len(tuning.errors[0])} splits, by cross-validation."
         summary.notes = [origin] + tuning.notes + summary.notes
+
+
+def _rounded(values: list[Ratio]) -> Floats:
+    tidy()
+    return [value.rounded() for value in values]
 
 
 def _continued(solver: Solver, grid: list[Ratio]) -> list[Ratio]:

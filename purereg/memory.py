@@ -1,0 +1,11 @@
+"""Keeping a board's heap in one piece."""
+
+import gc
+
+from purereg.runtime import MICROPYTHON
+
+
+def tidy() -> None:
+    """MicroPython never moves an object, so one made amid garbage splits the free memory."""
+    if MICROPYTHON:
+        gc.collect()
