@@ -53,7 +53,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         compile_into(folder)
         for job in JOBS:
-            sizes = (size for size in range(30, 400) if size < 100 or not size % 4)
+            sizes = range(30, 400, 2)
             print(
                 job,
                 next(kb for kb in sizes if not attempt(job, kb, folder).returncode or kb > 390),

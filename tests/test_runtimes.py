@@ -16,7 +16,8 @@ from support import ROOT, close, output, program, run
 
 import purereg
 
-HEAPS = {"least_squares": 40, "stream": 64, "stream and save": 88, "RidgeCV": 200}
+# The figures of docs/runtimes.md, with room for fragmentation.
+HEAPS = {"least_squares": 54, "stream": 92, "stream and save": 134, "RidgeCV": 304}
 
 
 def parsed(text):

@@ -5,12 +5,13 @@ from purereg.errors import DataError, SingularMatrixError
 from purereg.exact import Ratio, over_one_denominator
 from purereg.inference.distributions import t_critical
 from purereg.inputs.data import Data, read, read_features, read_weights
-from purereg.irrational import sqrt
+from purereg.irrational import leading_bits, sqrt
 from purereg.runtime import Any, Floats, Vector, mul
 from purereg.sums.design import Design
 from purereg.sums.problem import Solution, rss
 
 NEGLIGIBLE = Ratio.power_of_two(-60)  # an accelerator's inverse is right to 64 bits
+WORKING_BITS = 160  # of a row's diagnostics, which leaves 100 after the worst cancellation
 
 
 class Influence:
@@ -35,6 +36,7 @@ class Influence:
         self.unit = factor * moments.denominator
         self.df = moments.count - len(self.problem.columns)
         self.rss = least_rss(solution)
+        self.short_rss = leading_bits(self.rss, WORKING_BITS)
         self.variance = self.rss / self.df if self.df else None
 
     def confidence_intervals(self, X: Any, level: Any) -> list[tuple[float, float]]:
@@ -60,7 +62,6 @@ class Influence:
     def diagnose(self, X: Any, y: Any, weights: Any) -> "list[RowDiagnosis]":
         data = read(X, y, None, self.problem.moments.schema)
         weights = self.weights(weights, len(data.rows))
-        data.check()
         return [
             RowDiagnosis(self, value, Ratio.of(target) - value, h * weight, weight)
             for (value, h), weight, target in zip(self.rows(data), weights, data.y)
@@ -122,14 +123,16 @@ class RowDiagnosis:
 
     def __init__(self, fit: Influence, value: Ratio, r: Ratio, h: Ratio, weight: Any) -> None:
         self.fitted, self.residual, self.leverage = value.rounded(), r.rounded(), h.rounded()
+        r, h, rest = (leading_bits(each, WORKING_BITS) for each in (r, h, Ratio(1) - h))
         self.cooks_distance: float | None = None
         self.studentised: float | None = None
-        rest = Ratio(1) - h
         if fit.variance and rest > NEGLIGIBLE:
-            own_part = r * r * weight / rest
-            self.cooks_distance = (own_part * h / (fit.variance * len(fit.XtX) * rest)).rounded()
-            if fit.df > 1 and fit.rss - own_part > fit.rss * NEGLIGIBLE:
-                square = own_part * (fit.df - 1) / (fit.rss - own_part)
+            share = leading_bits(
+                r * r * weight / (rest * fit.short_rss), WORKING_BITS
+            )  # of the RSS
+            self.cooks_distance = (share * h * fit.df / (rest * len(fit.XtX))).rounded()
+            if fit.df > 1 and Ratio(1) - share > NEGLIGIBLE:
+                square = share * (fit.df - 1) / (Ratio(1) - share)
                 self.studentised = sqrt(square).rounded() * r.sign()
 
 
