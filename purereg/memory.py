@@ -5,7 +5,7 @@ import gc
 from purereg.runtime import MICROPYTHON
 
 
-def tidy() -> None:
+def collect_garbage() -> None:
     """MicroPython never moves an object, so one made amid garbage splits the free memory."""
     if MICROPYTHON:
         gc.collect()

@@ -50,6 +50,15 @@ def test_the_float_line_equals_the_exact_route(seed, both):
     assert quick == close(plain, 2e-10)
 
 
+@pytest.mark.parametrize("features", [1, 3])
+def test_a_constant_column_serves_as_the_intercept(features, both):
+    X, y = wave(60, features)
+    X, model = [[0.3, *row] for row in X], LocalRegression(0.4, fit_intercept=False)
+    queries = [*X[:5], [2, *X[0][1:]], [0, *X[0][1:]]]
+    quick, plain = both(lambda: model.fit(X, y).predict(queries))
+    assert quick == close(plain, 2e-10)
+
+
 @pytest.mark.parametrize("k", [0.02, 0.1, 0.9, 50])
 def test_the_grid_of_a_dense_line_agrees_with_mpmath(k, floats_only):
     X, y = wave(900)

@@ -5,7 +5,7 @@ from purereg.estimators.base import LinearModel, with_slopes
 from purereg.exact import Ratio
 from purereg.inputs.data import read
 from purereg.irrational import leading_bits
-from purereg.memory import tidy
+from purereg.memory import collect_garbage
 from purereg.runtime import INFINITY, TYPE_CHECKING, Any
 from purereg.sums.moments import Moments
 from purereg.sums.problem import MANY, Problem, Solution, rss
@@ -43,7 +43,7 @@ class Solver:
             if error is None:
                 w = self.at(alpha) if alpha else unpenalised(self.problem)
                 error = leading_bits(rss(w, test) / test.total_weight(), 100)  # to save memory
-                tidy()
+                collect_garbage()
             errors.append(error)
         return errors
 

@@ -9,7 +9,7 @@ from purereg.exact import Ratio
 from purereg.inputs.chosen import chosen
 from purereg.inputs.data import Data
 from purereg.irrational import sqrt
-from purereg.memory import tidy
+from purereg.memory import collect_garbage
 from purereg.progress import report
 from purereg.runtime import TYPE_CHECKING, Any, Floats, Integers
 from purereg.sums.moments import Moments
@@ -132,7 +132,7 @@ class TunedModel(LinearModel):
         """The folds, with these rows added."""
         data, folds = data.counted(), dict(folds)
         for number, positions in self._hands(len(data.rows), folds).items():
-            tidy()
+            collect_garbage()
             part = sums_of(data.take(positions), self.degree)
             folds[number] = folds[number] + part if number in folds else part
         return folds
@@ -144,7 +144,7 @@ class TunedModel(LinearModel):
     def _tune(self, problem: Problem, sums: SplitSums, folds: Any) -> TunedSolution:
         if folds:
             check_fold_count(len(folds))
-        tidy()
+        collect_garbage()
         solver = self.solver(problem, MANY)
         grid = solver.grid() if self.alphas is None else given_grid(self.alphas)
         alphas = _continued(solver, sorted(grid)[::-1]) if self.alphas is None else grid
@@ -160,7 +160,7 @@ class TunedModel(LinearModel):
             for edge, word in ((min(alphas), "smaller"), (max(alphas), "larger")):
                 if not edge - best:
                     notes.append(f"The best penalty is at the edge of the grid. Try {word} ones.")
-        tidy()
+        collect_garbage()
         solution = TunedSolution(problem, solver.at(best))
         solution.alpha, solution.alphas = best, _rounded(alphas)
         solution.errors, solution.mean_errors = list(map(_rounded, errors)), _rounded(means)
@@ -193,7 +193,7 @@ class TunedModel(LinearModel):
 
 
 def _rounded(values: list[Ratio]) -> Floats:
-    tidy()
+    collect_garbage()
     return [value.rounded() for value in values]
 
 

@@ -27,7 +27,11 @@ class LocalFits:
 
     def __init__(self, smoother: Any) -> None:
         self.problem, self.design = problem, design = smoother.problem, smoother.design
-        middle = [sorted(c)[len(c) // 2] * problem.intercept for c in design.columns]
+        # The book's column of ones is an intercept by another name.
+        self.others = [j for j in problem.slope_columns() if j not in smoother.axes]
+        is_constant = [len(set(design.columns[j])) == 1 for j in self.others]
+        intercept = problem.intercept or is_constant == [True]
+        middle = [sorted(c)[len(c) // 2] * intercept for c in design.columns]
         self.centres, self.unit = list(map(Ratio, middle, design.units)), smoother.y_deviation
         self.axes = [(j, self.centres[j], s) for j, s in zip(smoother.axes, smoother.stretches)]
         X = [coordinates(design, *axis) for axis in self.axes]
@@ -38,22 +42,25 @@ class LocalFits:
         shares = [to_float(self.weights[i], heaviest) for i in kernel.order]
         self.floats: Any = None
         # The points serve as the features too, so no other column may have a coefficient.
-        if problem.slope_columns() != sorted(smoother.axes) or largest > FARTHEST:
+        served = sorted(smoother.axes + (self.others if intercept else []))
+        if problem.slope_columns() != served or largest > FARTHEST:
             return
-        if len(self.axes) == 1 and problem.intercept:
+        if len(self.axes) == 1 and intercept:
             self.floats = Line(kernel.keys, shares, self.y)
         elif not MICROPYTHON:
             from purereg.fast.local_sums import Plane
 
-            self.floats = Plane(kernel, shares, self.y, problem.intercept)
+            self.floats = Plane(kernel, shares, self.y, intercept)
 
     def predictions(self, queries: Any, k: float, neighbours: int, exact: bool) -> Any:
         """Each prediction, as a Ratio if `exact`; None for those that floats cannot vouch for."""
         centre, unit = self.centres[-1].rounded(), self.unit.rounded()
-        for point in zip(*[coordinates(queries, *axis) for axis in self.axes]):
+        for i, point in enumerate(zip(*[coordinates(queries, *axis) for axis in self.axes])):
             offset, error = self._in_floats(point, k, neighbours, -1, None)
             value = centre + offset * unit
             is_close = error < TOLERANCE and error * unit < TOLERANCE * abs(value) < INFINITY
+            for j in self.others:  # the query must have the same constant as the rows
+                is_close &= not self.centres[j] * queries.units[j] - queries.columns[j][i]
             yield (self.centres[-1] + offset * unit if exact else value) if is_close else None
 
     def left_out_miss(self, row: int, k: float, memo: Any) -> "float | None":

@@ -9,7 +9,7 @@ import json
 from purereg.errors import is_sequence
 from purereg.exact import Ratio, ratio
 from purereg.inputs.chosen import chosen
-from purereg.memory import tidy
+from purereg.memory import collect_garbage
 from purereg.runtime import INFINITY, Any, bit_length
 
 MOST_EXPONENT = 1100  # past any float's
@@ -58,7 +58,7 @@ def write_value(value: Any) -> Any:
         return write_value(value.tolist())
     if is_sequence(value):
         if len(value) > 2 and set(map(type, value)) == {float}:  # far smaller on a board
-            tidy()
+            collect_garbage()
             return {"floats": " ".join(map(write_float, value))}
         return [write_value(item) for item in value]
     return {"ratio": write_ratio(value)}
@@ -109,7 +109,7 @@ def as_text(item: Any) -> str:
 
     def add(text: str) -> None:
         if len(lengths[-1]) > 200:
-            tidy()
+            collect_garbage()
             lengths.append("")
         lengths[-1] += text
 

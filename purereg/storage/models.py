@@ -8,7 +8,7 @@ from purereg.estimators.base import sums_of
 from purereg.estimators.prediction import Curve, Predictor
 from purereg.exact import Ratio, common_divisor, over_one_denominator
 from purereg.inputs.data import Data, Schema, terms_of
-from purereg.memory import tidy
+from purereg.memory import collect_garbage
 from purereg.runtime import Any
 from purereg.storage.encoding import (
     as_text,
@@ -156,7 +156,7 @@ def _read_rows(item: dict[str, Any], schema: Schema) -> Data:
 
 def _write_sums(moments: Moments, count: int) -> dict[str, Any]:
     """Rows are private, so they are written only if the whole model has few: `count` of them."""
-    tidy()
+    collect_garbage()
     if hasattr(moments, "kept") and len(moments.terms) > 2 * count:
         return {"rows": _write_rows(moments.kept), "degree": write_value(moments.degree)}
     moments = moments.reduced()
@@ -193,7 +193,7 @@ def _read_sums(item: dict[str, Any], schema: Schema) -> Moments:
 def _write_fit(model: Any) -> dict[str, Any]:
     result, name = model._fitted(), type(model).__name__
     problem = result.problem
-    tidy()
+    collect_garbage()
     item = {"intercept": problem.intercept, "scale": problem.scale, "terms": problem.columns}
     item["notes"] = getattr(result, "notes", [])
     item["details"] = {key: write_value(getattr(result, key)) for key in DETAILS[name].split()}
