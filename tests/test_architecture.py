@@ -11,8 +11,18 @@ from support import ROOT, output
 PACKAGE = ROOT / "purereg"
 REFERENCE = ["runtime", "exact", "errors", "matrix", "methods"]
 # A part imports only from the parts before it.
-ORDER = REFERENCE + ["progress", "text", "irrational", "fast", "accelerate", "inputs", "sums"]
-ORDER += ["formulas", "drawing", "inference", "estimators", "storage", "tables", "render", "cli"]
+ORDER = REFERENCE + ["progress", "memory", "text", "irrational", "fast", "accelerate", "inputs"]
+ORDER += [
+    "sums",
+    "formulas",
+    "drawing",
+    "inference",
+    "estimators",
+    "storage",
+    "tables",
+    "render",
+    "cli",
+]
 ORDER += ["__main__"]
 
 
