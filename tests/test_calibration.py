@@ -120,3 +120,13 @@ def test_the_command_reads_y_and_gives_x(tmp_path):
     assert figures == close([0.105479, 0.105479 + 0.074343], 1e-5)
     assert second["predicted_amount"] == ""
     assert "signal" in run(*command, stdin="amount,b\n1,2\n").stderr
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_an_interval_of_a_reciprocal_that_includes_zero_is_endless(sign):
+    x, y = [1, 2, 4, 5, 10, 20, 50, 100], [1.02, 0.47, 0.27, 0.18, 0.12, 0.03, 0.04, 0]
+    table = p.from_formula("y ~ I(1/x)", {"x": [sign * value for value in x], "y": y})
+    (answer,) = p.LinearRegression().fit(table.X, table.y).inverse_predict([0.04])
+    ((u, low, high),) = p.LinearRegression().fit([[1 / v] for v in x], y).inverse_predict([0.04])
+    assert low < 0
+    assert answer == pytest.approx((sign / u, *sorted([sign / high, sign * float("inf")])))

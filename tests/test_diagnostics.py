@@ -100,3 +100,8 @@ def test_show_prints_what_fit_printed(tmp_path):
         options = "--model", model, "--level", 0.9, "--save", tmp_path / "m.json"
         printed = output(*PUREREG, "fit", "data/synthetic_wave.csv", *options)
         assert output(*PUREREG, "show", tmp_path / "m.json", "--level", 0.9) == printed
+
+
+def test_a_report_on_more_columns_than_rows():
+    X, y = [[i * j % 7 for j in range(31)] for i in range(4)], [1, 2, 3, 5]
+    assert "Ridge on 4 rows" in p.report(p.Ridge().fit(X, y), X, y)

@@ -280,3 +280,13 @@ def test_predict_computes_the_weights_of_new_rows(tmp_path):
     model = fitted("y ~ a", frame(), weights="1/a^2")
     expected = model.prediction_interval([[2]], sample_weight=[0.25])[0]
     assert tuple(map(float, line.split(",")[-2:])) == expected
+
+
+@pytest.mark.parametrize("formulas", [("y ~ x", "log(y) ~ x"), ("log(y) ~ x", "y ~ x")])
+def test_rows_with_another_target_are_refused(formulas):
+    first, second = [p.from_formula(f, {"x": [1, 2, 3], "y": [2, 3, 5]}) for f in formulas]
+    model = p.LinearRegression().fit(first.X, first.y)
+    assert model.predict(second.X) == model.predict(first.X)
+    for method in (model.partial_fit, model.score):
+        with pytest.raises(p.DataError, match="Use one target"):
+            method(second.X, second.y)

@@ -13,7 +13,7 @@ from purereg.inference.distributions import t_critical
 from purereg.inference.influence import Influence
 from purereg.irrational import sqrt
 from purereg.matrix import dot, multiply
-from purereg.runtime import FLOAT_BITS, Any, Floats
+from purereg.runtime import FLOAT_BITS, INFINITY, Any, Floats
 
 FAR = 1e6  # how many times its spread x is followed beyond the training rows
 
@@ -42,6 +42,8 @@ def inverse_predict(
         if None in values:
             raise DataError(f"no x gives the y in row {i}, or its weight is 0. Check that reading.")
         estimate, *bounds = [Ratio.of(value).rounded() for value in values]
+        if not min(bounds) <= estimate <= max(bounds):  # 1/x may be 0, so x may be endless
+            bounds = [b if b * estimate > 0 else estimate * INFINITY for b in bounds]
         results.append((estimate, min(bounds), max(bounds)))
     return results
 

@@ -135,6 +135,10 @@ def read(
     target = getattr(y, "name", None)
     if like is None and isinstance(target, str):
         data.schema.target = target
+    elif like and target and isinstance(y, list) and target != like.target:  # y is a table's
+        for formula in (like.formula, isinstance(X, list) and getattr(X, "formula", None)):
+            if formula and isinstance(formula.target, list):
+                raise DataError(f"y holds {target}, but {owner} has {like.target}. Use one target.")
     data.y = read_vector(y, "y", len(data.rows))
     data.weights = read_weights(weights, len(data.rows))
     return data

@@ -32,7 +32,7 @@ class RowMoments(Moments):
         return getattr(self, name)
 
     def _describe(self, data: Data) -> None:
-        self.design = Design(data, self.terms)
+        self.design, self.log_weights = Design(data, self.terms), 0
         self.design.describe(self, data)
 
     def __add__(self, other: Moments) -> Moments:
