@@ -6,9 +6,7 @@ from math import log
 
 from purereg import irrational, matrix
 from purereg.cli import arguments
-from purereg.cli.files import as_json, load_model
-from purereg.cli.options import build_model, degrees, table_options
-from purereg.cli.terminal import note, result
+from purereg.cli.output import as_json, note, result
 from purereg.errors import DataError, finite, listing
 from purereg.estimators.prediction import centred
 from purereg.estimators.ridge import Ridge
@@ -41,7 +39,7 @@ def run(options: Namespace) -> None:
         raise DataError("--digits needs --coefficients, and a number of digits up to 17.")
     before, os.environ["PUREREG_PLAIN"] = os.getenv("PUREREG_PLAIN", ""), "1"  # no accelerators
     try:
-        saved = options.saved and load_model(options.saved)
+        saved = options.saved and arguments.load_model(options.saved)
         model = _refitted(options, saved)
         fit, first = model._fitted(), int(not model._fitted().problem.intercept)
     finally:
@@ -49,10 +47,8 @@ def run(options: Namespace) -> None:
     names, exact = model._sums().term_names()[first:], fit.exact[first:]
     columns = [["", *names], ["exact", *(f"{to_decimal(value, 20):g}" for value in exact)]]
     reading = "typed" if model._schema().reading.get("exact") else "floats"
-    notes = [
-        f"{saved or model!r} on {model._sums().count} rows, with decimals as {reading}.",
-        ALONE,
-    ]
+    subject = f"{saved or model!r} on {model._sums().count} rows, with decimals as {reading}."
+    notes = [subject, ALONE]
     faults, digits = [], None
     if saved:
         faults = _differences(saved._fitted(), fit)
@@ -80,18 +76,17 @@ def correct_digits(given: float, exact: Ratio) -> float:
 
 def _refitted(options: Namespace, saved: Any) -> Any:
     """The model that the options or the saved one describe, with the file's rows added."""
-    model, reading = saved or build_model(options), table_options(options)
+    model, reading = saved or arguments.build_model(options), arguments.table_options(options)
     if model.title not in ("Least squares", "Ridge") or (not saved and "cv" in model.parameters):
         raise DataError("check takes least squares, or ridge with --alpha or --saved.")
     reading["exact"] |= bool(options.coefficients)
     if saved:  # least squares is ridge with no penalty, and RidgeCV is ridge with the chosen one
         fit, problem = saved._fitted(), saved._fitted().problem
         model = Ridge(getattr(fit, "alpha", 0), problem.intercept, problem.scale)
-        reading |= {
-            k: v for k, v in _as_fitted(saved._schema()).items() if v and not reading.get(k)
-        }
+        as_fitted = _as_fitted(saved._schema())
+        reading |= {k: v for k, v in as_fitted.items() if v and not reading.get(k)}
     with open_table(options.file, **reading) as reader:
-        model.degree = saved.degree if saved else degrees(options.degree, reader)
+        model.degree = saved.degree if saved else arguments.degrees(options.degree, reader)
         for block in reader.blocks():
             size = len(terms_of(model._coded(read(block.X, block.y)).schema, model.degree))
             if size > MOST_TERMS:
@@ -108,11 +103,10 @@ def _as_fitted(schema: Schema) -> dict[str, Any]:
     sources = source_columns(schema.names, schema.categories)
     features = list(map(without_unit, sources))
     # Numbers, and words such as NA, are levels only on request.
-    coded = [
-        name
-        for name, levels in schema.categories.items()
-        if cells.MISSING_TEXT.intersection(levels) or all(cells.plain(v, ".") for v in levels)
-    ]
+    coded = []
+    for name, levels in schema.categories.items():
+        if cells.MISSING_TEXT.intersection(levels) or all(cells.plain(v, ".") for v in levels):
+            coded.append(name)
     target = None if "formula" in schema.reading else schema.target
     columns = {"target": target, "features": features, "categorical": coded, "left_out": None}
     date_format = next(iter(schema.reading.get("date_format", [])), None)
@@ -127,9 +121,8 @@ def _differences(saved: Any, fit: Any) -> list[str]:
         return [f"The model has other terms: {listing(theirs.term_names())}."]
     moved = [f"{n} = {a!r}" for n, a, b in zip(names, saved.rounded, fit.rounded) if a != b]
     faults = [f"The model has other coefficients: {listing(moved)}."] if moved else []
-    if _predicting_numbers(saved.predictor or centred(saved)) != _predicting_numbers(
-        centred(saved)
-    ):
+    stored = saved.predictor
+    if stored and _predicting_numbers(stored) != _predicting_numbers(centred(saved)):
         faults.append("The form that the model predicts with does not match its coefficients.")
     if theirs.count != ours.count:
         faults.append(f"The model has {theirs.count} rows, and the file has {ours.count}.")

@@ -4,9 +4,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
 from purereg.cli import arguments
-from purereg.cli.files import as_json
-from purereg.cli.options import degrees, file_options, table_options, whole_table
-from purereg.cli.terminal import note, result
+from purereg.cli.output import as_json, note, result
 from purereg.errors import DataError
 from purereg.estimators.compare import compare
 from purereg.estimators.least_squares import LinearRegression
@@ -30,17 +28,18 @@ def run(options: Namespace) -> None:
         rows = _compare_formulas(options, folds, seed)
         result(as_json({"formulas": rows}) if options.json else _as_text(rows))
         return
-    data = whole_table(options)
-    comparison = compare(data.X, data.y, folds, data.weights, seed, degrees(options.degree, data))
+    data = arguments.whole_table(options)
+    degree = arguments.degrees(options.degree, data)
+    comparison = compare(data.X, data.y, folds, data.weights, seed, degree)
     fields = {"methods": comparison.rows, "splits": comparison.splits, "notes": comparison.notes}
     result(as_json(fields) if options.json else f"{comparison}\n")
 
 
 def _compare_formulas(options: Namespace, folds: int, seed: int) -> list[dict[str, Any]]:
     """Least squares for each formula, on the rows that all of them can use."""
-    given = table_options(options)
+    given = arguments.table_options(options)
     roles = {name: given[name] for name in ("target", "features", "weights", "categorical")}
-    with open_sheet(options.file, **file_options(options)) as sheet:
+    with open_sheet(options.file, **arguments.file_options(options)) as sheet:
         tables = [TableReader(sheet, **roles, formula=text).whole() for text in options.formula]
     if len({each.target for each in tables}) > 1:
         raise DataError("errors of different targets do not compare. Give the formulas one target.")
@@ -50,17 +49,12 @@ def _compare_formulas(options: Namespace, folds: int, seed: int) -> list[dict[st
     models: list[LinearRegression] = []
     for text, each in zip(options.formula, tables):
         kept = [i for i, line in enumerate(each.lines) if line in shared]
-        X, y, weights = (
-            part and [part[i] for i in kept] for part in (each.X, each.y, each.weights)
-        )
+        X, y = [each.X[i] for i in kept], [each.y[i] for i in kept]
+        weights = each.weights and [each.weights[i] for i in kept]
         model = LinearRegression(degree=options.degree or 1).fit(X, y, weights)
         errors = cross_validate(model, X, y, folds, weights, seed)
-        row = {
-            "formula": text,
-            "rmse": errors.rmse,
-            "spread": errors.spread,
-            "aic": model.summary().aic,
-        }
+        aic = model.summary().aic
+        row = {"formula": text, "rmse": errors.rmse, "spread": errors.spread, "aic": aic}
         row |= dict.fromkeys(["against", "f_statistic", "df", "p_value"])
         for position, earlier in enumerate(models, 1):  # the latest that is nested with it counts
             for pair in (earlier, model), (model, earlier):

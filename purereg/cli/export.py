@@ -3,8 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from purereg.cli import arguments
-from purereg.cli.files import load_model
-from purereg.cli.terminal import result
+from purereg.cli.output import result
 from purereg.render.code import export
 
 
@@ -17,4 +16,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    result(export(load_model(options.model), options.to, options.precision, options.name))
+    result(export(arguments.load_model(options.model), options.to, options.precision, options.name))

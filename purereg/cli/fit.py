@@ -5,9 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 
 from purereg.cli import arguments
-from purereg.cli.files import as_json, check_outputs, write_all
-from purereg.cli.options import build_model, table_options, whole_table, with_degrees
-from purereg.cli.terminal import note, result
+from purereg.cli.output import as_json, check_outputs, note, result, write_all
 from purereg.errors import DataError
 from purereg.inference.distributions import check_level
 from purereg.inputs.data import read
@@ -29,22 +27,22 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    model = build_model(options)
+    model = arguments.build_model(options)
     check_level(options.level)
     if options.residuals and options.model != "ols":
         raise DataError("only least squares has --residuals. Drop it, or use --model ols.")
     outputs = {"model": options.save, "report": options.report, "residuals": options.residuals}
     check_outputs(options.file, outputs)
     if hasattr(model, "partial_fit") and not options.report:
-        with open_table(options.file, **table_options(options)) as reader:
-            with_degrees(model, options, reader)
+        with open_table(options.file, **arguments.table_options(options)) as reader:
+            arguments.with_degrees(model, options, reader)
             for block in reader.blocks():
                 model.partial_fit(block.X, block.y, block.weights)
             note(*reader.notes)
             _show_and_write(options, model, reader, reader.blocks())
     else:
-        table = whole_table(options)
-        with_degrees(model, options, table)
+        table = arguments.whole_table(options)
+        arguments.with_degrees(model, options, table)
         _show_and_write(options, model.fit(table.X, table.y, table.weights), table, [table])
 
 

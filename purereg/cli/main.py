@@ -11,7 +11,7 @@ from functools import partial
 from importlib import import_module
 
 from purereg import __version__
-from purereg.cli.terminal import Progress, note
+from purereg.cli.output import Progress, note
 from purereg.errors import PureregError
 
 COMMANDS = {

@@ -1,15 +1,11 @@
 """purereg predict"""
 
-from __future__ import annotations
-
 import csv
 import io
 from argparse import ArgumentParser, Namespace
 
 from purereg.cli import arguments
-from purereg.cli.files import is_same_file, load_model
-from purereg.cli.options import file_options
-from purereg.cli.terminal import note, result
+from purereg.cli.output import is_same_file, note, result
 from purereg.errors import DataError
 from purereg.formulas.expressions import columns_in, evaluate, solved_for_column
 from purereg.inputs.named import source_columns
@@ -42,9 +38,8 @@ class Job:
         self.undo = solved_for_column(self.target, "y")
         self.columns = source_columns(schema.names, schema.categories)
         variables = schema.formula.expressions if schema.formula else schema.names
-        self.limits = [
-            (v, a.rounded(), b.rounded()) for v, (a, b) in zip(variables, moments.ranges or ())
-        ]
+        ranges = zip(variables, moments.ranges or ())
+        self.limits = [(v, low.rounded(), high.rounded()) for v, (low, high) in ranges]
         parts = ["predicted", "lower", "upper"] if options.interval else ["predicted"]
         self.added = [f"predicted_{schema.target}", *parts[1:]]
         self.added += [f"{part}_{columns_in(self.target)[0]}" for part in parts if self.undo]
@@ -56,9 +51,8 @@ class Job:
         if options.interval == "prediction" or options.inverse:
             self.weights = options.weights or schema.reading.get("weights")
             if not self.weights and moments.is_weighted():
-                raise DataError(
-                    "the model is weighted. Name the rows' weights with --weights COLUMN."
-                )
+                remedy = "Name the rows' weights with --weights COLUMN."
+                raise DataError(f"the model is weighted. {remedy}")
         elif options.weights:
             raise DataError("--weights is for --interval prediction or --inverse. Add one.")
 
@@ -89,9 +83,8 @@ class Job:
         model, level = self.model, self.options.level
         if self.options.inverse:
             cells = {name: [row[j] for row in rows] for j, name in enumerate(self.columns)}
-            return list(
-                model.inverse_predict(evaluate(self.target, cells, rows, "row"), level, weights)
-            )
+            readings = evaluate(self.target, cells, rows, "row")
+            return list(model.inverse_predict(readings, level, weights))
         columns = [model.predict(rows)]
         if self.options.interval == "confidence":
             columns += zip(*model.confidence_interval(rows, level))
@@ -101,9 +94,8 @@ class Job:
 
     def _in_own_units(self, answer: Any) -> list[float]:
         """The same for the column that the target is made from. 1/y has no bounds across 0."""
-        values = [
-            float(v) for v in evaluate(self.undo, {"y": answer}, answer, None) if v is not None
-        ]
+        undone = evaluate(self.undo, {"y": answer}, answer, None)
+        values = [float(value) for value in undone if value is not None]
         bounds = sorted(values[1:])
         is_bounded = bounds and bounds[0] <= values[0] <= bounds[-1]
         return values[:1] + bounds * bool(is_bounded) if len(values) == len(answer) else []
@@ -112,9 +104,10 @@ class Job:
 def run(options: Namespace) -> None:
     if options.model == options.file == "-" or is_same_file(options.file, 1):
         raise DataError("the table is also the model or the output. Use separate files.")
-    job = Job(load_model(options.model), options)
+    job = Job(arguments.load_model(options.model), options)
     total = incomplete = outside = 0
-    settings = file_options(options) | {"reading": job.schema.reading, "weights": job.weights}
+    settings = arguments.file_options(options)
+    settings |= {"reading": job.schema.reading, "weights": job.weights}
     with open_for_prediction(options.file, job.columns, job.schema.categories, **settings) as table:
         for name, *limits in job.limits:
             if str(name) in table.columns:  # within the training range, 99 is no missing-value code

@@ -3,8 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from purereg.cli import arguments
-from purereg.cli.files import load_model
-from purereg.cli.terminal import result
+from purereg.cli.output import result
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -13,4 +12,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    result(f"{load_model(options.model).summary(options.level)}\n")
+    result(f"{arguments.load_model(options.model).summary(options.level)}\n")

@@ -1,14 +1,17 @@
-"""Reading model files, and writing results without ever leaving half a file."""
+"""What the commands write: files that are never left half done, results, notes and progress."""
 
 from __future__ import annotations
 
 import os
 import sys
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 
+from purereg import progress
 from purereg.errors import DataError
 from purereg.runtime import Any
+from purereg.text import printable
 
 MOST_BYTES = 1 << 30  # of a model or a report
 # How each kind of file that purereg writes begins, and a text that it holds.
@@ -17,6 +20,8 @@ SIGNS = {
     "report": (b"<!DOCTYPE html>", b"<h2>The working</h2>"),
     "residuals": (b"line,fitted,", b"residual,leverage,cooks_distance,studentised"),
 }
+ERASE_LINE = "\r\x1b[K"
+QUIET_SECONDS = 0.5
 
 
 def read_if_kind(path: str, kind: str) -> bytes | None:
@@ -26,20 +31,6 @@ def read_if_kind(path: str, kind: str) -> bytes | None:
         content = file.read(64)
         content += file.read(MOST_BYTES) if start in content else b""
     return content if sign in content else None
-
-
-def load_model(path: str) -> Any:
-    from purereg.storage.models import loads
-
-    if path == "-" and sys.stdin is None:
-        raise DataError("standard input is closed. Name a file, or pipe one in.")
-    content = read_if_kind(path, "model")
-    if content is None:
-        raise DataError(f"{path} is no purereg model, or is cut short. Make one with fit --save.")
-    try:
-        return loads(content)
-    except DataError as error:
-        raise DataError(f"{path}: {error}") from None
 
 
 def is_same_file(first: str | int, second: str | int) -> bool:
@@ -119,3 +110,44 @@ def as_json(value: Any) -> str:
 
     finite = json.loads(json.dumps(value), parse_constant=lambda _: None)
     return json.dumps(finite, indent=2, ensure_ascii=False) + "\n"
+
+
+def note(*lines: str) -> None:
+    for text in lines:
+        print(ERASE_LINE * sys.stderr.isatty() + printable(text), file=sys.stderr)
+
+
+def result(text: str) -> None:
+    """Print to standard output, clear of any progress line."""
+    if sys.stderr.isatty():
+        print(ERASE_LINE, end="", file=sys.stderr, flush=True)
+    try:
+        print(text, end="", flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try again as it exits
+        raise
+
+
+class Progress:
+    """Shows one self-erasing line on a terminal, once the work has taken a while."""
+
+    def __enter__(self) -> None:
+        self.next_time = time.monotonic() + QUIET_SECONDS
+        self.stage = self.split = ""
+        if sys.stderr.isatty():
+            progress.listeners.append(self.show)
+
+    def __exit__(self, *_: object) -> None:
+        if self.show in progress.listeners:
+            progress.listeners.remove(self.show)
+            result("")
+
+    def show(self, task: str, done: int, total: int) -> None:
+        text = f"{task} {min(100 * done // max(total, 1), 100)}%"
+        if task.startswith("comparing"):  # its steps report too, so keep it in view
+            self.stage, self.split, text = f"{task} ({done + 1} of {total}): ", "", ""
+        elif task == "cross-validating" and self.stage:
+            self.split, text = f"{done} of {total} splits done, ", ""
+        if time.monotonic() >= self.next_time:
+            self.next_time = time.monotonic() + 0.1
+            print(ERASE_LINE + self.stage + self.split + text, end="", file=sys.stderr, flush=True)
