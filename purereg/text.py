@@ -17,7 +17,7 @@ def as_markup(text: str) -> str:
     """A user's text, safe inside SVG or HTML."""
     from html import escape
 
-    return escape("".join(c if c.isprintable() else " " for c in printable(text)))
+    return escape("".join(c if c.isprintable() else " " for c in text))
 
 
 def preformatted(text: str) -> str:

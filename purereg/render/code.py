@@ -1,7 +1,5 @@
 """A fitted linear model as a standalone function, in Python or C."""
 
-from __future__ import annotations
-
 import keyword
 import re
 from math import isfinite
@@ -75,11 +73,8 @@ def export(model: Any, to: str = "python", precision: str = "double", name: str 
 def _python(
     form: Predictor, variables: list[str], legend: list[str], name: str, count: int, second: Any
 ) -> str:
-    lines = [
-        f"def {name}(x):",
-        '    """One prediction. Each input is centred, to keep its digits."""',
-    ]
-    lines += [f"    # {line}" for line in legend]
+    docstring = '"""One prediction. Each input is centred, to keep its digits."""'
+    lines = [f"def {name}(x):", f"    {docstring}", *(f"    # {line}" for line in legend)]
     lines += [f"    if len(x) != {count}:", f'        raise ValueError("x needs {count} values")']
     offsets, parts = _steps(form, variables, repr, whole_as_int=True)
     lines += [f"    t{j} = {offset}" for j, offset in offsets] + ["    total = 0.0"]
@@ -94,9 +89,8 @@ def _c(
     form: Predictor, variables: list[str], name: str, count: int, second: Any, single: bool
 ) -> str:
     # Dividing by a power of two keeps the coefficients inside a float's range.
-    largest = max(
-        [abs(b) for c in form.curves for b in c.coefficients] + [abs(b) for _, b in form.products]
-    )
+    coefficients = [b for c in form.curves for b in c.coefficients] + [b for _, b in form.products]
+    largest = max(map(abs, coefficients))
     kind, size = "float" if single else "double", Ratio.power_of_two(Ratio.of(largest).exponent())
     literal = (lambda b: f"{_single(Ratio.of(b) / size):.8e}f") if single else repr
     offsets, parts = _steps(form, variables, literal, whole_as_int=False)

@@ -13,10 +13,8 @@ from purereg.exact import EXACT, Ratio
 from purereg.inputs.data import Data, read, read_features, read_vector
 from purereg.irrational import sqrt
 from purereg.methods.locally_weighted import WEIGHT_BITS, gaussian_weights
-from purereg.render.document import MOST_COLUMNS, MOST_ROWS, Document, as_typed
-from purereg.render.elimination import EVERY_STEP, MOST_UNKNOWNS, eliminate
-from purereg.render.formats import Explanation, explanation
-from purereg.render.sections import Sections, typed_data
+from purereg.render.document import MOST_COLUMNS, MOST_ROWS, Document, as_typed, written
+from purereg.render.sections import EVERY_STEP, MOST_UNKNOWNS, Sections, eliminate, typed_data
 from purereg.sums.centred import CentredSums
 from purereg.sums.design import Design
 from purereg.sums.problem import Problem, rss
@@ -24,6 +22,16 @@ from purereg.text import number
 
 MOST_TRIALS = 20  # stagewise steps shown in full; of a longer path, only the first three
 MOST_TYPED_CELLS = 50_000  # past this, nobody checks the sums by hand, so floats stay floats
+
+
+class Explanation(str):
+    """The working as a string. `text` and `markdown` hold those forms; Jupyter shows the second."""
+
+    text: str
+    markdown: str
+
+    def _repr_markdown_(self) -> str:
+        return self.markdown
 
 
 def explain(
@@ -47,7 +55,9 @@ def explain(
         page = _work_matrix(model, as_rows(X, "A"), y)
     else:
         raise DataError(f"model is {brief(model)}. Pass a model, or one of matrix's functions.")
-    return explanation(page, format)
+    result = Explanation(written(page, format))
+    result.text, result.markdown = written(page, "text"), written(page, "markdown")
+    return result
 
 
 def work_through(model: Any, data: Data, query: Any = None) -> Document:

@@ -1,21 +1,24 @@
-"""One self-contained HTML page for a fit: equation, tables, plots and working."""
+"""One self-contained HTML page for a fit: equation, tables, plots, influential rows and working."""
 
 from itertools import compress, count
-from math import isfinite
+from math import inf, isfinite, sqrt
+from statistics import NormalDist
 from typing import Any
 
-from purereg import __version__
+from purereg import __version__, irrational
+from purereg.drawing.svg import Chart
 from purereg.errors import DataError
 from purereg.exact import Ratio
 from purereg.inference import layout
+from purereg.inference.influence import Influence
 from purereg.inputs.data import Data, read
 from purereg.render import plots
-from purereg.render.diagnostics import diagnostics
+from purereg.render.document import Document, written
 from purereg.render.explain import work_through
-from purereg.render.formats import written
 from purereg.sums.problem import MANY
-from purereg.text import as_markup
+from purereg.text import as_markup, number
 
+MOST_LISTED = 10  # of the influential rows
 STYLE = """
 body { font: 16px/1.45 sans-serif; max-width: 56rem; margin: 2rem auto; padding: 0 1rem }
 h1, p { overflow-wrap: anywhere }
@@ -52,7 +55,7 @@ def page(model: Any, summary: Any, data: Data, origin: dict[str, str], lines: An
     if summary.residual_sd:  # least squares, with some scatter to judge the rows by
         numbers = list(compress(lines or count(1), data.weights or [1] * len(data.rows)))
         place = "line" if lines else "row"
-        charts.append(diagnostics(model._influence(), data.counted(), place, numbers))
+        charts.append(_diagnostics(model._influence(), data.counted(), place, numbers))
     return f"""<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
@@ -83,3 +86,33 @@ def _plots(model: Any, data: Data) -> list[str]:
     if getattr(model, "cv_errors_", None):
         charts.append(plots.cv_error(model))
     return charts + [chart.svg() for chart in plots.prediction_charts(model, X, y)]
+
+
+def _diagnostics(fit: Influence, data: Data, place: str, numbers: list[int]) -> str:
+    """Two plots and the most influential rows, which `numbers` identify under the heading `place`.
+
+    Both plots show the standardised residual e = √w·r/(s·√(1 − h)), as R's do. Cook's distance
+    grows with e²·h/(1 − h). Floats rank the rows by that, and only the few that are listed get the
+    exact diagnosis, which is slow.
+    """
+    s, weights = irrational.sqrt(fit.known_variance()), data.weights or [1] * len(data.rows)
+    leverages, residuals, pulls = [], [], []
+    for (fitted, form), y, w in zip(fit.rows(data), data.y, weights):
+        h, r = (form * w).rounded(), -((fitted - y) / s).rounded()
+        leverages.append(h)
+        residuals.append(r * sqrt(float(w) / (1 - h)) if h < 1 else 0.0)
+        pulls.append(residuals[-1] * residuals[-1] * h / (1 - h) if h < 1 else inf)
+    quantiles = [NormalDist().inv_cdf((i + 0.5) / len(pulls)) for i in range(len(pulls))]
+    name, ends = "standardised residual", [quantiles[0], quantiles[-1]]
+    normal = Chart("Normal quantile plot", "normal quantile", name, quantiles, sorted(residuals))
+    normal.line(ends, ends, None)
+    leverage = Chart("Residuals against leverage", "leverage", name, leverages, residuals)
+    leverage.line([0, max(leverages)], [0, 0], None)
+    listed = sorted(range(len(pulls)), key=lambda i: -pulls[i])[:MOST_LISTED]
+    worst, rows, page = data.take(listed), [], Document([])
+    for i, row in zip(listed, fit.diagnose(worst.rows, worst.y, worst.weights)):
+        values = (row.cooks_distance, row.leverage, row.residual, row.studentised)
+        rows.append([numbers[i], *(number(value, 4) for value in values)])
+    page.heading("The most influential rows")
+    page.table([place, "Cook's distance", "leverage", "residual", "studentised"], rows)
+    return normal.svg() + leverage.svg() + written(page, "html")
