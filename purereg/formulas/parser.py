@@ -41,30 +41,27 @@ def parse(text: Any, find: Callable[[str], "str | None"], known: list[str]) -> A
         if isinstance(node, ast.UnaryOp):
             inner, is_minus = convert(node.operand), isinstance(node.op, ast.USub)
             return inner if not is_minus else -inner if type(inner) is int else ["*", -1, inner]
-        name = getattr(getattr(node, "func", node), "id", None)
+        name, column = getattr(getattr(node, "func", node), "id", None), node.col_offset
         if name is None or len(getattr(node, "args", [0])) != 1:
-            raise refusal(node.col_offset, "starts a part that is incomplete. Correct it.")
+            raise refusal(column, "starts a part that is incomplete. Correct it.")
         word = tokens[int(name[1:])][0]
         if isinstance(node, ast.Call):
             if word not in (*FUNCTIONS, "I", "C"):
-                raise refusal(
-                    node.col_offset, f"is no function. Use I, C, {listing([*FUNCTIONS])}."
-                )
+                raise refusal(column, f"is no function. Use I, C, {listing([*FUNCTIONS])}.")
             return [word, convert(node.args[0])]
         if re.fullmatch(NUMBER, word):
             top, bottom = Fraction(word[:400]).as_integer_ratio()
             return top if bottom == 1 else ["/", top, bottom]
         if found := EVERY_OTHER if word == "." else find(word.strip("`")):
             return found
-        raise refusal(node.col_offset, f"is not a column. Use one of: {listing(known, 40)}.")
+        raise refusal(column, f"is not a column. Use one of: {listing(known, 40)}.")
 
     try:
         return convert(ast.parse(" ".join([*source, ")"]), mode="eval").body)
     except SyntaxError as error:
         remedy = "Check the operators and brackets, and put names with spaces in `back quotes`."
-        raise refusal(
-            (error.offset or 1) - 1, "starts a part that cannot be read. " + remedy
-        ) from None
+        column = (error.offset or 1) - 1
+        raise refusal(column, f"starts a part that cannot be read. {remedy}") from None
 
 
 def arithmetic(expression: Any) -> Any:
