@@ -47,7 +47,11 @@ def add_file(parser: ArgumentParser) -> None:
     add("--skip", action="append", metavar="LINES", help="lines to pass over, as in 1,3-5")
     add("--date-format", metavar="PATTERN", help="of dates, as in %%d/%%m/%%Y (default: detected)")
     add("--exact", action="store_true", help="read decimals as typed, not as the nearest floats")
-    add("--weights", metavar="COLUMN", help="of the rows: a column, or arithmetic such as 1/x^2")
+    add(
+        "--weights",
+        metavar="COLUMN",
+        help="each row's weight: a column, or arithmetic such as 1/x^2",
+    )
 
 
 def add_table(parser: ArgumentParser) -> None:
@@ -68,7 +72,12 @@ def add_model(parser: ArgumentParser) -> None:
     add("--alpha", type=float, help="ridge, lasso: the penalty (default: cross-validated)")
     add("--alphas", type=numbers, metavar="A,B", help="ridge, lasso: penalties to choose from")
     add_folds(parser)
-    add("--bandwidth", type=bandwidth, metavar="K", help="local: width (default: cross-validated)")
+    add(
+        "--bandwidth",
+        type=bandwidth,
+        metavar="K",
+        help="local: the width (default: cross-validated)",
+    )
     add("--step", type=float, help="stagewise: the size of a move")
     add("--steps", "--n-steps", type=int, metavar="N", help="stagewise: the number of moves")
 
