@@ -11,8 +11,9 @@ from spellings import SPELLINGS, text
 
 from purereg import progress
 from purereg.errors import DataError
-from purereg.tables import cells, open_for_prediction, open_table, read_table, sheet
+from purereg.tables import cells, open_table, read_table, sheet
 from purereg.tables.layout import MAX_COLUMNS
+from purereg.tables.prediction import open_for_prediction
 from purereg.tables.source import MAX_LINE
 from purereg.tables.survey import MAX_LEVELS
 

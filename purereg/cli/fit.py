@@ -10,7 +10,8 @@ from purereg.errors import DataError
 from purereg.inference.distributions import check_level
 from purereg.inputs.data import read
 from purereg.runtime import Any
-from purereg.tables import Table, open_table
+from purereg.tables import open_table
+from purereg.tables.table import Table
 
 DIAGNOSES = ("fitted", "residual", "leverage", "cooks_distance", "studentised")
 

@@ -10,8 +10,8 @@ from purereg.errors import DataError
 from purereg.formulas.expressions import columns_in, evaluate, solved_for_column
 from purereg.inputs.named import source_columns
 from purereg.runtime import Any
-from purereg.tables import open_for_prediction
 from purereg.tables.cells import plain
+from purereg.tables.prediction import open_for_prediction
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 

@@ -5,8 +5,6 @@ rows. `cells` and `dates` read one value, `column` reads many, and `survey` deci
 holds. `reader` builds a `table` to fit, and `prediction` builds rows for a fitted model.
 """
 
-from purereg.tables.prediction import open_for_prediction
-from purereg.tables.reader import TableReader, open_table, read_table
-from purereg.tables.table import Table
+from purereg.tables.reader import open_table, read_table
 
-__all__ = ["Table", "TableReader", "open_for_prediction", "open_table", "read_table"]
+__all__ = ["open_table", "read_table"]

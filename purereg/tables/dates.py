@@ -34,10 +34,8 @@ def is_spelled(cell: str, patterns: list[str]) -> bool:
     if len(text) >= 8 and text[:8].isdigit() and re.match(COMPACT_DATE, text):
         return True
     # strptime would also take 1211 for %y%m%d, so bare digits must have their full length.
-    fitting = (
-        parse(text, pattern).strftime(pattern) for pattern in patterns if fits(text, pattern)
-    )
-    return any(spelling == text or not text.replace(".", "").isdigit() for spelling in fitting)
+    spellings = [parse(text, form).strftime(form) for form in patterns if fits(text, form)]
+    return text in spellings if text.replace(".", "").isdigit() else bool(spellings)
 
 
 def patterns_for(cell: str, given: list[str]) -> list[str]:
@@ -85,6 +83,5 @@ def value(cell: str, pattern: str, exact: bool) -> Any:
 
     moment = parse(cell.strip(), pattern)
     elapsed, unit = since_origin(moment.time() if is_clock(pattern) else moment)
-    return (
-        Fraction(elapsed // unit.resolution, unit // unit.resolution) if exact else elapsed / unit
-    )
+    tick = unit.resolution
+    return Fraction(elapsed // tick, unit // tick) if exact else elapsed / unit

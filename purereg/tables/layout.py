@@ -83,9 +83,9 @@ class Layout:
         lines = filterfalse(self._is_title, self.rows)
         first = next(lines, min(self.rows))
         # Above a line of names, text with a number in it or a blank line after it is a preamble.
-        for line in takewhile(
-            lambda line: self._balance(self.rows[line])[0], chain([first], lines)
-        ):
+        for line in chain([first], lines):
+            if not self._balance(self.rows[line])[0]:
+                break
             is_blank = not self.head[line - 2].strip(self.separator + " \n")
             is_set_off = is_blank or any(map(is_number, self.rows[first]))
             if is_set_off and self._is_text(line) and not self._is_units(self.rows[line]):

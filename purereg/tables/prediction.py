@@ -27,9 +27,8 @@ class PredictionReader:
         self.header = [(layout if layout.has_header else sheet).names[j] for j in self._shown]
         self._weights = sheet.expression(weights, "the intervals' --weights") or 1
         role = "--weights" if isinstance(self._weights, str) else "--target"
-        self._weighing = [
-            Column(sheet, sheet.find(n, role), role) for n in columns_in(self._weights)
-        ]
+        positions = sheet.find_all(columns_in(self._weights), role)
+        self._weighing = [Column(sheet, j, role) for j in positions]
         free = [j for j in self._shown if sheet.names[j] != self._weights or self._weights in names]
         found = self._match(names, free)
         self.columns = {name: Column(sheet, j) for name, j in zip(names, found)}
@@ -40,10 +39,9 @@ class PredictionReader:
                 column.by_value = all(level == numeric_level(level) for level in column.levels)
             elif name.endswith((DAYS, SECONDS)) and name != column.name:
                 column.kind = DATES
-                survey.find_date_format(sheet, column, name.endswith(SECONDS))
-        sheet.mark = sheet.mark or survey.find_mark(
-            sheet, [*self.columns.values(), *self._weighing]
-        )
+                survey.find_date_format(column, name.endswith(SECONDS))
+        used = [*self.columns.values(), *self._weighing]
+        sheet.mark = sheet.mark or survey.find_mark(sheet, used)
 
     def _match(self, names: list[str], free: list[int]) -> list[int]:
         """Where the model's columns are, among the free ones."""

@@ -32,11 +32,8 @@ class TableReader:
         reserved = sheet.literal.union(chosen, sheet.excluded)
         self._target = request.target if request else self._find_target(top, target, reserved)
         self._outputs = self._find_outputs(reserved)
-        taken = [
-            *columns_in(self._target),
-            self._weights,
-            *(self.header[j] for j in sheet.excluded),
-        ]
+        excluded = [self.header[j] for j in sheet.excluded]
+        taken = [*columns_in(self._target), self._weights, *excluded]
         positions = range(len(self.header)) if features is None else chosen
         others = used = [self.header[j] for j in positions if self.header[j] not in taken]
         if request:
@@ -72,10 +69,8 @@ class TableReader:
     def _find_target(self, top: Block, target: Any, reserved: set[int]) -> str:
         if target is not None:
             return self.header[self._sheet.find(target, "--target")]
-        free = [
-            j for j, name in enumerate(self.header) if j not in reserved and name != self._weights
-        ]
-        j = max(free, default=0)
+        candidates = {j for j, name in enumerate(self.header) if name != self._weights}
+        j = max(candidates - reserved, default=0)
         if survey.is_row_label(self.header[j], top.cells[j]):
             raise DataError(f"column {self.header[j]} holds row labels. Name the --target.")
         return self.header[j]
@@ -113,7 +108,7 @@ class TableReader:
         survey.find_levels(sheet, [c for c in self._features if c.kind == LEVELS], asked)
         for column in self._features[:]:
             if column.kind == DATES and column.position in asked:
-                survey.find_date_format(sheet, column)
+                survey.find_date_format(column)
                 sheet.note(f"Column {column.name} is read as {column.feature_names()[0]}.")
             elif column.kind in (DATES, NAMES):
                 self._leave_out(column, f"{column.kind}. List it in --features to use it")
@@ -215,16 +210,12 @@ class TableReader:
             self._sheet.note(f"The last {self.target} sums the rest. If it is a total, --skip it.")
 
     def whole(self) -> Table:
-        blocks = self.blocks()
-        table = next(blocks)
-        for block in blocks:
-            table.X.extend(block.X)
-            table.y.extend(block.y)
-            table.lines += block.lines
-            if table.weights and block.weights:
-                table.weights += block.weights
-        table.skipped = self.skipped
-        return table
+        blocks = list(self.blocks())
+        X = [row for block in blocks for row in block.X]
+        y = [value for block in blocks for value in block.y]
+        weights = [weight for block in blocks for weight in block.weights or ()]
+        lines = [line for block in blocks for line in block.lines]
+        return Table(self, X, y, weights or None, lines)
 
 
 def _request(sheet: Sheet, formula: Any, target: Any) -> Any:

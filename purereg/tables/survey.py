@@ -63,12 +63,12 @@ def find_kinds(sheet: Sheet, columns: list[Column]) -> None:
             return
 
 
-def find_date_format(sheet: Sheet, column: Column, clock: bool | None = None) -> None:
+def find_date_format(column: Column, clock: bool | None = None) -> None:
     """Set the pattern that fits the column's dates. Later rows may show if the day is first.
 
     `clock` says whether they must be clock times or must be dates.
     """
-    j = column.position
+    sheet, j = column.sheet, column.position
     rows = (row for block in sheet.blocks() for row in zip(block.lines, block.cells[j]))
     present = ((line, cell) for line, cell in rows if not is_missing(cell))
     line, first = next(present, (0, ""))
@@ -90,19 +90,19 @@ def find_levels(sheet: Sheet, columns: list[Column], asked: set[int]) -> None:
         for column in columns:
             column.tally(block)
             if len(column.levels) > MAX_LEVELS:
-                _judge(sheet, column, column.position in asked)
+                _judge(column, asked)
         columns = [column for column in columns if column.kind == LEVELS]
         if not columns:
             break
     for column in columns:
-        _judge(sheet, column, column.position in asked)
+        _judge(column, asked)
 
 
-def _judge(sheet: Sheet, column: Column, asked: bool) -> None:
+def _judge(column: Column, asked: set[int]) -> None:
     levels, j = column.levels, column.position
-    suspect = [] if j in sheet.literal else levels
+    suspect = [] if j in column.sheet.literal else levels
     numbers, spellings = list(filter(is_number, suspect)), Counter(map(str.casefold, suspect))
-    if are_names(len(levels), column.count) and not asked and 2 * len(numbers) < len(levels):
+    if are_names(len(levels), column.count) and j not in asked and 2 * len(numbers) < len(levels):
         column.kind = NAMES
     elif len(levels) > MAX_LEVELS:
         remedy = f"Group them, or pass {advice('--exclude', column.name)}"
