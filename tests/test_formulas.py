@@ -290,3 +290,37 @@ def test_rows_with_another_target_are_refused(formulas):
     for method in (model.partial_fit, model.score):
         with pytest.raises(p.DataError, match="Use one target"):
             method(second.X, second.y)
+
+
+def test_a_subtracted_column_is_not_an_input(tmp_path):
+    data = {"name": ["a", "b", "", "d"], "w": [1, 2, 1, 2], "x": [1, 2, 3, 4], "y": [2, 4, 7, 8]}
+    path = tmp_path / "rows.csv"
+    path.write_text("\n".join(",".join(map(str, row)) for row in [data, *zip(*data.values())]))
+    formula = "y ~ . - name - w"
+    for table in (p.from_formula(formula, data), p.read_table(path, formula=formula)):
+        assert (table.names, table.skipped) == (["x"], 0)
+    for text in (formula, "y ~ x + w"):
+        saved = tmp_path / "model.json"
+        output(*PUREREG, "fit", path, "--formula", text, "--weights", "w", "--save", saved)
+        assert run(*PUREREG, "check", path, "--saved", saved).returncode == 0
+
+
+def test_a_column_is_numbers_or_categories_but_not_both():
+    data = {"g": [1, 2, 10] * 2, "a": [1, 2, 4, 3, 7, 5], "y": [2, 3, 5, 4, 9, 1]}
+    for formula in ("y ~ C(g) + a:g", "y ~ g + a:C(g)"):
+        with pytest.raises(p.DataError, match="both with and without"):
+            p.from_formula(formula, data)
+    for formula in ("y ~ . + C(g)", "y ~ . - g + C(g)", "y ~ . + C(g) - g"):
+        table = p.from_formula(formula, data)
+        names = p.LinearRegression().fit(table.X, table.y).summary().names
+        assert names == ["intercept", "a", "g=2", "g=10"]
+
+
+def test_compared_formulas_lose_a_level_with_its_rows(tmp_path):
+    shared = "q,1,1,3\nq,2,4,7\nq,3,2,8\nr,1,2,5\nr,2,7,9\nr,4,3,12\nr,5,1,12\n"
+    results = []
+    for rows in (shared, "p,1,,2\np,2,,5\n" + shared):
+        (tmp_path / "rows.csv").write_text("k,x,z,y\n" + rows)
+        formulas = ("--formula", "y ~ k + x", "--formula", "y ~ k + x + z")
+        results.append(output(*PUREREG, "compare", tmp_path / "rows.csv", *formulas))
+    assert results[0] == results[1]

@@ -101,7 +101,7 @@ def _refitted(options: Namespace, saved: Any) -> Any:
 def _as_fitted(schema: Schema) -> dict[str, Any]:
     """The options that read a file as a saved model's own was read."""
     sources = source_columns(schema.names, schema.categories)
-    features = list(map(without_unit, sources))
+    features = [without_unit(name) for name in sources if name != schema.reading.get("weights")]
     # Numbers, and words such as NA, are levels only on request.
     coded = []
     for name, levels in schema.categories.items():

@@ -41,16 +41,20 @@ def _compare_formulas(options: Namespace, folds: int, seed: int) -> list[dict[st
     roles = {name: given[name] for name in ("target", "features", "weights", "categorical")}
     with open_sheet(options.file, **arguments.file_options(options)) as sheet:
         tables = [TableReader(sheet, **roles, formula=text).whole() for text in options.formula]
-    if len({each.target for each in tables}) > 1:
-        raise DataError("errors of different targets do not compare. Give the formulas one target.")
-    shared = set.intersection(*(set(each.lines) for each in tables))
-    note(*sheet.notes, f"The formulas are compared on {len(shared)} rows.")
+        lines = [set(each.lines) for each in tables]
+        shared = set.intersection(*lines)
+        if len({each.target for each in tables}) > 1:
+            raise DataError("errors of different targets do not compare. Use one target.")
+        if not shared:
+            raise DataError("no row is complete for all the formulas. Compare fewer.")
+        note(*sheet.notes, f"The formulas are compared on {len(shared)} rows.")
+        sheet.unshared = set.union(*lines) - shared
+        if sheet.unshared:  # read again, since a level may be gone with those rows
+            tables = [TableReader(sheet, **roles, formula=text).whole() for text in options.formula]
     rows: list[dict[str, Any]] = []
     models: list[LinearRegression] = []
     for text, each in zip(options.formula, tables):
-        kept = [i for i, line in enumerate(each.lines) if line in shared]
-        X, y = [each.X[i] for i in kept], [each.y[i] for i in kept]
-        weights = each.weights and [each.weights[i] for i in kept]
+        X, y, weights = each.X, each.y, each.weights
         model = LinearRegression(degree=options.degree or 1).fit(X, y, weights)
         errors = cross_validate(model, X, y, folds, weights, seed)
         aic = model.summary().aic

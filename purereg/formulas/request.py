@@ -24,12 +24,22 @@ class Request:
             raise DataError("a formula has a target, a ~ and terms. Write it like y ~ a + log(b).")
         self.target, self.right = arithmetic(parsed[1]), parsed[2]
         self.inputs = columns_in(self.right)
-        self.categorical = [name for call in _parts(self.right, "C") for name in columns_in(call)]
-        self.wants_others = bool(_parts(self.right, "."))
-        if not (self.inputs or self.wants_others):
-            raise DataError(NO_TERM)
+        self.categorical = _within_c(self.right)
         if self.target in self.inputs:
             raise DataError(f"{self.target} is on both sides of the formula. Remove it from one.")
+
+    def columns_used(self, others: list[str]) -> list[str]:
+        """The columns of the terms that are not subtracted. A . stands for the `others`."""
+        factors = [f for term in self._terms(self.right, others, {}) for f in term]
+        plain = {name for f in factors if _bare(f) == f for name in columns_in(f)}
+        for name in sorted(plain.intersection(self.categorical)):
+            raise DataError(
+                f"{name} is used both with and without C(…). Write C({name}) each time."
+            )
+        if not (used := {name for factor in factors for name in columns_in(factor)}):
+            raise DataError(NO_TERM)
+        self.inputs = [name for name in self.inputs if name in used]
+        return [name for name in dict.fromkeys(self.inputs + others) if name in used]
 
     def formula(self, names: list[str], categories: Any, others: list[str]) -> Formula:
         """The model on a table's features. A . stands for those that are among the `others`."""
@@ -39,19 +49,29 @@ class Request:
             if name not in found:
                 raise DataError(f"{name} has no values that vary. Remove it from the formula.")
         dot = [found[name] for name in others if name in found]
-        terms = _terms(["+", 1, _renamed(self.right, found)], [], dot, categories)
+        terms = self._terms(_renamed(self.right, found), dot, categories)
         if not any(terms):
             raise DataError(NO_TERM)
+        terms = [tuple(map(_bare, term)) for term in terms]
         mentioned = [factor for term in terms for factor in term]
         factors = [sorted(term, key=mentioned.index) for term in sorted(terms, key=len) if term]
         return Formula(self.target, factors, () in terms, categories)
 
+    def _terms(self, right: Any, others: list[str], categories: Any) -> list[Any]:
+        dot = [["C", name] if name in self.categorical else name for name in others]
+        return _terms(["+", 1, right], [], dot, categories)
 
-def _parts(expression: Any, operation: str) -> list[Any]:
+
+def _within_c(expression: Any) -> list[str]:
     if not isinstance(expression, list):
         return []
-    inner = [part for argument in expression[1:] for part in _parts(argument, operation)]
-    return [expression, *inner] if expression[0] == operation else inner
+    inner = [name for argument in expression[1:] for name in _within_c(argument)]
+    return columns_in(expression) if expression[0] == "C" else inner
+
+
+def _bare(factor: Any) -> Any:
+    """The factor without any C(…) around it."""
+    return factor[1] if isinstance(factor, list) and factor[0] == "C" else factor
 
 
 def _renamed(expression: Any, names: dict[str, str]) -> Any:
@@ -60,7 +80,7 @@ def _renamed(expression: Any, names: dict[str, str]) -> Any:
     return [expression[0], *(_renamed(argument, names) for argument in expression[1:])]
 
 
-def _terms(part: Any, before: list[Any], others: list[str], categories: Any) -> list[Any]:
+def _terms(part: Any, before: list[Any], others: list[Any], categories: Any) -> list[Any]:
     """The terms `before`, with those of this part added. The intercept has no factors."""
 
     def alone(inner: Any) -> list[Any]:
@@ -81,7 +101,7 @@ def _terms(part: Any, before: list[Any], others: list[str], categories: Any) -> 
         for _ in range(min(whole(part[2], "the power of several terms", 1), MOST_FACTORS + 1) - 1):
             new = _distinct(new + _products(new, alone(part[1])))
     elif operation == "C" and isinstance(part[1], str):
-        new = [(part[1],)]
+        new = [(part,)]
     elif operation == "." or part == 1:
         new = [(name,) for name in others] if operation else [()]
     elif operation == "/" or not columns_in(part):
@@ -110,4 +130,6 @@ def _key(term: Any) -> frozenset[str]:
 
 
 def _is_one_number(terms: list[Any], categories: Any) -> bool:
-    return list(map(len, terms)) == [1] and not set(columns_in(terms[0][0])) & set(categories)
+    if list(map(len, terms)) != [1] or _bare(factor := terms[0][0]) != factor:
+        return False
+    return not set(columns_in(factor)) & set(categories)

@@ -29,9 +29,9 @@ def from_formula(formula: str, data: Any, weights: Any = None) -> Table:
     if isinstance(weights, str):
         weighing = find(weights) or arithmetic(parse(weights, find, columns.names))
         schema.reading["weights"], weights = weights, None
-    taken = [*columns_in(request.target), weighing]
-    others = [name for name in columns.names if request.wants_others and name not in taken]
-    inputs = list(dict.fromkeys(request.inputs + others))
+    taken: list[Any] = [*columns_in(request.target), weighing]
+    others = [name for name in columns.names if name not in taken]
+    inputs = request.columns_used(others)
     used = {name: columns[name] for name in inputs + taken[:-1] + columns_in(weighing)}
     gaps = [any(map(is_missing, row)) for row in zip(*[each.values for each in used.values()])]
     rows = [i for i, has_gap in enumerate(gaps) if not has_gap]

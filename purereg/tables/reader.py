@@ -37,7 +37,7 @@ class TableReader:
         positions = range(len(self.header)) if features is None else chosen
         others = used = [self.header[j] for j in positions if self.header[j] not in taken]
         if request:
-            used = list(dict.fromkeys(request.inputs + others * request.wants_others))
+            used = request.columns_used(others)
             sheet.literal.update(map(self.header.index, request.categorical))
             chosen += map(self.header.index, request.inputs)
         self._features = [Column(sheet, self.header.index(name)) for name in used]
@@ -151,7 +151,7 @@ class TableReader:
 
     def _complete_rows(self) -> Iterator[dict[Any, Any]]:
         """For each block, the rows that lack no cell: each column's values, and their "lines"."""
-        columns = self._outputs + self._features
+        columns, unshared = self._outputs + self._features, self._sheet.unshared
         gaps = dict.fromkeys(columns, 0)
         self.skipped = count = first_gap = 0
         for block in self._sheet.blocks():
@@ -162,6 +162,8 @@ class TableReader:
                 if has_gaps:
                     gaps[column] += values[column].count(None)
                     incomplete.update(i for i, v in enumerate(values[column]) if v is None)
+            if unshared:
+                incomplete.update(i for i, line in enumerate(block.lines) if line in unshared)
             if incomplete:
                 first_gap = first_gap or block.lines[min(incomplete)]
                 complete = [i not in incomplete for i in range(len(block.lines))]
@@ -171,7 +173,7 @@ class TableReader:
             if len(incomplete) < len(block.lines):
                 yield values
         if self.skipped:
-            self._gaps = self._describe_gaps(gaps, count, first_gap)
+            self._gaps = "" if unshared else self._describe_gaps(gaps, count, first_gap)
 
     def _describe_gaps(self, gaps: dict[Column, int], count: int, first_gap: int) -> str:
         """Which columns cost rows. It is an error if they leave too few rows to fit."""

@@ -61,6 +61,7 @@ class Sheet:
         self.names = self._distinct_names()
         self.excluded = set(self.find_all(exclude, "--exclude"))
         self.literal: set[int] = set()  # columns in which every word is a level
+        self.unshared: set[int] = set()  # lines that another formula, in a comparison, cannot use
         rows = min(BLOCK_ROWS, BLOCK_CHARACTERS // max(map(len, head)))
         self._block_rows = max(rows, len(self.names))
         self._kept: list[Block] | None = None
