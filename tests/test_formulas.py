@@ -313,7 +313,7 @@ def test_a_column_is_numbers_or_categories_but_not_both():
     for formula in ("y ~ . + C(g)", "y ~ . - g + C(g)", "y ~ . + C(g) - g"):
         table = p.from_formula(formula, data)
         names = p.LinearRegression().fit(table.X, table.y).summary().names
-        assert names == ["intercept", "a", "g=2", "g=10"]
+        assert names == ["intercept", "g=2", "g=10", "a"]
 
 
 def test_compared_formulas_lose_a_level_with_its_rows(tmp_path):
