@@ -32,9 +32,10 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser("purereg", description=about, formatter_class=style)
     parser.add_argument("--version", action="version", version=f"purereg {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, prog="purereg")
-    for name, purpose in COMMANDS.items():
-        command = commands.add_parser(name, help=purpose, formatter_class=style)
-        if arguments[:1] == [name]:
+    chosen = [name for name in arguments[:1] if name in COMMANDS]
+    for name in chosen or COMMANDS:
+        command = commands.add_parser(name, help=COMMANDS[name], formatter_class=style)
+        if chosen:
             import_module("purereg.cli." + name).add_arguments(command)
     return parser.parse_args(arguments, argparse.Namespace(typed=["purereg", *arguments]))
 

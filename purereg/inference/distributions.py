@@ -27,15 +27,14 @@ def f_tail(f: float, df_model: int, df_resid: int) -> float:
 
 
 def t_critical(level: Any, df: int) -> float:
-    """The t with P(|T| < t) = level, by bisection."""
-    confidence = check_level(level)
-    low, high = 0.0, 1.0
-    while t_tail(high, df) > 1 - confidence:
-        low, high = high, 2 * high
-    for _ in range(FLOAT_BITS + 8):
-        middle = (low + high) / 2
-        low, high = (middle, high) if t_tail(middle, df) > 1 - confidence else (low, middle)
-    return high
+    """The t with P(|T| < t) = level. The tail is convex, so Newton's method rises to it from 0."""
+    outside, log_beta = 1 - check_level(level), _log_beta(df / 2, 0.5)
+    t, step = 0.0, 1.0
+    while step > EPSILON * t:
+        density = exp(-(df + 1) / 2 * _log_one_plus(t * t / df) - log_beta) / df**0.5
+        step = (t_tail(t, df) - outside) / (2 * density)
+        t += step
+    return t
 
 
 def check_level(level: Any) -> float:
