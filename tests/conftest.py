@@ -20,3 +20,16 @@ def pytest_runtest_makereport():
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report():
     return _fail_if_skipped((yield))
+
+
+@pytest.fixture
+def both(monkeypatch):
+    """A call's result with the accelerators, and without."""
+
+    def results(call):
+        monkeypatch.delenv("PUREREG_PLAIN", raising=False)
+        quick = call()
+        monkeypatch.setenv("PUREREG_PLAIN", "1")
+        return quick, call()
+
+    return results

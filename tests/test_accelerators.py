@@ -12,19 +12,6 @@ from purereg.estimators.ridge import RidgeSolver
 from purereg.fast.products import PackedRows, lower_products
 
 
-@pytest.fixture
-def both(monkeypatch):
-    """A call's result with the accelerators, and without."""
-
-    def results(call):
-        monkeypatch.delenv("PUREREG_PLAIN", raising=False)
-        quick = call()
-        monkeypatch.setenv("PUREREG_PLAIN", "1")
-        return quick, call()
-
-    return results
-
-
 @pytest.mark.parametrize("seed", range(30))
 def test_packed_products_equal_plain_ones_at_the_edge_of_their_slots(seed):
     rng = random.Random(seed)

@@ -14,19 +14,6 @@ from purereg.fast import local_fits, local_sums
 
 
 @pytest.fixture
-def both(monkeypatch):
-    """A call's result with the accelerators, and without."""
-
-    def results(call):
-        monkeypatch.delenv("PUREREG_PLAIN", raising=False)
-        quick = call()
-        monkeypatch.setenv("PUREREG_PLAIN", "1")
-        return quick, call()
-
-    return results
-
-
-@pytest.fixture
 def floats_only(monkeypatch):
     """Fails the test if the floats decline a query."""
     monkeypatch.delenv("PUREREG_PLAIN", raising=False)
