@@ -88,7 +88,8 @@ def _refitted(options: Namespace, saved: Any) -> Any:
     with open_table(options.file, **reading) as reader:
         model.degree = saved.degree if saved else arguments.degrees(options.degree, reader)
         for block in reader.blocks():
-            size = len(terms_of(model._coded(read(block.X, block.y)).schema, model.degree))
+            schema = model._coded(read(block.X[:1], block.y[:1])).schema
+            size = len(terms_of(schema, model.degree))
             if size > MOST_TERMS:
                 raise DataError(f"check takes {MOST_TERMS} terms, not {size}. Use fewer features.")
             model.partial_fit(block.X, block.y, block.weights)

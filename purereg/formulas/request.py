@@ -30,12 +30,12 @@ class Request:
 
     def columns_used(self, others: list[str]) -> list[str]:
         """The columns of the terms that are not subtracted. A . stands for the `others`."""
-        factors = [f for term in self._terms(self.right, others, {}) for f in term]
+        factors = [f for term in self._expanded(self.right, others, {}) for f in term]
         plain = {name for f in factors if _bare(f) == f for name in columns_in(f)}
-        for name in sorted(plain.intersection(self.categorical)):
-            raise DataError(
-                f"{name} is used both with and without C(…). Write C({name}) each time."
-            )
+        if mixed := plain.intersection(self.categorical):
+            name = min(mixed)
+            remedy = f"Write C({name}) each time."
+            raise DataError(f"{name} is used both with and without C(…). {remedy}")
         if not (used := {name for factor in factors for name in columns_in(factor)}):
             raise DataError(NO_TERM)
         self.inputs = [name for name in self.inputs if name in used]
@@ -49,7 +49,7 @@ class Request:
             if name not in found:
                 raise DataError(f"{name} has no values that vary. Remove it from the formula.")
         dot = [found[name] for name in others if name in found]
-        terms = self._terms(_renamed(self.right, found), dot, categories)
+        terms = self._expanded(_renamed(self.right, found), dot, categories)
         if not any(terms):
             raise DataError(NO_TERM)
         terms = [tuple(map(_bare, term)) for term in terms]
@@ -57,7 +57,7 @@ class Request:
         factors = [sorted(term, key=mentioned.index) for term in sorted(terms, key=len) if term]
         return Formula(self.target, factors, () in terms, categories)
 
-    def _terms(self, right: Any, others: list[str], categories: Any) -> list[Any]:
+    def _expanded(self, right: Any, others: list[str], categories: Any) -> list[Any]:
         dot = [["C", name] if name in self.categorical else name for name in others]
         return _terms(["+", 1, right], [], dot, categories)
 

@@ -51,11 +51,12 @@ def page(model: Any, summary: Any, data: Data, origin: dict[str, str], lines: An
     title = as_markup(f"{summary.target}: {layout.heading(summary)}")
     origin = {**origin, "Made by": f"purereg {__version__}"}
     facts = "<br>".join(f"<b>{name}:</b> {as_markup(text)}" for name, text in origin.items())
-    charts = _plots(model, data.counted())
+    counted = data.counted()
+    charts = _plots(model, counted)
     if summary.residual_sd:  # least squares, with some scatter to judge the rows by
         numbers = list(compress(lines or count(1), data.weights or [1] * len(data.rows)))
         place = "line" if lines else "row"
-        charts.append(_diagnostics(model._influence(), data.counted(), place, numbers))
+        charts.append(_diagnostics(model._influence(), counted, place, numbers))
     return f"""<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
