@@ -8,6 +8,40 @@
 
 __version__ = "0.2.0"
 
+# These imports never run. They show type checkers and PyInstaller what `__getattr__` loads.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from . import matrix as matrix
+    from .errors import (
+        DataError as DataError,
+        NotFittedError as NotFittedError,
+        PureregError as PureregError,
+        SingularMatrixError as SingularMatrixError,
+    )
+    from .estimators.compare import compare as compare
+    from .estimators.lasso import Lasso as Lasso, LassoCV as LassoCV, lasso_path as lasso_path
+    from .estimators.least_squares import LinearRegression as LinearRegression
+    from .estimators.local import LocalRegression as LocalRegression
+    from .estimators.ridge import Ridge as Ridge, RidgeCV as RidgeCV, ridge_path as ridge_path
+    from .estimators.splits import KFold as KFold, ShuffleSplit as ShuffleSplit
+    from .estimators.stagewise import ForwardStagewise as ForwardStagewise
+    from .estimators.validation import cross_validate as cross_validate
+    from .inference.anova import anova as anova
+    from .show import plots as plots
+    from .show.code import export as export
+    from .show.explain import explain as explain
+    from .show.report import report as report
+    from .storage.models import dumps as dumps, loads as loads
+    from .sums.metrics import (
+        correlation as correlation,
+        r_squared as r_squared,
+        rmse as rmse,
+        rss as rss,
+    )
+    from .sums.moments import Moments as Moments
+    from .tables import read_table as read_table
+    from .tables.frames import from_formula as from_formula
+
 # Modules load on first use, so that a board pays only for what it calls.
 _HOMES = (
     "errors DataError NotFittedError PureregError SingularMatrixError",
@@ -21,10 +55,10 @@ _HOMES = (
     "estimators.ridge Ridge RidgeCV ridge_path",
     "estimators.stagewise ForwardStagewise",
     "sums.moments Moments",
-    "render.code export",
-    "render.explain explain",
-    "render.plots plots",
-    "render.report report",
+    "show.code export",
+    "show.explain explain",
+    "show.plots plots",
+    "show.report report",
     "estimators.splits KFold ShuffleSplit",
     "storage.models dumps loads",
     "tables read_table",
@@ -33,20 +67,20 @@ _HOMES = (
 )
 
 
-def __dir__():
-    from purereg.runtime import MICROPYTHON
+def __dir__() -> list[str]:
+    from .runtime import MICROPYTHON
 
-    absent = ("render", "tables") if MICROPYTHON else ()
-    return [name for home in _HOMES if home[:6] not in absent for name in home.split()[1:]]
+    absent = ("show", "tables") if MICROPYTHON else ()
+    return [name for home in _HOMES if not home.startswith(absent) for name in home.split()[1:]]
 
 
-def __getattr__(name):
+def __getattr__(name: str) -> object:
     if name == "__all__":
         return __dir__()
     for home in _HOMES:
         path, *names = home.split()
         if name in names:
-            module = __import__("purereg." + path, None, None, ["__name__"])
+            module = __import__(__name__ + "." + path, None, None, ["__name__"])
             globals()[name] = getattr(module, name, module)
             return globals()[name]
     raise AttributeError(f"module 'purereg' has no attribute {name!r}")

@@ -7,7 +7,7 @@ def available() -> bool:
     if hasattr(os, "getenv") and os.getenv("PUREREG_PLAIN") == "1":
         return False
     try:
-        from purereg.fast import PRESENT
+        from .fast import PRESENT
     except ImportError:
         return False
     return PRESENT

@@ -1,7 +1,7 @@
 """The errors, and the checks of arguments that raise them. A message gives a cause and a remedy."""
 
-from purereg.exact import NOT_A_NUMBER, Ratio, ratio
-from purereg.runtime import MICROPYTHON, TYPE_CHECKING, Any, Integers, Matrix, Vector
+from .exact import NOT_A_NUMBER, Ratio, ratio
+from .runtime import MICROPYTHON, TYPE_CHECKING, Any, Integers, Matrix, Vector
 
 
 class PureregError(ValueError):

@@ -6,16 +6,29 @@ arithmetic on floats can be done without error, on ratios of integers. `to_float
 
 import math
 
-from purereg.runtime import (
+from .runtime import (
     FLOAT_BITS,
     INFINITY,
     MAX_EXPONENT,
+    TYPE_CHECKING,
     Any,
     Integers,
     bit_length,
     float_ratio,
     gcd,
 )
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from decimal import Decimal
+    from fractions import Fraction
+    from typing import Union
+
+    Number = Union[int, float, Fraction, Decimal, "Ratio"]  # anything that `ratio` can read
+    Vector = Sequence[Number]
+    Matrix = Sequence[Vector]
+else:
+    Number = Vector = Matrix = object
 
 NOT_A_NUMBER = (TypeError, ValueError, OverflowError)  # what `ratio` raises
 MAX_DECIMAL_EXPONENT = 5000  # Decimal("1e999999999") is short to type and endless to expand
@@ -164,7 +177,8 @@ class Ratio:
     def __add__(self, other: Any) -> "Ratio":
         numerator, denominator = ratio(other)
         shared = gcd(self.denominator, denominator)  # keeps long sums short
-        mine, theirs = self.denominator // shared, denominator // shared
+        mine = self.denominator // shared
+        theirs = denominator // shared
         return Ratio(self.numerator * theirs + numerator * mine, self.denominator * theirs)
 
     def __sub__(self, other: Any) -> "Ratio":

@@ -2,8 +2,8 @@
 
 import math
 
-from purereg.exact import Ratio
-from purereg.runtime import Any, bit_length
+from .exact import Ratio
+from .runtime import Any, bit_length
 
 LOG_PLACES = 60
 

@@ -14,7 +14,7 @@ ints give ints where nothing is divided, and all else gives the floats nearest t
 With `exact=True` nothing is rounded: the results are ints or Ratios, ready for the next step.
 """
 
-from purereg.errors import (
+from .errors import (
     DataError,
     SingularMatrixError,
     as_list,
@@ -24,8 +24,8 @@ from purereg.errors import (
     singular,
     whole,
 )
-from purereg.exact import NOT_A_NUMBER, Ratio, over_one_denominator
-from purereg.runtime import INFINITY, Any, IntegerMatrix, Matrix, Vector, mul
+from .exact import NOT_A_NUMBER, Ratio, over_one_denominator
+from .runtime import INFINITY, Any, IntegerMatrix, Matrix, Vector, mul
 
 
 def transpose(A: Any) -> Matrix:
@@ -50,13 +50,15 @@ def add(A: Matrix, B: Matrix) -> Matrix:
 
 def dot(a: Any, b: Any) -> Ratio:
     """Σ aᵢ·bᵢ, exactly."""
-    (a, a_denominator), (b, b_denominator) = over_one_denominator(a), over_one_denominator(b)
+    (a, a_denominator) = over_one_denominator(a)
+    (b, b_denominator) = over_one_denominator(b)
     return Ratio(sum(map(mul, a, b)), a_denominator * b_denominator)
 
 
 def multiply(A: Any, B: Any, exact: bool = False) -> Vector:
     """AB: entry (i, j) is row i of A times column j of B. B may be a vector."""
-    A, B = _matrix(A, "A"), as_list(B, "B")
+    A = _matrix(A, "A")
+    B = as_list(B, "B")
     if B and not is_sequence(B[0]):
         return [row[0] for row in multiply(A, [[entry] for entry in B], exact)]
     if len(A[0]) != len(_matrix(B, "B")):
@@ -64,7 +66,8 @@ def multiply(A: Any, B: Any, exact: bool = False) -> Vector:
     columns = transpose(B)
     if _kinds(A + columns) == {int}:
         return [[sum(map(mul, row, column)) for column in columns] for row in A]
-    divide, integers = _division(A + B, exact), list(_integer_rows(columns, "Bᵀ"))
+    divide = _division(A + B, exact)
+    integers = list(_integer_rows(columns, "Bᵀ"))
     return [
         [divide(sum(map(mul, row, column)), below * under) for column, under in integers]
         for row, below in _integer_rows(A, "A")
@@ -73,7 +76,9 @@ def multiply(A: Any, B: Any, exact: bool = False) -> Vector:
 
 def determinant(A: Any) -> Any:
     """det A. It is zero for a singular matrix, or if it is too small for a float."""
-    A, tableau, denominator = _square(A), [], 1
+    A = _square(A)
+    tableau = []
+    denominator = 1
     for row, below in _integer_rows(A, "A"):
         tableau.append(row)
         denominator *= below
@@ -92,7 +97,8 @@ def inverse(A: Any, exact: bool = False) -> Matrix:
 
 def solve(A: Any, B: Any, exact: bool = False) -> Vector:
     """The X with AX = B, by reducing [A | B] to [I | X]. B may be a vector."""
-    A, B = _square(A), as_list(B, "B")
+    A = _square(A)
+    B = as_list(B, "B")
     if len(A) != len(B):
         raise DataError(f"A has {len(A)} rows, but B has {len(B)}. Make them equal.")
     if not is_sequence(B[0]):
@@ -101,7 +107,8 @@ def solve(A: Any, B: Any, exact: bool = False) -> Vector:
     # Multiplying both sides of an equation by its denominator changes nothing.
     tableau = [a + [below * v for v in b] for (a, below), b in zip(_integer_rows(A, "A"), right)]
     gauss_jordan(tableau)
-    divide, below = _division(A + B, exact), tableau[0][0] * denominator
+    divide = _division(A + B, exact)
+    below = tableau[0][0] * denominator
     return [[divide(entry, below) for entry in row[len(A) :]] for row in tableau]
 
 
@@ -118,7 +125,8 @@ def gauss_jordan(tableau: IntegerMatrix, definite: bool = False, observe: Any = 
     be positive, as they are for XᵀX of independent columns. `observe(k, i)` is called when pivot k
     is chosen (i = k) and after it has changed each other row i.
     """
-    previous, sign = 1, 1
+    previous = 1
+    sign = 1
     for k in range(len(tableau)):
         if not definite and not tableau[k][k]:
             for i in range(k + 1, len(tableau)):

@@ -2,7 +2,7 @@
 
 import gc
 
-from purereg.runtime import MICROPYTHON
+from .runtime import MICROPYTHON
 
 
 def collect_garbage() -> None:

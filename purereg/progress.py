@@ -1,6 +1,6 @@
 """A hook through which long work says how far it has come. The command line listens to it."""
 
-from purereg.runtime import Any
+from .runtime import Any
 
 listeners: list[Any] = []
 

@@ -47,7 +47,9 @@ else:
 
     def float_ratio(number):
         fraction, exponent = math.frexp(number)
-        mantissa, shift = int(math.ldexp(fraction, FLOAT_BITS)), FLOAT_BITS - exponent
+        mantissa = int(math.ldexp(fraction, FLOAT_BITS))
+        shift = FLOAT_BITS - exponent
         while shift > 0 and not mantissa & 1:
-            mantissa, shift = mantissa >> 1, shift - 1
+            mantissa = mantissa >> 1
+            shift = shift - 1
         return (mantissa, 1 << shift) if shift > 0 else (mantissa << -shift, 1)

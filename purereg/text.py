@@ -1,6 +1,6 @@
 """Numbers, equations and tables as plain text, on any interpreter."""
 
-from purereg.runtime import Floats
+from .runtime import Floats
 
 
 def number(value: "float | None", digits: int = 6) -> str:
@@ -26,7 +26,8 @@ def preformatted(text: str) -> str:
 
 def equation(target: str, names: list[str], values: Floats, digits: int) -> str:
     """target = a + b * name …, over several lines if it is long. An empty name is the constant."""
-    lines, sign = [printable(target) + " ="], ""
+    lines = [printable(target) + " ="]
+    sign = ""
     for name, value in zip(names, values):
         if value:
             part = " " + ("- " if value < 0 and sign else "-" if value < 0 else sign)

@@ -20,7 +20,7 @@ ORDER += [
     "estimators",
     "storage",
     "tables",
-    "render",
+    "show",
     "cli",
 ]
 ORDER += ["__main__"]
@@ -35,8 +35,9 @@ def imports():
     found = {name: set() for name in paths if name != "__init__"}
     for name in found:
         for node in ast.walk(ast.parse(paths[name].read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("purereg"):
-                module = node.module[len("purereg.") :]
+            if isinstance(node, ast.ImportFrom) and node.level:
+                package = paths[name].relative_to(PACKAGE).parts[: -node.level]
+                module = ".".join([*package, node.module or ""]).strip(".")
                 for alias in node.names:
                     inner = f"{module}.{alias.name}".strip(".")
                     found[name].update([m for m in (inner, module) if m in paths][:1])

@@ -6,12 +6,13 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 import purereg
-from purereg.cli.output import note, read_if_kind
-from purereg.errors import DataError, whole
-from purereg.inputs.chosen import chosen
-from purereg.inputs.data import MAX_DEGREE
-from purereg.inputs.named import indicators
-from purereg.runtime import Any
+
+from ..errors import DataError, whole
+from ..inputs.chosen import chosen
+from ..inputs.data import MAX_DEGREE
+from ..inputs.named import indicators
+from ..runtime import Any
+from .output import note, read_if_kind
 
 # The options that set a model's parameter. It has the same name, unless it is listed below.
 SETTINGS = ("degree", "scale", "alpha", "alphas", "cv", "seed", "bandwidth", "step", "steps")
@@ -119,7 +120,7 @@ def table_options(options: Namespace) -> dict[str, Any]:
 
 
 def whole_table(options: Namespace) -> Any:
-    from purereg.tables import read_table
+    from ..tables import read_table
 
     table = read_table(options.file, **table_options(options))
     note(*table.notes)
@@ -127,7 +128,7 @@ def whole_table(options: Namespace) -> Any:
 
 
 def load_model(path: str) -> Any:
-    from purereg.storage.models import loads
+    from ..storage.models import loads
 
     if path == "-" and sys.stdin is None:
         raise DataError("standard input is closed. Name a file, or pipe one in.")
@@ -147,7 +148,8 @@ def build_model(options: Namespace) -> Any:
     if is_penalised:
         model.scale = "std"  # files mix units
     for option in SETTINGS:
-        parameter, value = PARAMETERS.get(option, option), getattr(options, option)
+        parameter = PARAMETERS.get(option, option)
+        value = getattr(options, option)
         if value is not None:
             if parameter not in model.parameters:
                 is_search = is_penalised and option in ("alphas", "cv", "seed")

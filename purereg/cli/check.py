@@ -4,21 +4,22 @@ import os
 from argparse import ArgumentParser, Namespace
 from math import log
 
-from purereg import irrational, matrix
-from purereg.cli import arguments
-from purereg.cli.output import as_json, note, result
-from purereg.errors import DataError, finite, listing
-from purereg.estimators.prediction import centred
-from purereg.estimators.ridge import Ridge
-from purereg.exact import Ratio
-from purereg.inputs.data import Schema, read, terms_of
-from purereg.inputs.named import source_columns, without_unit
-from purereg.render.document import to_decimal
-from purereg.runtime import Any
-from purereg.tables import cells, open_table
-from purereg.text import printable, table
+from .. import irrational, matrix
+from ..errors import DataError, finite, listing
+from ..estimators.prediction import centred
+from ..estimators.ridge import Ridge
+from ..exact import Ratio
+from ..inputs.data import Schema, read, terms_of
+from ..inputs.named import source_columns, without_unit
+from ..runtime import Any
+from ..show.document import to_decimal
+from ..tables import cells, open_table
+from ..text import printable, table
+from . import arguments
+from .output import as_json, note, result
 
-QUICK_TERMS, MOST_TERMS = 20, 50  # the time of exact elimination grows as their fifth power
+QUICK_TERMS = 20
+MOST_TERMS = 50  # the time of exact elimination grows as their fifth power
 ALONE = "Solved by the reference alone (matrix and methods/), with no accelerator."
 MOST_DIGITS = 17.0  # a float has no more
 
@@ -27,7 +28,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.description = f"Check least squares or ridge, for up to {MOST_TERMS} terms."
     arguments.add_table(parser)
     arguments.add_model(parser)
-    add, either = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    add = parser.add_argument
+    either = parser.add_mutually_exclusive_group().add_argument
     either("--coefficients", type=arguments.numbers, metavar="A,B", help="any intercept first")
     either("--saved", metavar="MODEL", help="confirm that this model is the fit of the file")
     add("--digits", type=float, metavar="N", help="fail if a coefficient has fewer correct digits")
@@ -37,19 +39,23 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     if options.digits is not None and not (options.coefficients and options.digits <= MOST_DIGITS):
         raise DataError("--digits needs --coefficients, and a number of digits up to 17.")
-    before, os.environ["PUREREG_PLAIN"] = os.getenv("PUREREG_PLAIN", ""), "1"  # no accelerators
+    before = os.getenv("PUREREG_PLAIN", "")
+    os.environ["PUREREG_PLAIN"] = "1"  # no accelerators
     try:
         saved = options.saved and arguments.load_model(options.saved)
         model = _refitted(options, saved)
-        fit, first = model._fitted(), int(not model._fitted().problem.intercept)
+        fit = model._fitted()
+        first = int(not model._fitted().problem.intercept)
     finally:
         os.environ["PUREREG_PLAIN"] = before
-    names, exact = model._sums().term_names()[first:], fit.exact[first:]
+    names = model._sums().term_names()[first:]
+    exact = fit.exact[first:]
     columns = [["", *names], ["exact", *(f"{to_decimal(value, 20):g}" for value in exact)]]
     reading = "typed" if model._schema().reading.get("exact") else "floats"
     subject = f"{saved or model!r} on {model._sums().count} rows, with decimals as {reading}."
     notes = [subject, ALONE]
-    faults, digits = [], None
+    faults = []
+    digits = None
     if saved:
         faults = _differences(saved._fitted(), fit)
         notes += [] if faults else ["The saved model is the fit of this file, bit for bit."]
@@ -76,12 +82,14 @@ def correct_digits(given: float, exact: Ratio) -> float:
 
 def _refitted(options: Namespace, saved: Any) -> Any:
     """The model that the options or the saved one describe, with the file's rows added."""
-    model, reading = saved or arguments.build_model(options), arguments.table_options(options)
+    model = saved or arguments.build_model(options)
+    reading = arguments.table_options(options)
     if model.title not in ("Least squares", "Ridge") or (not saved and "cv" in model.parameters):
         raise DataError("check takes least squares, or ridge with --alpha or --saved.")
     reading["exact"] |= bool(options.coefficients)
     if saved:  # least squares is ridge with no penalty, and RidgeCV is ridge with the chosen one
-        fit, problem = saved._fitted(), saved._fitted().problem
+        fit = saved._fitted()
+        problem = saved._fitted().problem
         model = Ridge(getattr(fit, "alpha", 0), problem.intercept, problem.scale)
         as_fitted = _as_fitted(saved._schema())
         reading |= {k: v for k, v in as_fitted.items() if v and not reading.get(k)}
@@ -116,7 +124,8 @@ def _as_fitted(schema: Schema) -> dict[str, Any]:
 
 def _differences(saved: Any, fit: Any) -> list[str]:
     """The sums are compared too, since a small change of one cell may move no coefficient."""
-    theirs, ours = saved.problem.moments, fit.problem.moments
+    theirs = saved.problem.moments
+    ours = fit.problem.moments
     names = [*ours.term_names(), ours.schema.target]
     if theirs.terms != ours.terms or theirs.schema.conflicts_with(ours.schema):
         return [f"The model has other terms: {listing(theirs.term_names())}."]

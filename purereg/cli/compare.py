@@ -3,17 +3,17 @@
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
-from purereg.cli import arguments
-from purereg.cli.output import as_json, note, result
-from purereg.errors import DataError
-from purereg.estimators.compare import compare
-from purereg.estimators.least_squares import LinearRegression
-from purereg.estimators.validation import cross_validate
-from purereg.inference.anova import anova
-from purereg.runtime import Any
-from purereg.tables.reader import TableReader
-from purereg.tables.sheet import open_sheet
-from purereg.text import number, table
+from ..errors import DataError
+from ..estimators.compare import compare
+from ..estimators.least_squares import LinearRegression
+from ..estimators.validation import cross_validate
+from ..inference.anova import anova
+from ..runtime import Any
+from ..tables.reader import TableReader
+from ..tables.sheet import open_sheet
+from ..text import number, table
+from . import arguments
+from .output import as_json, note, result
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,7 +23,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    folds, seed = 10 if options.cv is None else options.cv, options.seed or 0
+    folds = 10 if options.cv is None else options.cv
+    seed = options.seed or 0
     if len(options.formula or ()) > 1:
         rows = _compare_formulas(options, folds, seed)
         result(as_json({"formulas": rows}) if options.json else _as_text(rows))
@@ -54,7 +55,9 @@ def _compare_formulas(options: Namespace, folds: int, seed: int) -> list[dict[st
     rows: list[dict[str, Any]] = []
     models: list[LinearRegression] = []
     for text, each in zip(options.formula, tables):
-        X, y, weights = each.X, each.y, each.weights
+        X = each.X
+        y = each.y
+        weights = each.weights
         model = LinearRegression(degree=options.degree or 1).fit(X, y, weights)
         errors = cross_validate(model, X, y, folds, weights, seed)
         aic = model.summary().aic

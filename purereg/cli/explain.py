@@ -2,10 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
-from purereg.cli import arguments
-from purereg.cli.output import result
-from purereg.errors import DataError, listing
-from purereg.render.explain import explain
+from ..errors import DataError, listing
+from ..show.explain import explain
+from . import arguments
+from .output import result
 
 
 def add_arguments(parser: ArgumentParser) -> None:

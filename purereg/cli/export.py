@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from purereg.cli import arguments
-from purereg.cli.output import result
-from purereg.render.code import export
+from ..show.code import export
+from . import arguments
+from .output import result
 
 
 def add_arguments(parser: ArgumentParser) -> None:

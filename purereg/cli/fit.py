@@ -4,14 +4,14 @@ import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 
-from purereg.cli import arguments
-from purereg.cli.output import as_json, check_outputs, note, result, write_all
-from purereg.errors import DataError
-from purereg.inference.distributions import check_level
-from purereg.inputs.data import read
-from purereg.runtime import Any
-from purereg.tables import open_table
-from purereg.tables.table import Table
+from ..errors import DataError
+from ..inference.distributions import check_level
+from ..inputs.data import read
+from ..runtime import Any
+from ..tables import open_table
+from ..tables.table import Table
+from . import arguments
+from .output import as_json, check_outputs, note, result, write_all
 
 DIAGNOSES = ("fitted", "residual", "leverage", "cooks_distance", "studentised")
 
@@ -54,11 +54,11 @@ def _show_and_write(options: Namespace, model: Any, table: Any, blocks: Iterable
         summary.notes.append(f"Rows left out for missing values: {table.skipped}.")
     texts: dict[str, Iterable[str]] = {}
     if options.save:
-        from purereg.storage.models import dumps
+        from ..storage.models import dumps
 
         texts[options.save] = [dumps(model)]
     if options.report:
-        from purereg.render.report import page
+        from ..show.report import page
 
         data = read(table.X, table.y, table.weights, model._schema())
         texts[options.report] = [page(model, summary, data, _origin(options), table.lines)]

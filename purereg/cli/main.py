@@ -10,9 +10,9 @@ import sys
 from functools import partial
 from importlib import import_module
 
-from purereg import __version__
-from purereg.cli.output import Progress, note
-from purereg.errors import PureregError
+from .. import __version__
+from ..errors import PureregError
+from .output import Progress, note
 
 COMMANDS = {
     "fit": "fit a model to a table and print it",

@@ -8,10 +8,10 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 
-from purereg import progress
-from purereg.errors import DataError
-from purereg.runtime import Any
-from purereg.text import printable
+from .. import progress
+from ..errors import DataError
+from ..runtime import Any
+from ..text import printable
 
 MOST_BYTES = 1 << 30  # of a model or a report
 # How each kind of file that purereg writes begins, and a text that it holds.
@@ -81,7 +81,8 @@ def write_all(texts: dict[str, Iterable[str]]) -> None:
         for stop in stops:  # as an exception, it lets the drafts be removed
             signal.signal(stop, lambda number, _: sys.exit(128 + number))
         for path in sorted(texts, key=lambda path: bool(stream_for(path))):  # streams last
-            target, place = os.path.realpath(path), stream_for(path)
+            target = os.path.realpath(path)
+            place = stream_for(path)
             if not place:
                 name = f".purereg-{os.getpid()}-{len(drafts)}.tmp"
                 drafts[target] = os.path.join(os.path.dirname(target), name)
@@ -145,9 +146,12 @@ class Progress:
     def show(self, task: str, done: int, total: int) -> None:
         text = f"{task} {min(100 * done // max(total, 1), 100)}%"
         if task.startswith("comparing"):  # its steps report too, so keep it in view
-            self.stage, self.split, text = f"{task} ({done + 1} of {total}): ", "", ""
+            self.stage = f"{task} ({done + 1} of {total}): "
+            self.split = ""
+            text = ""
         elif task == "cross-validating" and self.stage:
-            self.split, text = f"{done} of {total} splits done, ", ""
+            self.split = f"{done} of {total} splits done, "
+            text = ""
         if time.monotonic() >= self.next_time:
             self.next_time = time.monotonic() + 0.1
             print(ERASE_LINE + self.stage + self.split + text, end="", file=sys.stderr, flush=True)

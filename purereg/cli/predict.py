@@ -4,14 +4,14 @@ import csv
 import io
 from argparse import ArgumentParser, Namespace
 
-from purereg.cli import arguments
-from purereg.cli.output import is_same_file, note, result
-from purereg.errors import DataError
-from purereg.formulas.expressions import columns_in, evaluate, solved_for_column
-from purereg.inputs.named import source_columns
-from purereg.runtime import Any
-from purereg.tables.cells import plain
-from purereg.tables.prediction import open_for_prediction
+from ..errors import DataError
+from ..formulas.expressions import columns_in, evaluate, solved_for_column
+from ..inputs.named import source_columns
+from ..runtime import Any
+from ..tables.cells import plain
+from ..tables.prediction import open_for_prediction
+from . import arguments
+from .output import is_same_file, note, result
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -28,8 +28,11 @@ class Job:
     """Reads `columns` and adds those in `added`. `limits` has each variable's training range."""
 
     def __init__(self, model: Any, options: Namespace) -> None:
-        self.model, self.options, self.schema = model, options, model._schema()
-        schema, moments = self.schema, model._fitted().problem.moments
+        self.model = model
+        self.options = options
+        self.schema = model._schema()
+        schema = self.schema
+        moments = model._fitted().problem.moments
         if (options.interval or options.inverse) and not hasattr(model, "inverse_predict"):
             raise DataError("only least squares has intervals. Drop the option, or fit with ols.")
         if options.inverse and options.interval == "confidence":
@@ -45,7 +48,8 @@ class Job:
         self.added += [f"{part}_{columns_in(self.target)[0]}" for part in parts if self.undo]
         if options.inverse:
             self.added = [f"predicted_{schema.names[0]}", "lower", "upper"]
-            self.columns, self.limits = columns_in(self.target), []
+            self.columns = columns_in(self.target)
+            self.limits = []
         self._try([], [])  # fails now, if it is going to
         self.weights = None  # how widely a new observation may scatter depends on its weight
         if options.interval == "prediction" or options.inverse:
@@ -70,7 +74,8 @@ class Job:
             return [[]]
 
     def count_outside(self, rows: list[Any]) -> int:
-        columns, outside = dict(zip(self.schema.names, zip(*rows))), set()
+        columns = dict(zip(self.schema.names, zip(*rows)))
+        outside = set()
         for variable, low, high in self.limits if rows else ():
             values = evaluate(variable, columns, rows, None)
             if None in values or min(values) < low or max(values) > high:
@@ -80,7 +85,8 @@ class Job:
         return len(outside)
 
     def _try(self, rows: list[Any], weights: list[Any]) -> list[Any]:
-        model, level = self.model, self.options.level
+        model = self.model
+        level = self.options.level
         if self.options.inverse:
             cells = {name: [row[j] for row in rows] for j, name in enumerate(self.columns)}
             readings = evaluate(self.target, cells, rows, "row")
@@ -123,7 +129,9 @@ def run(options: Namespace) -> None:
                     incomplete += bool(blanks)
                     lines.append([*map(_as_text, cells), *answer, *blanks])
                 _write(lines)
-                lines, total, outside = [], total + len(block), outside + job.count_outside(rows)
+                lines = []
+                total = total + len(block)
+                outside = outside + job.count_outside(rows)
         except DataError as error:
             raise DataError(f"{error} (The output stops after {total} rows.)") from None
         _write(lines)

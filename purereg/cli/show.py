@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from purereg.cli import arguments
-from purereg.cli.output import result
+from . import arguments
+from .output import result
 
 
 def add_arguments(parser: ArgumentParser) -> None:

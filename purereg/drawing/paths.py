@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import log
 
-from purereg.drawing.svg import MOST_NAMED, Chart, Numbers, Svg
-from purereg.text import number
+from ..text import number
+from .svg import MOST_NAMED, Chart, Numbers, Svg
 
 MOST_LINES = 60
 
@@ -20,7 +20,8 @@ def coefficient_chart(
 ) -> Chart:
     """A line for each of the largest coefficients. Each point pairs an x with all of them."""
     y_name = f"coefficient (columns scaled by {scale})" if scale else "coefficient"
-    chart, x = Chart(f"{title} path", x_name, y_name), [x for x, _ in points]
+    chart = Chart(f"{title} path", x_name, y_name)
+    x = [x for x, _ in points]
     curves = list(zip(*[row for _, row in points]))
     largest = sorted(range(len(curves)), key=lambda j: -max(map(abs, curves[j])))
     for j in sorted(largest[:MOST_LINES]):

@@ -8,9 +8,13 @@ from decimal import Decimal
 from math import isfinite
 from pathlib import Path
 
-from purereg.text import as_markup
+from ..text import as_markup
 
-WIDTH, HEIGHT, LEFT, TOP, BOTTOM = 680, 380, 84, 40, 326
+WIDTH = 680
+HEIGHT = 380
+LEFT = 84
+TOP = 40
+BOTTOM = 326
 LEGEND_WIDTH = 150
 MOST_POINTS = 3000
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
@@ -43,11 +47,14 @@ class Axis:
 
     def __init__(self, values: Numbers, start: int, end: int) -> None:
         finite = [value for value in values if isfinite(value)] or [0.0]
-        self.low, high = min(finite), max(finite)
+        self.low = min(finite)
+        high = max(finite)
         if high == self.low:
             room = abs(high) / 2 or 1
-            self.low, high = high - room, high + room
-        low, self.span = Decimal(self.low), Decimal(high) - Decimal(self.low)
+            self.low = high - room
+            high = high + room
+        low = Decimal(self.low)
+        self.span = Decimal(high) - Decimal(self.low)
         self.start = start + 0.04 * (end - start)
         self.length = 0.92 * (end - start)
         self.float_span = float(self.span)
@@ -87,7 +94,9 @@ class Chart:
         self, title: str, x_name: str, y_name: str, x: Numbers = (), y: Numbers = ()
     ) -> None:
         """x and y are the points, if there are any."""
-        self.title, self.x_name, self.y_name = title, x_name, y_name
+        self.title = title
+        self.x_name = x_name
+        self.y_name = y_name
         self.dots = x, y
         self.shapes: list[tuple[Numbers, Numbers, str]] = []  # each with its style
         self.marks: list[float] = []
@@ -128,7 +137,8 @@ class Chart:
         return picture(WIDTH, self.title, drawn)
 
     def _frame(self, x: Axis, y: Axis, right: int) -> list[str]:
-        grid, centred = 'stroke="#e6e6e6"', 'text-anchor="middle"'
+        grid = 'stroke="#e6e6e6"'
+        centred = 'text-anchor="middle"'
         parts = [_text(LEFT, 24, _shortened(self.title, 66), 'font-size="16"')]
         for pixel, label in x.labels():
             parts.append(f'<path d="M{pixel:.1f} {TOP}V{BOTTOM}" {grid}/>')
@@ -168,9 +178,11 @@ def _trace(xs: Numbers, ys: Numbers, x: Axis, y: Axis) -> str:
 def _dots(dots: tuple[Numbers, Numbers], x: Axis, y: Axis) -> list[str]:
     """Points that share a cell are drawn once, darker. Unlike sampling, that loses no outlier."""
     pixels = Counter((round(a), round(b)) for a, b in _pixels(*dots, x, y))
-    cells, size = pixels, 1
+    cells = pixels
+    size = 1
     while len(cells) > MOST_POINTS:
-        size, cells = size + 1, Counter()
+        size = size + 1
+        cells = Counter()
         for (a, b), count in pixels.items():
             cells[round(a / size) * size, round(b / size) * size] += count
     shades: dict[int, list[str]] = {}

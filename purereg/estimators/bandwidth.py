@@ -2,15 +2,16 @@
 
 from math import frexp
 
-from purereg.errors import PureregError
-from purereg.estimators.smoother import Smoother
-from purereg.estimators.splits import sample
-from purereg.exact import Ratio, to_float
-from purereg.progress import report
-from purereg.runtime import INFINITY, Any, Integers
+from ..errors import PureregError
+from ..exact import Ratio, to_float
+from ..progress import report
+from ..runtime import INFINITY, Any, Integers
+from .smoother import Smoother
+from .splits import sample
 
 MOST_QUERIES = 200
-WIDEST, NARROWEST = 3, -60  # as powers of two; 8 standard deviations is all but least squares
+WIDEST = 3
+NARROWEST = -60  # as powers of two; 8 standard deviations is all but least squares
 HOPELESS = 4  # a candidate is abandoned once its error passes this multiple of the least
 FLAT = 1.05  # with both neighbours this close, no bandwidth between them is tried
 ISOLATED = 5  # times the gap that nine rows in ten are within
@@ -26,8 +27,10 @@ def search(smoother: Smoother) -> tuple[Ratio, list[tuple[float, float]]]:
     problem = smoother.problem
     if problem.moments.count <= len(problem.columns) or smoother.axes == [0]:
         return smoother.spread * 2**WIDEST, []  # every bandwidth gives the same fit
-    searcher, variance = Search(smoother), problem.moments.variance(-1)
-    best, limit = searcher.run(), HOPELESS * min(searcher.errors.values())
+    searcher = Search(smoother)
+    variance = problem.moments.variance(-1)
+    best = searcher.run()
+    limit = HOPELESS * min(searcher.errors.values())
     return smoother.spread * best, [
         ((smoother.spread * bandwidth).rounded(), (variance * error).rounded())
         for bandwidth, error in sorted(searcher.errors.items())
@@ -39,13 +42,15 @@ class Search:
     """Tries bandwidths, in the smoother's `spread`, on some `rows`. Errors are in y's variance."""
 
     def __init__(self, smoother: Smoother) -> None:
-        self.smoother, design = smoother, smoother.design
+        self.smoother = smoother
+        design = smoother.design
         self.weights = design.weighted(design.columns[0])
         rows = seeded_rows(len(self.weights))
         # Predicting an isolated row is extrapolation, whose error would drown all the others.
         gaps = [min(smoother.gap(row), 2.0**WIDEST) for row in rows]
         ranked = sorted(gaps)
-        usual, limit = ranked[len(gaps) // 2], ISOLATED * ranked[(len(gaps) - 1) * 9 // 10]
+        usual = ranked[len(gaps) // 2]
+        limit = ISOLATED * ranked[(len(gaps) - 1) * 9 // 10]
         self.rows = [row for row, gap in zip(rows, gaps) if gap <= limit]
         self.powers = list(range(max(frexp(usual * 0.99)[1] - 1, NARROWEST), WIDEST))
         self.errors: dict[float, float] = {}  # infinite for a candidate that was abandoned
@@ -69,7 +74,9 @@ class Search:
         return max(bandwidth for bandwidth, error in self.errors.items() if error <= enough)
 
     def _try(self, bandwidth: float) -> None:
-        self.errors[bandwidth], answered, total = INFINITY, [], 0.0
+        self.errors[bandwidth] = INFINITY
+        answered = []
+        total = 0.0
         limit = HOPELESS * min(self.errors.values())
         weight = sum([self.weights[row] for row in self.rows])
         for done, row in enumerate(self.rows, (len(self.errors) - 1) * len(self.rows)):

@@ -1,20 +1,20 @@
 """What the models share. A fit has two steps: pose the problem on the sums, then solve it."""
 
-from purereg.errors import DataError, NotFittedError, choice, positive
-from purereg.estimators.conventions import Estimator
-from purereg.exact import NOT_A_NUMBER, Ratio
-from purereg.inputs.data import PLAIN_KINDS, Data, Schema, read, read_features, terms_of
-from purereg.runtime import TYPE_CHECKING, Any, Floats
-from purereg.sums.moments import NARROW, Moments, sum_rows
-from purereg.sums.problem import SCALES, Problem, Solution, rss
+from ..errors import DataError, NotFittedError, choice, positive
+from ..exact import NOT_A_NUMBER, Ratio
+from ..inputs.data import PLAIN_KINDS, Data, Schema, read, read_features, terms_of
+from ..runtime import TYPE_CHECKING, Any, Floats
+from ..sums.moments import NARROW, Moments, sum_rows
+from ..sums.problem import SCALES, Problem, Solution, rss
+from .conventions import Estimator
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from typing_extensions import Self
 
-    from purereg.estimators.prediction import Predictor
-    from purereg.inference.layout import Summary
+    from ..inference.layout import Summary
+    from .prediction import Predictor
 
     Posed = tuple[Problem, Callable[[Problem], Any]]  # a problem, and the function that solves it
 else:
@@ -44,7 +44,7 @@ class Model(Estimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """R² on these rows: 1 − RSS/Σ w·(y − mean)², from the unrounded predictions."""
-        from purereg.sums.metrics import explained_share
+        from ..sums.metrics import explained_share
 
         data = read(X, y, sample_weight, self._schema(), type(self).__name__).counted()
         if not data.rows:
@@ -53,8 +53,8 @@ class Model(Estimator):
 
     def summary(self, level: float = 0.95) -> "Summary":
         """The statistics that are valid for this model, as data that prints as a table."""
-        from purereg.inference.distributions import check_level
-        from purereg.inference.layout import Summary
+        from ..inference.distributions import check_level
+        from ..inference.layout import Summary
 
         summary = Summary(self.title, self._fitted().problem)
         self._describe(summary, check_level(level))
@@ -84,7 +84,7 @@ class Model(Estimator):
     def _coded(self, data: Data) -> Data:
         """The data, with its categories coded to suit this model's intercept."""
         if data.schema.formula or (data.schema.categories and not self.fit_intercept):
-            from purereg.formulas.coding import coded_for
+            from ..formulas.coding import coded_for
 
             data.schema = coded_for(data.schema, self.fit_intercept, getattr(self, "degree", 1))
         return data
@@ -94,7 +94,8 @@ class Model(Estimator):
         return self._adopt(solve(with_slopes(problem)))
 
     def _adopt(self, result: Any) -> "Self":
-        self._result, self._moments = result, result.problem.moments
+        self._result = result
+        self._moments = result.problem.moments
         return self
 
     def _fitted(self) -> Any:
@@ -117,7 +118,9 @@ class LinearModel(Model):
         if not (is_one_row and self._add_row(X, y, sample_weight, self._moments)):
             self._check_settings()
             if is_one_row:
-                X, y, sample_weight = [X], [y], None if sample_weight is None else [sample_weight]
+                X = [X]
+                y = [y]
+                sample_weight = None if sample_weight is None else [sample_weight]
             like = self._schema() if self._moments and self._moments.count else None
             data = read(X, y, sample_weight, like, type(self).__name__)
             self._add_rows(data if like else self._coded(data))
@@ -147,7 +150,7 @@ class LinearModel(Model):
         ):
             raise DataError("these sums leave the reference levels to an intercept. Fit one.")
         if not moments.ranges:
-            from purereg.sums.subtraction import check_subtraction
+            from ..sums.subtraction import check_subtraction
 
             check_subtraction(problem)
         return self._finish((problem, self._solve))
@@ -164,7 +167,7 @@ class LinearModel(Model):
     @property
     def scaled_coef_(self) -> Floats:
         """The coefficients of the columns after `scale` has divided them."""
-        from purereg.estimators.paths import scaled
+        from .paths import scaled
 
         return scaled(self._fitted())
 
@@ -209,7 +212,7 @@ class LinearModel(Model):
         return True
 
     def _fade(self, factor: Ratio) -> None:
-        from purereg.sums.arithmetic import faded
+        from ..sums.arithmetic import faded
 
         self._moments = faded(self._moments, factor)
 
@@ -226,7 +229,7 @@ class LinearModel(Model):
     def _predicting_form(self) -> "Predictor":
         solution = self._fitted()
         if solution.predictor is None:
-            from purereg.estimators.prediction import centred
+            from .prediction import centred
 
             solution.predictor = centred(solution)
         predictor: Predictor = solution.predictor
@@ -236,13 +239,13 @@ class LinearModel(Model):
         return self._predicting_form().predict(data)
 
     def _measure(self, data: Data) -> tuple[Ratio, Moments]:
-        from purereg.sums.wide import RowMoments
+        from ..sums.wide import RowMoments
 
         rows = RowMoments(data, self._sums().degree)
         return rss(self._fitted().exact, rows), rows
 
     def _describe(self, summary: "Summary", level: float) -> None:
-        from purereg.inference.statistics import describe_coefficients
+        from ..inference.statistics import describe_coefficients
 
         solution = self._fitted()
         describe_coefficients(summary, solution, rss(solution.exact, solution.problem.moments))
@@ -251,7 +254,7 @@ class LinearModel(Model):
 def with_slopes(problem: Problem) -> Problem:
     """The problem, unless it has only an intercept to fit."""
     if problem.columns == [0]:
-        from purereg.sums.dependence import nothing_varies
+        from ..sums.dependence import nothing_varies
 
         raise nothing_varies(problem.moments)
     return problem
@@ -261,6 +264,6 @@ def sums_of(data: Data, degree: Any) -> Moments:
     """The sums of the rows. Only data with many terms needs the choice of a form for them."""
     if not data.rows or len(terms_of(data.schema, degree)) <= NARROW:
         return sum_rows(data, degree)
-    from purereg.sums.wide import compact_sums
+    from ..sums.wide import compact_sums
 
     return compact_sums(data, degree)

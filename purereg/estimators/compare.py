@@ -1,26 +1,27 @@
 """Every method on the same folds, beside a baseline that always predicts the mean."""
 
-from purereg.errors import PureregError
-from purereg.estimators.bandwidth import MOST_QUERIES, seeded_rows
-from purereg.estimators.base import LinearModel, Posed
-from purereg.estimators.folds import Split, plan
-from purereg.estimators.lasso import LassoCV
-from purereg.estimators.least_squares import LinearRegression
-from purereg.estimators.local import LocalRegression
-from purereg.estimators.ridge import RidgeCV
-from purereg.estimators.splits import the_rest
-from purereg.estimators.stagewise import ForwardStagewise
-from purereg.estimators.validation import validate
-from purereg.inputs.data import Data, read
-from purereg.progress import report
-from purereg.runtime import Any
-from purereg.sums.problem import Problem, Solution
-from purereg.text import number, table
+from ..errors import PureregError
+from ..inputs.data import Data, read
+from ..progress import report
+from ..runtime import Any
+from ..sums.problem import Problem, Solution
+from ..text import number, table
+from .bandwidth import MOST_QUERIES, seeded_rows
+from .base import LinearModel, Posed
+from .folds import Split, plan
+from .lasso import LassoCV
+from .least_squares import LinearRegression
+from .local import LocalRegression
+from .ridge import RidgeCV
+from .splits import the_rest
+from .stagewise import ForwardStagewise
+from .validation import validate
 
 
 class MeanOnly(LinearModel):
     title = "Mean only"
-    fit_intercept, degree = True, 1
+    fit_intercept = True
+    degree = 1
 
     def _finish(self, posed: Posed) -> "MeanOnly":
         return self._adopt(self._solve(posed[0]))  # it needs no feature that varies
@@ -96,7 +97,8 @@ def _row(
     except PureregError as error:
         row["error"] = str(error)
         return row
-    row["rmse"], row["spread"] = result.rmse, result.spread
+    row["rmse"] = result.rmse
+    row["spread"] = result.spread
     if setting:
         chosen = sorted(result.models)
         low, middle, high = [number(chosen[i], 3) for i in (0, len(chosen) // 2, -1)]

@@ -1,7 +1,7 @@
 """scikit-learn's conventions for an estimator's settings."""
 
-from purereg.errors import DataError, listing
-from purereg.runtime import TYPE_CHECKING, Any
+from ..errors import DataError, listing
+from ..runtime import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from typing_extensions import Self

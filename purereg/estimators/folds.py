@@ -1,13 +1,13 @@
 """The splits that a `cv` setting stands for, and the sums of each split's rows."""
 
-from purereg.errors import DataError, whole
-from purereg.estimators.base import sums_of
-from purereg.estimators.splits import deal, the_rest
-from purereg.exact import Ratio
-from purereg.inputs.data import Data
-from purereg.methods.cross_validation import checked_splits
-from purereg.runtime import TYPE_CHECKING, Any, Integers
-from purereg.sums.moments import Moments
+from ..errors import DataError, whole
+from ..exact import Ratio
+from ..inputs.data import Data
+from ..methods.cross_validation import checked_splits
+from ..runtime import TYPE_CHECKING, Any, Integers
+from ..sums.moments import Moments
+from .base import sums_of
+from .splits import deal, the_rest
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -25,7 +25,8 @@ class SplitSums:
     """
 
     def __init__(self, tests: list[Moments], total: Any = None, trains: Any = None) -> None:
-        self.tests, self.trains = tests, trains or [None] * len(tests)
+        self.tests = tests
+        self.trains = trains or [None] * len(tests)
         self.total: Moments = total or sum(tests[1:], tests[0])
 
     @staticmethod

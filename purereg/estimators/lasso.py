@@ -3,18 +3,18 @@
 They minimise RSS/(2n) + α·Σ sⱼ|wⱼ|, where sⱼ is column j's scale. So column j has λⱼ = n·α·sⱼ.
 """
 
-from purereg import matrix
-from purereg.estimators.penalised import PenalisedModel, Solver, as_float_if_possible
-from purereg.estimators.tuned import TunedModel
-from purereg.exact import Ratio
-from purereg.methods.lasso import solve_lasso
-from purereg.runtime import FLOAT_BITS, TYPE_CHECKING, Any
-from purereg.sums.centred import CentredSums
-from purereg.sums.moments import Moments
-from purereg.sums.problem import Problem
+from .. import matrix
+from ..exact import Ratio
+from ..methods.lasso import solve_lasso
+from ..runtime import FLOAT_BITS, TYPE_CHECKING, Any
+from ..sums.centred import CentredSums
+from ..sums.moments import Moments
+from ..sums.problem import Problem
+from .penalised import PenalisedModel, Solver, as_float_if_possible
+from .tuned import TunedModel
 
 if TYPE_CHECKING:
-    from purereg.estimators.paths import Path
+    from .paths import Path
 
 
 class LassoSolver(Solver):
@@ -34,7 +34,7 @@ class LassoSolver(Solver):
         self.slopes = [Ratio(0)] * len(self.Zty)
         self.search = None
         if self.Zty and self.solve is not matrix.solve:
-            from purereg.fast.lasso_signs import SignSearch
+            from ..fast.lasso_signs import SignSearch
 
             self.search = SignSearch(sums, self.ZtZ, self.Zty, self.limits)
 

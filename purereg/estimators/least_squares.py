@@ -1,12 +1,12 @@
 """`LinearRegression`, the estimator for `methods.least_squares`."""
 
-from purereg.estimators.base import LinearModel
-from purereg.runtime import TYPE_CHECKING, Any, Floats
-from purereg.sums.problem import Problem, Solution
+from ..runtime import TYPE_CHECKING, Any, Floats
+from ..sums.problem import Problem, Solution
+from .base import LinearModel
 
 if TYPE_CHECKING:
-    from purereg.inference.influence import Influence
-    from purereg.inference.layout import Summary
+    from ..inference.influence import Influence
+    from ..inference.layout import Summary
 
 
 class LinearRegression(LinearModel):
@@ -57,7 +57,7 @@ class LinearRegression(LinearModel):
         self, y: Any, level: float = 0.95, sample_weight: Any = None
     ) -> list[tuple[float, float, float]]:
         """For each reading of y, the x that would give it, and its interval: (x, low, high)."""
-        from purereg.inference.calibration import inverse_predict
+        from ..inference.calibration import inverse_predict
 
         return inverse_predict(self._influence(), self._predicting_form(), y, level, sample_weight)
 
@@ -65,12 +65,12 @@ class LinearRegression(LinearModel):
         return Solution(problem, problem.least_squares())
 
     def _influence(self) -> "Influence":
-        from purereg.inference.influence import Influence
+        from ..inference.influence import Influence
 
         return Influence(self._fitted())
 
     def _describe(self, summary: "Summary", level: float) -> None:
-        from purereg.inference.statistics import describe_least_squares
+        from ..inference.statistics import describe_least_squares
 
         if self._sums().guard_bits:  # faded rows have no degrees of freedom to count
             return super()._describe(summary, level)

@@ -1,32 +1,34 @@
 """`LocalRegression`, the estimator for `methods.locally_weighted`."""
 
-from purereg.errors import positive
-from purereg.estimators.bandwidth import search, seeded_rows
-from purereg.estimators.base import Model, Posed, sums_of
-from purereg.estimators.prediction import check_finite
-from purereg.estimators.smoother import Smoother
-from purereg.estimators.splits import sample
-from purereg.exact import Ratio
-from purereg.inputs.chosen import chosen
-from purereg.inputs.data import Data
-from purereg.irrational import sqrt
-from purereg.runtime import TYPE_CHECKING, Any, Floats
-from purereg.sums.metrics import RESIDUAL, paired
-from purereg.sums.moments import Moments
-from purereg.sums.problem import Problem
+from ..errors import positive
+from ..exact import Ratio
+from ..inputs.chosen import chosen
+from ..inputs.data import Data
+from ..irrational import sqrt
+from ..runtime import TYPE_CHECKING, Any, Floats
+from ..sums.metrics import RESIDUAL, paired
+from ..sums.moments import Moments
+from ..sums.problem import Problem
+from .bandwidth import search, seeded_rows
+from .base import Model, Posed, sums_of
+from .prediction import check_finite
+from .smoother import Smoother
+from .splits import sample
 
 if TYPE_CHECKING:
-    from purereg.inference.layout import Summary
+    from ..inference.layout import Summary
 
 # A summary scores every row of up to 5,000. Past that, it scores a sample of about as much work.
-SCORED_PAIRS, FEWEST_SCORED = 25_000_000, 1000
+SCORED_PAIRS = 25_000_000
+FEWEST_SCORED = 1000
 
 
 class LocalFit:
     """A smoother and its bandwidth. If that was `searched` for, `errors` has the candidates'."""
 
     def __init__(self, smoother: Smoother, bandwidth: Ratio, errors: Any, searched: bool) -> None:
-        self.smoother, self.problem = smoother, smoother.problem
+        self.smoother = smoother
+        self.problem = smoother.problem
         self.bandwidth = bandwidth
         self.errors = errors
         self.searched = searched
@@ -96,10 +98,13 @@ class LocalRegression(Model):
         return sums.sum_of_squares(RESIDUAL), sums
 
     def _describe(self, summary: "Summary", level: float) -> None:
-        from purereg.inference.statistics import describe_local
+        from ..inference.statistics import describe_local
 
-        fit, count = self._fitted(), summary.rows
-        smoother, problem, units = fit.smoother, fit.problem, fit.smoother.design.units
+        fit = self._fitted()
+        count = summary.rows
+        smoother = fit.smoother
+        problem = fit.problem
+        units = fit.smoother.design.units
         fits = [w for _, w in smoother.fits(smoother.data.take(seeded_rows(count)), fit.bandwidth)]
         columns = enumerate(problem.columns)
         slopes = {j: [w[i] * units[j] / units[-1] for w in fits] for i, j in columns if j}

@@ -1,15 +1,15 @@
 """The coefficients of ridge or the lasso for a whole list of penalties."""
 
-from purereg.exact import Ratio
-from purereg.inputs.chosen import chosen
-from purereg.irrational import sqrt
-from purereg.runtime import TYPE_CHECKING, Any, Floats
-from purereg.sums.problem import Solution
+from ..exact import Ratio
+from ..inputs.chosen import chosen
+from ..irrational import sqrt
+from ..runtime import TYPE_CHECKING, Any, Floats
+from ..sums.problem import Solution
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from purereg.drawing.svg import Svg
+    from ..drawing.svg import Svg
 
 
 class Path:
@@ -35,7 +35,7 @@ class Path:
         return str(self._drawn(None))
 
     def _drawn(self, best: "float | None") -> "Svg":
-        from purereg.drawing.paths import penalty_path
+        from ..drawing.paths import penalty_path
 
         return penalty_path(
             self.title, self.names, self.scale, self.alphas, self.scaled_coefs, best

@@ -1,20 +1,20 @@
 """What ridge and the lasso share: a penalty, and a solver that serves any penalty."""
 
-from purereg.errors import DataError, as_list, positive
-from purereg.estimators.base import LinearModel, with_slopes
-from purereg.exact import Ratio
-from purereg.inputs.data import read
-from purereg.irrational import leading_bits
-from purereg.memory import collect_garbage
-from purereg.runtime import INFINITY, TYPE_CHECKING, Any
-from purereg.sums.moments import Moments
-from purereg.sums.problem import MANY, Problem, Solution, rss
+from ..errors import DataError, as_list, positive
+from ..exact import Ratio
+from ..inputs.data import read
+from ..irrational import leading_bits
+from ..memory import collect_garbage
+from ..runtime import INFINITY, TYPE_CHECKING, Any
+from ..sums.moments import Moments
+from ..sums.problem import MANY, Problem, Solution, rss
+from .base import LinearModel, with_slopes
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from purereg.estimators.paths import Path
-    from purereg.inference.layout import Summary
+    from ..inference.layout import Summary
+    from .paths import Path
 
 
 class Solver:
@@ -48,7 +48,7 @@ class Solver:
         return errors
 
     def path(self, alphas: list[Ratio]) -> "Path":
-        from purereg.estimators.paths import Path
+        from .paths import Path
 
         return Path(self.title, alphas, [Solution(self.problem, self.at(a)) for a in alphas])
 

@@ -11,12 +11,12 @@ these terms cancel, as they do for nearly collinear columns, `predict` works in 
 
 from math import isfinite
 
-from purereg.errors import DataError
-from purereg.exact import NOT_A_NUMBER, Ratio, over_one_denominator, to_float
-from purereg.inputs.data import Data, Term
-from purereg.runtime import FLOAT_BITS, MAX_EXPONENT, Any, Floats, add, mul
-from purereg.sums.moments import Moments
-from purereg.sums.problem import Solution
+from ..errors import DataError
+from ..exact import NOT_A_NUMBER, Ratio, over_one_denominator, to_float
+from ..inputs.data import Data, Term
+from ..runtime import FLOAT_BITS, MAX_EXPONENT, Any, Floats, add, mul
+from ..sums.moments import Moments
+from ..sums.problem import Solution
 
 MOST_CANCELLATION = 12  # terms this many times y still leave a prediction 14 digits
 
@@ -35,7 +35,9 @@ class Curve:
 
     def offsets(self, column: Any) -> Floats:
         """t for each x. The subtraction is exact where a float would round x or the centre."""
-        kinds, centre, width = set(map(type, column)), self.float_centre, self.float_width
+        kinds = set(map(type, column))
+        centre = self.float_centre
+        width = self.float_width
         if self.fits_floats and (
             kinds == {float} or (kinds <= {float, int} and max(map(abs, column)) < 1 << FLOAT_BITS)
         ):
@@ -53,15 +55,20 @@ class Predictor:
         curves: list[Curve],
         products: list[tuple[Term, float]],
     ) -> None:
-        self.solution, moments = solution, solution.problem.moments
-        self.constant, self.curves, self.products = constant, curves, products
+        self.solution = solution
+        moments = solution.problem.moments
+        self.constant = constant
+        self.curves = curves
+        self.products = products
         y_square = moments.squares(-1, centred=False) / moments.total_weight()
         is_unbounded = not moments.ranges and len(moments.terms) > 1  # after a subtraction
         self.cancels = is_unbounded or self.squared_term_size() > y_square * MOST_CANCELLATION**2
 
     def squared_term_size(self) -> Ratio:
         """About how large the terms get within the training range. Floats round in proportion."""
-        ranges, reaches, parts = self.solution.problem.moments.ranges, [], []
+        ranges = self.solution.problem.moments.ranges
+        reaches = []
+        parts = []
         for j, curve in enumerate(self.curves):
             t = Ratio(2)
             if ranges:
@@ -106,7 +113,7 @@ class Predictor:
         return [total + self.constant for total in totals]
 
     def _in_integers(self, data: Data) -> Floats:
-        from purereg.sums.design import Design
+        from ..sums.design import Design
 
         numerators, denominator = over_one_denominator(self.solution.exact)
         design = Design(data, self.solution.problem.moments.terms)
@@ -148,7 +155,8 @@ def check_finite(predictions: Floats, data: Data) -> Floats:
 def _placed_curve(moments: Moments, variable: int) -> Curve:
     """A curve with no coefficients yet, centred on the variable and about as wide as it."""
     low, high = moments.ranges[variable] if moments.ranges else (Ratio(0), Ratio(0))
-    centre, variance = (low + high) / 2, (high - low) * (high - low) / 16
+    centre = (low + high) / 2
+    variance = (high - low) * (high - low) / 16
     if ((variable, 1),) in moments.terms:
         j = moments.terms.index(((variable, 1),)) + 1
         variance = moments.variance(j)

@@ -4,18 +4,18 @@ They minimise RSS + α·Σ(sⱼwⱼ)², where sⱼ is column j's scale. That put
 scaling needs no square root, and the answer stays exact. The intercept is not penalised.
 """
 
-from purereg.accelerate import available
-from purereg.estimators.penalised import PenalisedModel, Solver, as_float_if_possible
-from purereg.estimators.tuned import TunedModel
-from purereg.exact import Ratio
-from purereg.irrational import leading_bits
-from purereg.methods.ridge import solve_ridge
-from purereg.runtime import TYPE_CHECKING, Any
-from purereg.sums.moments import Moments
-from purereg.sums.problem import MANY, Problem
+from ..accelerate import available
+from ..exact import Ratio
+from ..irrational import leading_bits
+from ..methods.ridge import solve_ridge
+from ..runtime import TYPE_CHECKING, Any
+from ..sums.moments import Moments
+from ..sums.problem import MANY, Problem
+from .penalised import PenalisedModel, Solver, as_float_if_possible
+from .tuned import TunedModel
 
 if TYPE_CHECKING:
-    from purereg.estimators.paths import Path
+    from .paths import Path
 
 E = Ratio(0x2B7E151628AED2A6ABF7158809CF4F3C7, 1 << 128)  # `exp` varies between C libraries
 VERY_WIDE = 10  # columns per row, past which solving for each penalty beats a table of products
@@ -33,7 +33,7 @@ class RidgeSolver(Solver):
     def penalised(self, alpha: Ratio) -> list[Ratio]:
         problem = self.problem
         if not self.wide and hasattr(problem.moments, "design") and available():
-            from purereg.fast.wide_ridge import WideRidge
+            from ..fast.wide_ridge import WideRidge
 
             self.wide = WideRidge(problem.moments.design, problem.columns, self.squared_scales)
         w = self.wide.solve(alpha) if self.wide else None
@@ -44,23 +44,26 @@ class RidgeSolver(Solver):
         return problem.placed(w)
 
     def quick_errors(self, alphas: list[Ratio], test: Moments) -> "list[Ratio | None]":
-        problem, slopes = self.problem, len(self.problem.slope_columns())
+        problem = self.problem
+        slopes = len(self.problem.slope_columns())
         if not (0 < slopes <= VERY_WIDE * problem.moments.count and problem.accelerates(MANY)):
             return []
-        from purereg.fast.ridge_errors import ridge_errors
+        from ..fast.ridge_errors import ridge_errors
 
         return ridge_errors(problem, self.squared_scales[problem.intercept :], alphas, test)
 
     def grid(self) -> list[Ratio]:
         """e⁻¹⁰ … e¹⁹ for standardised rows of weight 1, and in proportion for others."""
-        problem, moments = self.problem, self.problem.moments
+        problem = self.problem
+        moments = self.problem.moments
         size = max([moments.variance(j) / problem.squared_scale(j) for j in problem.columns])
         size = (size or Ratio(1)) * moments.total_weight() / moments.count
         return [as_float_if_possible(alpha * size) for alpha in book_penalties()]
 
 
 def book_penalties() -> list[Ratio]:
-    n, d = E.numerator, E.denominator
+    n = E.numerator
+    d = E.denominator
     return [leading_bits(Ratio(n**k * d**10, d**k * n**10), 128) for k in range(30)]
 
 

@@ -1,16 +1,16 @@
 """A local model's rows, and the fit of `methods.locally_weighted` around any query."""
 
-from purereg.accelerate import available
-from purereg.exact import Ratio, over_one_denominator
-from purereg.inputs.data import Data
-from purereg.irrational import leading_bits, sqrt
-from purereg.matrix import dot, transpose
-from purereg.methods import locally_weighted as reference
-from purereg.progress import report
-from purereg.runtime import Any, Integers, Vector
-from purereg.sums.design import Design
-from purereg.sums.problem import MANY, Problem
-from purereg.sums.wide import joined
+from ..accelerate import available
+from ..exact import Ratio, over_one_denominator
+from ..inputs.data import Data
+from ..irrational import leading_bits, sqrt
+from ..matrix import dot, transpose
+from ..methods import locally_weighted as reference
+from ..progress import report
+from ..runtime import Any, Integers, Vector
+from ..sums.design import Design
+from ..sums.problem import MANY, Problem
+from ..sums.wide import joined
 
 FEW_ROWS = 32  # the same on every interpreter, so that they take the same route
 
@@ -23,7 +23,8 @@ class Smoother:
     """
 
     def __init__(self, problem: Problem, data: Data) -> None:
-        self.problem, moments = problem, problem.moments
+        self.problem = problem
+        moments = problem.moments
         self.data = joined([data])
         self.design = Design(self.data, moments.terms)
         variances = [moments.variance(j) / problem.squared_scale(j) for j in range(problem.size)]
@@ -37,13 +38,14 @@ class Smoother:
         self.neighbours = 0  # the bandwidth is widened until this many rows are within it
         self.quick = None
         if moments.count > FEW_ROWS and available():
-            from purereg.fast.local_fits import LocalFits
+            from ..fast.local_fits import LocalFits
 
             self.quick = LocalFits(self)
 
     def predictions(self, data: Data, bandwidth: Ratio, exact: bool = False) -> Vector:
         """Floats, or with `exact` Ratios, which keep the digits of a y far from zero."""
-        queries, k = Design(data, self.design.terms), bandwidth / self.spread
+        queries = Design(data, self.design.terms)
+        k = bandwidth / self.spread
         quick = self.quick and self.quick.predictions(queries, k.rounded(), self.neighbours, exact)
         values = []
         for i, value in enumerate(quick or [None] * len(data.rows)):
@@ -80,7 +82,8 @@ class Smoother:
         return sqrt(min([square for square in squares if square])).rounded()
 
     def squared_distances(self, query: Vector) -> list[Ratio]:
-        columns, units = self.design.columns, self.design.units
+        columns = self.design.columns
+        units = self.design.units
         stretches = [stretch / units[j] for j, stretch in zip(self.axes, self.stretches)]
         factors, below = over_one_denominator(stretches)
         point, unit = over_one_denominator([query[j] * f for j, f in zip(self.axes, factors)])
@@ -93,16 +96,21 @@ class Smoother:
 
     def _fit(self, queries: Design, i: int, k: Ratio, without: int) -> tuple[Ratio, Vector]:
         """The prediction for query i, and its coefficients. `without` is a row to omit, or −1."""
-        design, fitted, quick = self.design, self.problem.columns, self.quick
+        design = self.design
+        fitted = self.problem.columns
+        quick = self.quick
         parts = zip(queries.columns, design.units, queries.units)
         query = [Ratio(column[i] * own, unit).reduced() for column, own, unit in parts]
         row = [query[j] for j in fitted]
         w = quick and quick.coefficients(query, row, k.rounded(), self.neighbours, without)
         if not w:
-            X, y = transpose([design.columns[j] for j in fitted]), design.columns[-1][:]
-            weights, squares = design.weighted(design.columns[0])[:], self.squared_distances(query)
+            X = transpose([design.columns[j] for j in fitted])
+            y = design.columns[-1][:]
+            weights = design.weighted(design.columns[0])[:]
+            squares = self.squared_distances(query)
             if without >= 0:
                 del X[without], y[without], weights[without], squares[without]
-            exponents, solve = self.exponents(squares, k), self.problem.solver(MANY)
+            exponents = self.exponents(squares, k)
+            solve = self.problem.solver(MANY)
             w = reference.local_coefficients(X, y, row, exponents, weights, solve)
         return dot(row, w) / design.units[-1], w

@@ -1,7 +1,7 @@
 """Seeded ways to split rows into training and test sets, the same on every interpreter."""
 
-from purereg.errors import DataError, choice, positive, whole
-from purereg.runtime import TYPE_CHECKING, Any, Integers
+from ..errors import DataError, choice, positive, whole
+from ..runtime import TYPE_CHECKING, Any, Integers
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -1,18 +1,18 @@
 """`ForwardStagewise`, the estimator for `methods.stagewise`."""
 
-from purereg.errors import DataError, listing, positive, whole
-from purereg.estimators.base import LinearModel
-from purereg.estimators.penalised import as_float_if_possible, unpenalised
-from purereg.exact import Ratio, over_one_denominator
-from purereg.irrational import leading_bits, sqrt
-from purereg.methods.stagewise import MOST_STEPS, TIE_BITS, moves, path
-from purereg.progress import report
-from purereg.runtime import INFINITY, TYPE_CHECKING, Any, Floats, Integers
-from purereg.sums.centred import CentredSums
-from purereg.sums.problem import Problem, Solution, rss
+from ..errors import DataError, listing, positive, whole
+from ..exact import Ratio, over_one_denominator
+from ..irrational import leading_bits, sqrt
+from ..methods.stagewise import MOST_STEPS, TIE_BITS, moves, path
+from ..progress import report
+from ..runtime import INFINITY, TYPE_CHECKING, Any, Floats, Integers
+from ..sums.centred import CentredSums
+from ..sums.problem import Problem, Solution, rss
+from .base import LinearModel
+from .penalised import as_float_if_possible, unpenalised
 
 if TYPE_CHECKING:
-    from purereg.inference.layout import Summary
+    from ..inference.layout import Summary
 
 STEPS_PER_DEVIATION = 1000  # a default step moves the fit by this part of y's standard deviation
 SMALLER_STEPS = 3  # times that a default step which stops short is divided by 8
@@ -95,7 +95,9 @@ class ForwardStagewise(LinearModel):
 
     def _walk(self, sums: CentredSums, step: Ratio, goal: Ratio) -> tuple[StagewiseSolution, bool]:
         """The walk's best point, and whether it ran out of steps, or would, before the goal."""
-        steps, columns, limit = Steps(sums, step), sums.columns, self.n_steps or MOST_STEPS
+        steps = Steps(sums, step)
+        columns = sums.columns
+        limit = self.n_steps or MOST_STEPS
         wanted = (goal * steps.rss_unit).floor()
         tie = min([steps.ZtZ[j][j] for j in range(len(columns))] or [0]) >> TIE_BITS
         taken: Integers = []
@@ -109,7 +111,8 @@ class ForwardStagewise(LinearModel):
             taken.append(sign * columns[j])
             fallen += fall
             if fallen > most_fallen + tie:
-                most_fallen, best = fallen, len(taken)
+                most_fallen = fallen
+                best = len(taken)
             if not len(taken) % CHECK_EVERY:
                 report("stepping", len(taken), limit)
                 # The RSS falls ever more slowly, so the present pace is the best to be hoped for.
@@ -125,7 +128,9 @@ class ForwardStagewise(LinearModel):
         counts = _counts(taken[:best], sums.problem.size)
         slopes = [Ratio(counts[j] * d, steps.unit) for j, d in zip(columns, steps.strides)]
         solution = StagewiseSolution(sums.problem, sums.with_intercept(slopes))
-        solution.step, solution.moves, solution.best = step.rounded(), taken, best
+        solution.step = step.rounded()
+        solution.moves = taken
+        solution.best = best
         return solution, ran_out
 
     @property
@@ -150,7 +155,8 @@ class ForwardStagewise(LinearModel):
 
     def _path_points(self, stride: int) -> list[tuple[int, Floats]]:
         """The start, every `stride`th step and the last, each with its scaled coefficients."""
-        walk, points = self._walked(), []
+        walk = self._walked()
+        points = []
         counts = [0] * walk.problem.size
         for start in range(0, len(walk.moves) + stride, stride):
             points.append((min(start, len(walk.moves)), [n * walk.step for n in counts[1:]]))
@@ -179,7 +185,8 @@ def _goal(problem: Problem) -> Ratio:
     """98% of what least squares explains. With too few rows for that, there is no goal."""
     if problem.moments.count <= len(problem.columns):
         return Ratio(0)
-    moments, most = problem.moments, _explained(problem, unpenalised(problem))
+    moments = problem.moments
+    most = _explained(problem, unpenalised(problem))
     if most < moments.squares(-1, problem.intercept) / 10**9:
         return Ratio(0)  # no column explains anything
     return most - min(most, moments.squares(-1, centred=True) or most) / 50
@@ -190,7 +197,8 @@ def _explained(problem: Problem, coefficients: list[Ratio]) -> Ratio:
 
 
 def _falls_short(problem: Problem) -> DataError:
-    moments, names = problem.moments, problem.moments.term_names()
+    moments = problem.moments
+    names = problem.moments.term_names()
     parts = [
         w * w * moments.squares(j, problem.intercept) for j, w in enumerate(unpenalised(problem))
     ]

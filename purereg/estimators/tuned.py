@@ -1,26 +1,26 @@
 """Choosing a penalty by cross-validation, for ridge and the lasso alike."""
 
-from purereg.errors import DataError, whole
-from purereg.estimators.base import LinearModel, Posed, sums_of
-from purereg.estimators.folds import SplitSums, check_fold_count, is_fold_count, mean, plan
-from purereg.estimators.penalised import PenalisedSolution, Solver, given_grid, unpenalised
-from purereg.estimators.splits import deal
-from purereg.exact import Ratio
-from purereg.inputs.chosen import chosen
-from purereg.inputs.data import Data
-from purereg.irrational import sqrt
-from purereg.memory import collect_garbage
-from purereg.progress import report
-from purereg.runtime import TYPE_CHECKING, Any, Floats, Integers
-from purereg.sums.moments import Moments
-from purereg.sums.problem import MANY, Problem, rss
+from ..errors import DataError, whole
+from ..exact import Ratio
+from ..inputs.chosen import chosen
+from ..inputs.data import Data
+from ..irrational import sqrt
+from ..memory import collect_garbage
+from ..progress import report
+from ..runtime import TYPE_CHECKING, Any, Floats, Integers
+from ..sums.moments import Moments
+from ..sums.problem import MANY, Problem, rss
+from .base import LinearModel, Posed, sums_of
+from .folds import SplitSums, check_fold_count, is_fold_count, mean, plan
+from .penalised import PenalisedSolution, Solver, given_grid, unpenalised
+from .splits import deal
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from typing_extensions import Self
 
-    from purereg.inference.layout import Summary
+    from ..inference.layout import Summary
 
 MOST_PENALTIES = 300
 
@@ -120,17 +120,19 @@ class TunedModel(LinearModel):
         return number in folds and super()._add_row(row, y, weight, folds[number])
 
     def _fade(self, factor: Ratio) -> None:
-        from purereg.sums.arithmetic import faded
+        from ..sums.arithmetic import faded
 
         self._folds = {key: faded(fold, factor) for key, fold in self._stream_folds().items()}
 
     def _hands(self, rows: int, folds: dict[int, Moments]) -> dict[int, Integers]:
-        count, seed = whole(self.cv, "cv", 2), whole(self.random_state, "random_state", 0)
+        count = whole(self.cv, "cv", 2)
+        seed = whole(self.random_state, "random_state", 0)
         return deal(rows, count, seed, sum([fold.count for fold in folds.values()]))
 
     def _dealt(self, data: Data, folds: dict[int, Moments]) -> dict[int, Moments]:
         """The folds, with these rows added."""
-        data, folds = data.counted(), dict(folds)
+        data = data.counted()
+        folds = dict(folds)
         for number, positions in self._hands(len(data.rows), folds).items():
             collect_garbage()
             part = sums_of(data.take(positions), self.degree)
@@ -151,9 +153,11 @@ class TunedModel(LinearModel):
         errors, notes = self._test(problem, sums, alphas)
         while self.alphas is None and _is_still_falling(problem, alphas, errors):
             more = solver.below(alphas[-1], 16)
-            alphas, errors = alphas + more, errors + self._test(problem, sums, more)[0]
+            alphas = alphas + more
+            errors = errors + self._test(problem, sums, more)[0]
         if self.alphas is None and grid[0] < grid[-1]:  # back to the method's own order
-            alphas, errors = alphas[::-1], errors[::-1]
+            alphas = alphas[::-1]
+            errors = errors[::-1]
         means = [mean(row) for row in errors]
         best = alphas[means.index(min(means))]
         if self.alphas is not None and len(alphas) > 1 and best:
@@ -162,9 +166,13 @@ class TunedModel(LinearModel):
                     notes.append(f"The best penalty is at the edge of the grid. Try {word} ones.")
         collect_garbage()
         solution = TunedSolution(problem, solver.at(best))
-        solution.alpha, solution.alphas = best, _rounded(alphas)
-        solution.errors, solution.mean_errors = list(map(_rounded, errors)), _rounded(means)
-        solution.cv_rmse, solution.notes, solution.folds = sqrt(min(means)).rounded(), notes, folds
+        solution.alpha = best
+        solution.alphas = _rounded(alphas)
+        solution.errors = list(map(_rounded, errors))
+        solution.mean_errors = _rounded(means)
+        solution.cv_rmse = sqrt(min(means)).rounded()
+        solution.notes = notes
+        solution.folds = folds
         return solution
 
     def _test(
@@ -172,7 +180,8 @@ class TunedModel(LinearModel):
     ) -> tuple[list[list[Ratio]], list[str]]:
         """Each penalty's test error on each split, and notes on the splits."""
         errors: list[list[Ratio]] = [[] for _ in alphas]
-        notes, is_wide = [], problem.size > 2 * problem.moments.count
+        notes = []
+        is_wide = problem.size > 2 * problem.moments.count
         for number, (train, test) in enumerate(sums, 1):
             part = Problem(train, problem.intercept, problem.scale)
             for row, error in zip(errors, self.solver(part, MANY).test_errors(alphas, test)):
@@ -202,7 +211,8 @@ def _continued(solver: Solver, grid: list[Ratio]) -> list[Ratio]:
 
     Nearly collinear columns, such as powers of a year, need far smaller penalties than others do.
     """
-    problem, moments = solver.problem, solver.problem.moments
+    problem = solver.problem
+    moments = solver.problem.moments
     if moments.count <= len(problem.columns):
         return grid  # least squares would only fit the noise
     floor = rss(unpenalised(problem), moments)
@@ -214,6 +224,7 @@ def _continued(solver: Solver, grid: list[Ratio]) -> list[Ratio]:
 
 def _is_still_falling(problem: Problem, alphas: list[Ratio], errors: list[list[Ratio]]) -> bool:
     """Whether the least penalty beats the next by 1%, with an error that is more than rounding."""
-    lowest, second = mean(errors[-1]), mean(errors[-2])
+    lowest = mean(errors[-1])
+    second = mean(errors[-2])
     is_real = lowest > problem.moments.variance(-1) / (1 << 100)
     return is_real and lowest < second * Ratio(99, 100) and len(alphas) < MOST_PENALTIES

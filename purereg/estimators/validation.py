@@ -1,20 +1,20 @@
 """`cross_validate`: the test error of any model, on any splits."""
 
-from purereg.errors import DataError, brief, listing
-from purereg.estimators.base import LinearModel, Model
-from purereg.estimators.folds import Split, SplitSums, mean, plan
-from purereg.estimators.least_squares import LinearRegression
-from purereg.estimators.splits import the_rest
-from purereg.exact import Ratio, over_one_denominator
-from purereg.inputs.data import FEW_ROWS, Data, read
-from purereg.irrational import sqrt
-from purereg.progress import report
-from purereg.runtime import TYPE_CHECKING, Any
-from purereg.sums.design import Design
-from purereg.sums.metrics import RESIDUAL, paired
-from purereg.sums.moments import Moments
-from purereg.sums.problem import MANY, rss
-from purereg.sums.wide import joined
+from ..errors import DataError, brief, listing
+from ..exact import Ratio, over_one_denominator
+from ..inputs.data import FEW_ROWS, Data, read
+from ..irrational import sqrt
+from ..progress import report
+from ..runtime import TYPE_CHECKING, Any
+from ..sums.design import Design
+from ..sums.metrics import RESIDUAL, paired
+from ..sums.moments import Moments
+from ..sums.problem import MANY, rss
+from ..sums.wide import joined
+from .base import LinearModel, Model
+from .folds import Split, SplitSums, mean, plan
+from .least_squares import LinearRegression
+from .splits import the_rest
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -28,8 +28,10 @@ class CrossValidation:
 
     def __init__(self, errors: list[Ratio], notes: list[str], models: Any) -> None:
         self.errors = [error.rounded() for error in errors]
-        mean_error, count = mean(errors), len(errors)
-        self.mean_error, self.rmse = mean_error.rounded(), sqrt(mean_error).rounded()
+        mean_error = mean(errors)
+        count = len(errors)
+        self.mean_error = mean_error.rounded()
+        self.rmse = sqrt(mean_error).rounded()
         roots, unit = over_one_denominator([sqrt(error) for error in errors])
         squares = count * sum([root * root for root in roots]) - sum(roots) ** 2
         self.spread = sqrt(Ratio(squares, count * max(count - 1, 1) * unit * unit)).rounded()
@@ -63,7 +65,9 @@ def validate(model: Any, data: Data, splits: list[Split], keep: Any = None) -> C
     data = model._coded(data) if isinstance(model, Model) else data
     errors = _without_refitting(model, data, splits)
     waiting = [i for i, error in enumerate(errors) if error is None]
-    models, notes, always_out = [], [], None
+    models = []
+    notes = []
+    always_out = None
     trials = _trials(model, data, [splits[i] for i in waiting])
     for i, (copy, residual_squares, tested) in zip(waiting, trials):
         errors[i] = residual_squares / tested.total_weight()
@@ -87,7 +91,7 @@ def _without_refitting(model: Any, data: Data, splits: list[Split]) -> list[Any]
         problem = model._pose(data)[0]
         has_all = len(data.rows) == problem.moments.count and not problem.left_out()
         if has_all and problem.accelerates(MANY):
-            from purereg.fast.leave_one_out import squared_errors
+            from ..fast.leave_one_out import squared_errors
 
             errors = squared_errors(problem, Design(data, problem.moments.terms))
             return [errors[test[0]] for _, test in splits]
@@ -117,7 +121,8 @@ def _trials(model: Any, data: Data, splits: list[Split]) -> "Iterator[tuple[Any,
         return
     for positions, test_positions in splits:
         train = data.take(positions or the_rest(test_positions, len(data.rows)))
-        test, copy = data.take(test_positions), unfitted_copy(model)
+        test = data.take(test_positions)
+        copy = unfitted_copy(model)
         if isinstance(copy, Model):
             problem, solve = copy._pose(train)
             copy._adopt(problem.without_dependence(solve))

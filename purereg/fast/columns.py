@@ -6,8 +6,8 @@ of two is exact, so built-ins can convert the column in one sweep without changi
 
 from math import floor, frexp, ldexp
 
-from purereg.exact import EXACT
-from purereg.runtime import FLOAT_BITS, MAX_EXPONENT, Any, Integers, mul
+from ..exact import EXACT
+from ..runtime import FLOAT_BITS, MAX_EXPONENT, Any, Integers, mul
 
 
 def scaled_together(numbers: Any, width: int) -> "tuple[Integers, int, int, int, int] | None":
@@ -16,7 +16,8 @@ def scaled_together(numbers: Any, width: int) -> "tuple[Integers, int, int, int,
     # Floats shorter than 24 bits carry bits that are not theirs.
     if not kinds <= {float, int} or FLOAT_BITS < 24:
         return None
-    low, high = min(numbers), max(numbers)
+    low = min(numbers)
+    high = max(numbers)
     if float not in kinds:
         return list(numbers), 1, low, high, EXACT
     largest = max(-low, high)

@@ -8,10 +8,10 @@ None of that depends on how R was made. A singular matrix is refused only with a
 columns that is shown to cancel in exact arithmetic. Norms are the largest sum of sizes along a row.
 """
 
-from purereg.errors import singular
-from purereg.fast.products import PackedRows, dot, length_of, symmetric
-from purereg.progress import report
-from purereg.runtime import IntegerMatrix, Integers, bit_length
+from ..errors import singular
+from ..progress import report
+from ..runtime import IntegerMatrix, Integers, bit_length
+from .products import PackedRows, dot, length_of, symmetric
 
 FIRST_BITS = 59  # two of CPython's 30-bit digits
 LONG_WORK = 100 * FIRST_BITS  # columns × bits from which progress is worth showing
@@ -25,7 +25,8 @@ class RoughInverse:
     """
 
     def __init__(self, A: IntegerMatrix, bits: int) -> None:
-        self.A, self.bits = A, bits
+        self.A = A
+        self.bits = bits
         self.scales = scales = [(bit_length(row[i]) + 1) // 2 for i, row in enumerate(A)]
         self.rows: IntegerMatrix = []
         self.suspect: Integers = []
@@ -56,15 +57,18 @@ class RoughInverse:
         Above its pivot p, column k then says how the earlier columns best imitate it. With −1 in
         the pivot's place, that is a combination u with uᵀEu = p. And E⁻¹ is the sum of all uuᵀ/p.
         """
-        bits, size = self.bits, len(E)
+        bits = self.bits
+        size = len(E)
         most = bits * 2 // 3  # an inverse with entries past 2^most would keep too few digits
         room = 2 * bits + most + bit_length(size)
-        operations, terms = PackedRows(size, room), PackedRows(size, room)
+        operations = PackedRows(size, room)
+        terms = PackedRows(size, room)
         columns: IntegerMatrix = []
         for k, row in enumerate(E):
             taken = operations.combination([column[k] for column in columns])
             column = [entry - (part >> bits) for entry, part in zip(row, taken)]
-            pivot, column[k] = column[k], -1 << bits
+            pivot = column[k]
+            column[k] = -1 << bits
             # This keeps every slot in bounds. Entries below the pivot are under 1 for any real XᵀX.
             if pivot << bits + most <= dot(column, column):
                 self.suspect = [-entry for entry in column[: k + 1]]
@@ -81,7 +85,9 @@ class RoughInverse:
 
     def _prove(self, E: IntegerMatrix) -> None:
         """E is given over 2^bits, rounded down. That moves a row of RE by at most size·‖R‖."""
-        bits, size, worst = self.bits, len(E), 0
+        bits = self.bits
+        size = len(E)
+        worst = 0
         self.norm = max([sum(map(abs, row)) for row in self.rows])
         packed = PackedRows(size, bit_length(self.norm) + max(map(length_of, E)), E)
         for i, row in enumerate(self.rows):
@@ -99,9 +105,13 @@ def attempts(A: IntegerMatrix, bits: int = FIRST_BITS) -> "list[int]":
 
 def _simplest(weights: Integers, bits: int) -> Integers:
     """Short whole numbers in about these proportions. Euclid's algorithm finds each denominator."""
-    one, multiple = 1 << bits, 1
+    one = 1 << bits
+    multiple = 1
     for weight in weights:
-        larger, smaller, before, denominator = one, weight * multiple % one, 0, 1
+        larger = one
+        smaller = weight * multiple % one
+        before = 0
+        denominator = 1
         while smaller >> bits * 3 // 5 and not multiple >> bits // 3:
             quotient = larger // smaller
             larger, smaller = smaller, larger - quotient * smaller

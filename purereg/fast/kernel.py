@@ -6,8 +6,8 @@ declines where rounding a distance could move a weight by more than about 2⁻³
 
 from math import exp, ldexp, log, sqrt
 
-from purereg.exact import Ratio, ratio, to_float
-from purereg.runtime import FLOAT_BITS, INFINITY, MAX_EXPONENT, MICROPYTHON, TYPE_CHECKING, Any
+from ..exact import Ratio, ratio, to_float
+from ..runtime import FLOAT_BITS, INFINITY, MAX_EXPONENT, MICROPYTHON, TYPE_CHECKING, Any
 
 if TYPE_CHECKING or not MICROPYTHON:
     from bisect import bisect as bisect
@@ -15,7 +15,8 @@ if TYPE_CHECKING or not MICROPYTHON:
 else:
 
     def bisect(keys, key):
-        low, high = 0, len(keys)
+        low = 0
+        high = len(keys)
         while low < high:
             middle = (low + high) // 2
             low, high = (low, middle) if key < keys[middle] else (middle + 1, high)
@@ -51,20 +52,24 @@ class Kernel:
         size = max(map(abs, point))
         if not rate or size > FARTHEST or top >= MAX_EXPONENT - 1:
             return None
-        at, fall = bisect(self.keys, point[0]), bits * log(2) / rate
+        at = bisect(self.keys, point[0])
+        fall = bits * log(2) / rate
         near = min(self.distances(point, at - 2, at + 2, without))  # the nearest is no farther
         reach = sqrt(near * near + fall) * 1.001 + 8 * EPSILON * size  # with room for rounding
-        start, stop = bisect(self.keys, point[0] - reach), bisect(self.keys, point[0] + reach)
+        start = bisect(self.keys, point[0] - reach)
+        stop = bisect(self.keys, point[0] + reach)
         distances = self.distances(point, start, stop, without)
         nearest = min(distances)
-        reach, peak = sqrt(nearest * nearest + fall), top * log(2) + rate * nearest * nearest
+        reach = sqrt(nearest * nearest + fall)
+        peak = top * log(2) + rate * nearest * nearest
         drift = EPSILON * (size + reach) * reach * rate  # what rounding the points does to rate·d²
         weights = [exp(peak - rate * d * d) for d in distances] if drift < MOST_DRIFT else None
         return weights and (start, weights, drift)
 
     def rate(self, point: Any, k: float, neighbours: int) -> float:
         """1/(2k²), with k widened to reach so many rows; 0 if that does not suit floats."""
-        at, reach = bisect(self.keys, point[0]), INFINITY if neighbours else k
+        at = bisect(self.keys, point[0])
+        reach = INFINITY if neighbours else k
         # The rows beside it in the order often show that k is wide enough, without all the others.
         for span in (4 * neighbours, 32 * neighbours, len(self.keys)):
             if reach > k:
@@ -88,7 +93,8 @@ class Kernel:
 
 def coordinates(design: Any, j: int, centre: Ratio, stretch: Ratio) -> list[float]:
     """(x − centre)·stretch for each x of the design's column j, rounded only once."""
-    scale, offset = centre.denominator, centre.numerator * design.units[j]
+    scale = centre.denominator
+    offset = centre.numerator * design.units[j]
     factor, below = ratio((stretch / (scale * design.units[j])).reduced())
     tops = [(v * scale - offset) * factor for v in design.columns[j]]
     # `/` is quicker than `to_float`, but it misrounds on MicroPython, and raises on overflow.

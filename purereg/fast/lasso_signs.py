@@ -10,9 +10,9 @@ eigenvalue of those columns' ZᵀZ. If that leaves every other column's pull bel
 those columns is the optimum. `Standardised` declines if the distance is too large.
 """
 
-from purereg.exact import Ratio
-from purereg.fast.standardised import Standardised
-from purereg.runtime import FLOAT_BITS, Any, Floats, Integers, bit_length, mul
+from ..exact import Ratio
+from ..runtime import FLOAT_BITS, Any, Floats, Integers, bit_length, mul
+from .standardised import Standardised
 
 TIE = 1e-7
 LEAST_PIVOT = 1e-9
@@ -27,7 +27,9 @@ class SignSearch:
     """
 
     def __init__(self, sums: Any, ZtZ: Any, Zty: Integers, limits: list[Ratio]) -> None:
-        self.sums, self.ZtZ, self.y_exponent = sums, ZtZ, bit_length(sums.entry(-1, -1)) // 2
+        self.sums = sums
+        self.ZtZ = ZtZ
+        self.y_exponent = bit_length(sums.entry(-1, -1)) // 2
         self.exponents = [bit_length(sums.entry(j, j)) // 2 for j in sums.columns]
         self.target = self._floats(Zty, self.y_exponent)
         self.limits = [s / (1 << e + self.y_exponent) for s, e in zip(limits, self.exponents)]
@@ -50,16 +52,19 @@ class SignSearch:
         """The mean squared test error for each α."""
         if not all(alphas) or FLOAT_BITS < 53:  # shorter floats cannot give ten digits
             return []
-        fits, sums = [self._fit(lambdas) for lambdas in self.lambdas(alphas)], self.sums
+        fits = [self._fit(lambdas) for lambdas in self.lambdas(alphas)]
+        sums = self.sums
         used = sorted(self.rows)  # no other column was ever admitted
         squares = {sums.columns[j]: Ratio(4 ** self.exponents[j], sums.total**2) for j in used}
         squares[-1] = Ratio(4**self.y_exponent, sums.total**2)
-        T, y = Standardised(test, sums.problem, squares, BITS), [-1 << BITS]
+        T = Standardised(test, sums.problem, squares, BITS)
+        y = [-1 << BITS]
         return [fit and T.test_error([fit[0].get(j, 0) for j in used] + y, fit[1]) for fit in fits]
 
     def _fit(self, lambdas: Floats) -> Any:
         """The nonzero coefficients and their distance from the optimum, over 2^BITS; or None."""
-        spare, pulls = (1 - self.descend(lambdas)) * min(lambdas), self.pulls(self.w)
+        spare = (1 - self.descend(lambdas)) * min(lambdas)
+        pulls = self.pulls(self.w)
         miss = 2.0 ** (1 - FLOAT_BITS) * (1 + sum(map(abs, self.w)))  # rounding could hide this
         for j, sign in zip(self.active, self.signs):
             miss = max(miss, abs(pulls[j] - sign * lambdas[j]))
@@ -104,7 +109,8 @@ class SignSearch:
 
     def pulls(self, w: Floats) -> Floats:
         """Zᵀr."""
-        rows, weights = [self.rows[j] for j in self.active], [1.0] + [-value for value in w]
+        rows = [self.rows[j] for j in self.active]
+        weights = [1.0] + [-value for value in w]
         return [sum(map(mul, weights, column)) for column in zip(self.target, *rows)]
 
     def admit(self, j: int, sign: int) -> bool:
@@ -118,7 +124,9 @@ class SignSearch:
             return False
         padded = [row + [0.0] for row in self.inverse] + [[0.0] * len(u)]
         self.inverse = [[a + f / pivot * b for a, b in zip(row, u)] for row, f in zip(padded, u)]
-        self.active, self.signs, self.w = self.active + [j], self.signs + [sign], self.w + [0.0]
+        self.active = self.active + [j]
+        self.signs = self.signs + [sign]
+        self.w = self.w + [0.0]
         return True
 
     def release(self, i: int) -> None:

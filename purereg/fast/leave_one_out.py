@@ -8,12 +8,12 @@ if the columns pass the determinant check with MARGIN times their rounding, they
 row that has 1 − h > 1/MARGIN. Other rows get None, and are refitted.
 """
 
-from purereg.errors import SingularMatrixError
-from purereg.exact import Ratio, over_one_denominator
-from purereg.fast.products import dot
-from purereg.fast.solving import inverse, least_squares
-from purereg.irrational import leading_bits
-from purereg.runtime import Any
+from ..errors import SingularMatrixError
+from ..exact import Ratio, over_one_denominator
+from ..irrational import leading_bits
+from ..runtime import Any
+from .products import dot
+from .solving import inverse, least_squares
 
 MARGIN = 1 << 10
 
@@ -27,11 +27,13 @@ def squared_errors(problem: Any, design: Any) -> "list[Ratio | None]":
     except SingularMatrixError:
         return [None] * problem.moments.count
     numerators, unit = over_one_denominator(w + [-1])
-    residuals, below = design.times(numerators), unit * design.unit
+    residuals = design.times(numerators)
+    below = unit * design.unit
     R, factor = inverse(XtX)
     factor *= Ratio(problem.moments.denominator, design.unit**2 * design.weight_unit)
     rows = zip(*[[x * design.factors[j] for x in design.columns[j]] for j in problem.columns])
-    errors, one = [], factor.denominator
+    errors = []
+    one = factor.denominator
     for x, weight, r in zip(rows, design.weighted(design.columns[0]), residuals):
         rest = one - factor.numerator * weight * dot(x, [dot(row, x) for row in R])  # 1 − h
         error = leading_bits(Ratio(r * one, below * rest), 96) if rest * MARGIN > one else None

@@ -6,17 +6,18 @@ exactly, and the reference solves them and judges the error. The route depends o
 the rows, so the answer does not depend on other queries.
 """
 
-from purereg.errors import SingularMatrixError
-from purereg.exact import Ratio, to_float
-from purereg.fast.kernel import FARTHEST, UNDETERMINED, Kernel, coordinates
-from purereg.fast.local_line import Line
-from purereg.fast.products import lower_products, symmetric
-from purereg.fast.solving import solve
-from purereg.matrix import dot
-from purereg.methods.locally_weighted import WEIGHT_BITS, is_accurate, solve_local
-from purereg.runtime import INFINITY, MICROPYTHON, Any, mul
+from ..errors import SingularMatrixError
+from ..exact import Ratio, to_float
+from ..matrix import dot
+from ..methods.locally_weighted import WEIGHT_BITS, is_accurate, solve_local
+from ..runtime import INFINITY, MICROPYTHON, Any, mul
+from .kernel import FARTHEST, UNDETERMINED, Kernel, coordinates
+from .local_line import Line
+from .products import lower_products, symmetric
+from .solving import solve
 
-TOLERANCE, SEARCH_TOLERANCE = 1e-10, 1e-3  # a search only has to rank its candidates
+TOLERANCE = 1e-10
+SEARCH_TOLERANCE = 1e-3  # a search only has to rank its candidates
 
 
 class LocalFits:
@@ -32,13 +33,16 @@ class LocalFits:
         is_constant = [len(set(design.columns[j])) == 1 for j in self.others]
         intercept = problem.intercept or is_constant == [True]
         middle = [sorted(c)[len(c) // 2] * intercept for c in design.columns]
-        self.centres, self.unit = list(map(Ratio, middle, design.units)), smoother.y_deviation
+        self.centres = list(map(Ratio, middle, design.units))
+        self.unit = smoother.y_deviation
         self.axes = [(j, self.centres[j], s) for j, s in zip(smoother.axes, smoother.stretches)]
         X = [coordinates(design, *axis) for axis in self.axes]
         y = coordinates(design, -1, self.centres[-1], Ratio(1) / smoother.y_deviation)
         self.kernel = kernel = Kernel(list(zip(*X)))
-        self.y, self.weights = [y[i] for i in kernel.order], design.weighted(design.columns[0])
-        heaviest, largest = max(self.weights), max([max(map(abs, c)) for c in X + [y]])
+        self.y = [y[i] for i in kernel.order]
+        self.weights = design.weighted(design.columns[0])
+        heaviest = max(self.weights)
+        largest = max([max(map(abs, c)) for c in X + [y]])
         shares = [to_float(self.weights[i], heaviest) for i in kernel.order]
         self.floats: Any = None
         # The points serve as the features too, so no other column may have a coefficient.
@@ -48,13 +52,14 @@ class LocalFits:
         if len(self.axes) == 1 and intercept:
             self.floats = Line(kernel.keys, shares, self.y)
         elif not MICROPYTHON:
-            from purereg.fast.local_sums import Plane
+            from .local_sums import Plane
 
             self.floats = Plane(kernel, shares, self.y, intercept)
 
     def predictions(self, queries: Any, k: float, neighbours: int, exact: bool) -> Any:
         """Each prediction, as a Ratio if `exact`; None for those that floats cannot vouch for."""
-        centre, unit = self.centres[-1].rounded(), self.unit.rounded()
+        centre = self.centres[-1].rounded()
+        unit = self.unit.rounded()
         for i, point in enumerate(zip(*[coordinates(queries, *axis) for axis in self.axes])):
             offset, error = self._in_floats(point, k, neighbours, -1, None)
             value = centre + offset * unit
@@ -74,9 +79,12 @@ class LocalFits:
 
         `row` is the query's fitted columns. The steps are those of `local_coefficients`.
         """
-        kernel, design, problem = self.kernel, self.design, self.problem
+        kernel = self.kernel
+        design = self.design
+        problem = self.problem
         point = [((query[j] / design.units[j] - c) * s).rounded() for j, c, s in self.axes]
-        rate, y = kernel.rate(point, k, neighbours), design.columns[-1]
+        rate = kernel.rate(point, k, neighbours)
+        y = design.columns[-1]
         for bits in WEIGHT_BITS:
             near = kernel.weights(point, rate, bits, bits, kernel.positions.get(without, -1))
             if not near:

@@ -17,8 +17,8 @@ Each answer comes with a first-order bound on its error, by which `local_fits` a
 
 from math import exp, floor, pi, sqrt
 
-from purereg.fast.kernel import EPSILON, MOST_DRIFT, UNDETERMINED, bisect
-from purereg.runtime import Any, Floats
+from ..runtime import Any, Floats
+from .kernel import EPSILON, MOST_DRIFT, UNDETERMINED, bisect
 
 CUTOFF = 40.0  # rows lighter than e^-CUTOFF are skipped
 NODES_PER_BANDWIDTH = 3
@@ -29,7 +29,8 @@ class Line:
     """A row is (x, w, w·y). The `keys` are the sorted x, and no weight w is above 1."""
 
     def __init__(self, keys: Floats, weights: Floats, y: Floats) -> None:
-        self.keys, self.largest_y = keys, max(map(abs, y))
+        self.keys = keys
+        self.largest_y = max(map(abs, y))
         self.rows = [(x, w, w * value) for x, w, value in zip(keys, weights, y)]
         self.nodes: dict[float, dict[int, Any]] = {}  # by rate, and then by place on the grid
 
@@ -38,27 +39,38 @@ class Line:
 
         It needs no `memo`, since the grid is small enough to keep.
         """
-        keys, q, k = self.keys, point[0], sqrt(0.5 / rate)
-        rows, reach, blur = self._near(q, rate), sqrt(CUTOFF / rate), 0.0
+        keys = self.keys
+        q = point[0]
+        k = sqrt(0.5 / rate)
+        rows = self._near(q, rate)
+        reach = sqrt(CUTOFF / rate)
+        blur = 0.0
         is_dense = len(rows) > DENSE and bisect(keys, q + k / 2) - bisect(keys, q - k / 2) > DENSE
         # Floats must resolve the grid, and a kernel wider than the rows would make Σwd² cancel.
         if is_dense and abs(q) * EPSILON / MOST_DRIFT < k < rows[-1][0] - rows[0][0]:
             # Given x and q, z − q has the mean d/2 and the variance k²/4.
             s0, s1, s2, t0, t1 = _sums(self._grid(q, rate, k), q, 2 * rate)
-            s1, s2, t1, blur = 2 * s1, 4 * s2 - k * k * s0, 2 * t1, k
+            s1 = 2 * s1
+            s2 = 4 * s2 - k * k * s0
+            t1 = 2 * t1
+            blur = k
         else:
             s0, s1, s2, t0, t1 = _sums(rows, q, rate)
         total = s0  # rounding is relative to this, even once a row is taken out
         if without >= 0:
-            s0, t0 = s0 - self.rows[without][1], t0 - self.rows[without][2]
-        determinant, skipped = s0 * s2 - s1 * s1, len(keys) * exp(-CUTOFF)
+            s0 = s0 - self.rows[without][1]
+            t0 = t0 - self.rows[without][2]
+        determinant = s0 * s2 - s1 * s1
+        skipped = len(keys) * exp(-CUTOFF)
         # A first-order bound holds only if the sums are well clear of determining no line.
         if determinant <= 1e-4 * total * abs(s2) or s2 < 1e4 * skipped * reach * reach:
             return UNDETERMINED
-        intercept, slope = (s2 * t0 - s1 * t1) / determinant, (s0 * t1 - s1 * t0) / determinant
+        intercept = (s2 * t0 - s1 * t1) / determinant
+        slope = (s0 * t1 - s1 * t0) / determinant
         # A weight w at distance d pulls on the prediction with w·residual·(s2 − s1·d)/determinant.
         # Bound that for the skipped rows, and for the rounding of the sums and of the distances.
-        width, level = sqrt(s2 / s0) + blur, self.largest_y + abs(intercept)
+        width = sqrt(s2 / s0) + blur
+        level = self.largest_y + abs(intercept)
         rounded = total * EPSILON * (len(rows) + (abs(q) + reach) * (1 / width + rate * width))
         error = skipped * (s2 + abs(s1) * reach) * (level + abs(slope) * reach)
         error += rounded * (s2 + abs(s1) * width) * (level + abs(slope) * width)
@@ -70,8 +82,10 @@ class Line:
 
     def _grid(self, q: float, rate: float, k: float) -> list[Any]:
         """The nodes within reach of q, in the form of rows."""
-        nodes, step = self.nodes.setdefault(rate, {}), k / NODES_PER_BANDWIDTH
-        reach, share = k * sqrt(CUTOFF), sqrt(2 / pi) / NODES_PER_BANDWIDTH  # the share is c·dz
+        nodes = self.nodes.setdefault(rate, {})
+        step = k / NODES_PER_BANDWIDTH
+        reach = k * sqrt(CUTOFF)
+        share = sqrt(2 / pi) / NODES_PER_BANDWIDTH  # the share is c·dz
         places = range(floor((q - reach) / step) + 1, floor((q + reach) / step) + 1)
         for i in places:
             if i not in nodes:
@@ -87,7 +101,8 @@ def _sums(rows: list[Any], q: float, rate: float) -> tuple[float, float, float, 
     for x, weight, weighted_y in rows:
         d = x - q
         kernel = exp(-rate * d * d)
-        w, wy = kernel * weight, kernel * weighted_y
+        w = kernel * weight
+        wy = kernel * weighted_y
         s0 += w
         s1 += w * d
         s2 += w * d * d

@@ -14,15 +14,17 @@ error by about 1e-3 of itself, which is enough to rank it. No prediction uses ri
 from bisect import bisect
 from math import dist, exp, floor, fsum, hypot, sqrt
 
-from purereg.fast.kernel import EPSILON, UNDETERMINED, Kernel
-from purereg.fast.products import Pack
-from purereg.runtime import FLOAT_BITS, Any, Floats, bit_length, mul
+from ..runtime import FLOAT_BITS, Any, Floats, bit_length, mul
+from .kernel import EPSILON, UNDETERMINED, Kernel
+from .products import Pack
 
 MARGIN = 256  # a first-order bound needs pivots that are this many times their own error
 MOST_STORED = 1 << 22  # products, of 32 bytes each
 FEW_VALUES = 10  # a column with no more is taken for a category
-RINGS_FROM, MOST_RING_PAIRS = 500, 200  # the rows that repay rings, and the pairs that fit 130 MB
-RING_WIDTH, RING_SHARE = 1.06, 32  # the two limits on a ring; see `_rings`
+RINGS_FROM = 500
+MOST_RING_PAIRS = 200  # the rows that repay rings, and the pairs that fit 130 MB
+RING_WIDTH = 1.06
+RING_SHARE = 32  # the two limits on a ring; see `_rings`
 LEAST_SIZE = 1e-100  # a smaller column may have lost digits to underflow, and is left to decline
 
 
@@ -33,7 +35,9 @@ class Plane:
     """
 
     def __init__(self, kernel: Kernel, weights: Floats, y: Floats, intercept: bool) -> None:
-        self.kernel, self.count, self.ones = kernel, len(y), (1.0,) * intercept
+        self.kernel = kernel
+        self.count = len(y)
+        self.ones = (1.0,) * intercept
         columns = list(zip(*[self.ones + point for point in kernel.points])) + [y]
         self.sizes = [max(hypot(*column) / sqrt(self.count), LEAST_SIZE) for column in columns]
         columns = [[v / size for v in column] for column, size in zip(columns, self.sizes)]
@@ -97,8 +101,11 @@ class Plane:
         """
         distances = self.kernel.distances(self.kernel.points[row], 0, self.count, row)
         order = sorted(range(self.count), key=distances.__getitem__)[:-1]
-        distances, packed = [distances[i] for i in order], [packed[i] for i in order]
-        rings, nearest, start = [], distances[0] ** 2, 0
+        distances = [distances[i] for i in order]
+        packed = [packed[i] for i in order]
+        rings = []
+        nearest = distances[0] ** 2
+        start = 0
         while start < len(order):
             outer = sqrt(nearest + (distances[start] ** 2 - nearest) * RING_WIDTH)
             stop = min(bisect(distances, outer, start + 1), start + 1 + start // RING_SHARE)

@@ -6,7 +6,7 @@ dot product against the packed rows gives a whole row of XᵀX. A slot is as wid
 and the total weight together, so it cannot overflow.
 """
 
-from purereg.runtime import MICROPYTHON, Any, IntegerMatrix, Integers, bit_length, mul
+from ..runtime import MICROPYTHON, Any, IntegerMatrix, Integers, bit_length, mul
 
 # Past this many columns, a longer packed integer costs more than starting another.
 COLUMNS_PER_PACK = 4 if MICROPYTHON else 20
@@ -55,7 +55,9 @@ class PackedRows:
 
     def combination(self, weights: Integers) -> Integers:
         """Σ weights[i]·row i."""
-        width, half, read = self.width, self.half, int.from_bytes
+        width = self.width
+        half = self.half
+        read = int.from_bytes
         total = sum(map(mul, weights, self.rows)) + self.bias
         slots = total.to_bytes(len(self.starts) * width, "little")
         return [read(slots[start : start + width], "little") - half for start in self.starts]

@@ -5,9 +5,9 @@ within ‖R‖·‖b − Ax‖/(1 − ρ) of the answer. Once both ends of that 
 the answer rounds to it too.
 """
 
-from purereg.exact import Ratio, shifted, to_float
-from purereg.fast.inverse import RoughInverse
-from purereg.runtime import FLOAT_BITS, MAX_EXPONENT, Integers, Vector, bit_length, mul
+from ..exact import Ratio, shifted, to_float
+from ..runtime import FLOAT_BITS, MAX_EXPONENT, Integers, Vector, bit_length, mul
+from .inverse import RoughInverse
 
 
 def refine(inverse: RoughInverse, b: Integers, below: int, accuracy: int) -> list[Ratio]:
@@ -15,10 +15,14 @@ def refine(inverse: RoughInverse, b: Integers, below: int, accuracy: int) -> lis
 
     Beyond rounding alike, the error in the scaled problem is below 2^−accuracy of the scaled b.
     """
-    A, scales, bits = inverse.A, inverse.scales, inverse.bits
+    A = inverse.A
+    scales = inverse.scales
+    bits = inverse.bits
     top = max(scales)
     gain = bit_length(inverse.norm) - bits + 1  # ‖R‖/(1 − ρ) < 2^gain, since ρ < 1/2
-    x, residual, places = [0] * len(b), b, 0  # throughout, residual = b·2^places − Ax exactly
+    x = [0] * len(b)
+    residual = b
+    places = 0  # throughout, residual = b·2^places − Ax exactly
     start = size = _scaled_size(residual, scales)
     while any(residual):
         error = size + gain
@@ -42,10 +46,12 @@ def refine(inverse: RoughInverse, b: Integers, below: int, accuracy: int) -> lis
 
 def settled(values: Integers, margins: Integers, below: int, places: int, force: bool) -> Vector:
     """Each value/below to `places` bits. Unless forced, [] if a margin leaves a float in doubt."""
-    answer, one = [], 1 << places
+    answer = []
+    one = 1 << places
     for value, margin in zip(values, margins):
         # The division rounds down both a value and its margin, so that grows by 2.
-        x, reach = value * one // below, margin * one // below + 2 * bool(value or margin)
+        x = value * one // below
+        reach = margin * one // below + 2 * bool(value or margin)
         if not force and to_float(x - reach, one) != to_float(x + reach, one):
             return []
         answer.append(Ratio(snapped(x, reach), one))

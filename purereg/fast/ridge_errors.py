@@ -9,11 +9,11 @@ is within ‖(M + αI)·w − b‖/α of the answer. `Standardised` turns that i
 error. Floats are too short for a tiny α, so the work is in fixed point, with the bits that α needs.
 """
 
-from purereg.exact import Ratio
-from purereg.fast.products import PackedRows, dot
-from purereg.fast.standardised import Standardised
-from purereg.irrational import sqrt
-from purereg.runtime import Any, IntegerMatrix, Integers
+from ..exact import Ratio
+from ..irrational import sqrt
+from ..runtime import Any, IntegerMatrix, Integers
+from .products import PackedRows, dot
+from .standardised import Standardised
 
 ACCURACIES = (50, 110)  # the bits of w to aim for; a nearly perfect fit needs the second
 GUARD_BITS = 20  # for the rounding that builds up over the columns and the steps
@@ -25,7 +25,8 @@ def ridge_errors(
     problem: Any, squared_scales: list[Ratio], alphas: list[Ratio], test: Any
 ) -> "list[Ratio | None]":
     """The mean squared test error for each α, or None where it could not be proved."""
-    train, intercept = problem.moments, problem.intercept
+    train = problem.moments
+    intercept = problem.intercept
     scales = dict(zip(problem.slope_columns(), squared_scales))
     # One more factor on every column makes the largest entry of M 1, and turns α into a shift.
     size = max([train.squares(j, intercept) / scales[j] for j in scales]) or Ratio(1)
@@ -56,21 +57,27 @@ def _lanczos(M: Standardised, size: int, shifts: Integers, accuracy: int) -> Int
     Each step adds a row to the tridiagonal equations, and each shift eliminates that row at once.
     What is left on its right side is the length of its residual, so it stops when that is small.
     """
-    bits, basis = M.bits, PackedRows(size, 3 * M.bits)
-    q, u = [0] * size, [entry >> bits for entry in M.packed.combination([0] * size + [1 << bits])]
+    bits = M.bits
+    basis = PackedRows(size, 3 * M.bits)
+    q = [0] * size
+    u = [entry >> bits for entry in M.packed.combination([0] * size + [1 << bits])]
     length = sqrt(Ratio(dot(u[:size], u))).floor()
     eliminated: list[list[tuple[int, int]]] = [[] for _ in shifts]
     waiting = [(shift, rows, 0, length) for shift, rows in zip(shifts, eliminated)]
     while waiting and length and len(basis.rows) < MOST_PASSES * size:
-        previous, q = q, [(entry << bits) // length for entry in u[:size]]
+        previous = q
+        q = [(entry << bits) // length for entry in u[:size]]
         basis.append(q)
         u = M.packed.combination(q)
         diagonal = dot(q, u) >> 2 * bits
         u = [a - diagonal * b - length * c >> bits for a, b, c in zip(u, q, previous)]
-        length, before, waiting = sqrt(Ratio(dot(u, u))).floor(), waiting, []
+        length = sqrt(Ratio(dot(u, u))).floor()
+        before = waiting
+        waiting = []
         for shift, rows, taken, right in before:
             pivot = diagonal + shift - taken
-            value, ratio = (right << bits) // pivot, (length << bits) // pivot
+            value = (right << bits) // pivot
+            ratio = (length << bits) // pivot
             rows.append((value, ratio))
             if abs(length * value) >> bits > shift >> accuracy:
                 waiting.append((shift, rows, length * ratio >> bits, -length * value >> bits))

@@ -4,13 +4,13 @@ They give results that round as the exact ones do, and raise for the same matric
 `inverse` and `refinement`. Where it does not go through, they call the reference.
 """
 
-from purereg import matrix
-from purereg.errors import singular
-from purereg.exact import Ratio, common_divisor
-from purereg.fast.inverse import FIRST_BITS, RoughInverse, attempts
-from purereg.fast.refinement import refine
-from purereg.methods.least_squares import less_rounding, solve_least_squares
-from purereg.runtime import IntegerMatrix, Integers, Matrix, Vector, bit_length
+from .. import matrix
+from ..errors import singular
+from ..exact import Ratio, common_divisor
+from ..methods.least_squares import less_rounding, solve_least_squares
+from ..runtime import IntegerMatrix, Integers, Matrix, Vector, bit_length
+from .inverse import FIRST_BITS, RoughInverse, attempts
+from .refinement import refine
 
 ENOUGH = 16  # with ρ < 2⁻¹⁶, each step of refinement is worth taking
 SMALL_WORK = 25_000  # unknowns³ × bits up to which exact elimination is the quicker
@@ -64,7 +64,8 @@ def _outweighs(rough: RoughInverse, rounding: Matrix) -> bool:
 
     It is if trace(N·A⁻¹) < 1, and that trace is at most trace(N·R)/(1 − ρ).
     """
-    trace, scales = Ratio(0), rough.scales
+    trace = Ratio(0)
+    scales = rough.scales
     for i, shares in enumerate(rounding):
         for j, share in enumerate(shares):
             if share:

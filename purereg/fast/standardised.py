@@ -6,10 +6,10 @@ where v = (w, −1). If w is off by a distance d, the root of that error is off 
 d·√(trace T). An error is given only if this, and the rounding here, are below 1e-10 of it.
 """
 
-from purereg.exact import Ratio
-from purereg.fast.products import PackedRows, dot, symmetric
-from purereg.irrational import sqrt
-from purereg.runtime import Any, Integers, bit_length
+from ..exact import Ratio
+from ..irrational import sqrt
+from ..runtime import Any, Integers, bit_length
+from .products import PackedRows, dot, symmetric
 
 TOLERANCE_BITS = 35  # two shares of 2⁻³⁵, one of them doubled by squaring, are below 1e-10
 SCALE_BITS = 120  # the scales are square roots, and are right to more bits than this
@@ -25,13 +25,18 @@ class Standardised:
     def __init__(self, moments: Any, problem: Any, squares: dict[int, Ratio], bits: int) -> None:
         # A table of all the sums repays its cost only if a good share of the columns are wanted.
         entry = (moments.summed() if 2 * len(squares) > len(moments.terms) else moments).entry
-        total, count = problem.moments.entry(0, 0), entry(0, 0)
-        self.bits, self.y_square, square = bits, squares[-1], total * total
-        columns, triangle = [], []
+        total = problem.moments.entry(0, 0)
+        count = entry(0, 0)
+        self.bits = bits
+        self.y_square = squares[-1]
+        square = total * total
+        columns = []
+        triangle = []
         for i in sorted(squares)[1:] + [-1]:
             centre = problem.moments.entry(0, i) * problem.intercept  # over `total`
             root = sqrt(Ratio(1 << bits, count * square) / squares[i])
-            factor, places = root.numerator, bit_length(root.denominator) - 1
+            factor = root.numerator
+            places = bit_length(root.denominator) - 1
             cross = total * entry(0, i)
             columns.append((i, cross - centre * count, centre, factor, places))
             # Σ(total·a − c)(total·b − d) = total²·Σab − total·d·Σa − c·Σ(total·b − d)

@@ -9,13 +9,13 @@ thousands of digits long, so they are cut short. The result is then put into the
 equations, whose exact residual bounds its error. It is used only if that settles its rounding.
 """
 
-from purereg.exact import Ratio, over_one_denominator
-from purereg.fast.products import dot, lower_products, symmetric
-from purereg.fast.refinement import settled
-from purereg.fast.solving import solve
-from purereg.irrational import leading_bits
-from purereg.matrix import add, diagonal
-from purereg.runtime import Any, IntegerMatrix, Integers, bit_length, mul
+from ..exact import Ratio, over_one_denominator
+from ..irrational import leading_bits
+from ..matrix import add, diagonal
+from ..runtime import Any, IntegerMatrix, Integers, bit_length, mul
+from .products import dot, lower_products, symmetric
+from .refinement import settled
+from .solving import solve
 
 PRECISIONS = (128, 512, 2048)  # the last one settles even a coefficient of exactly zero
 
@@ -28,7 +28,9 @@ class WideRidge:
         self.weights = design.weighted(design.columns[0])
         self.total = total = sum(self.weights)
         self.terms = [j for j in fitted if j and any(design.columns[j])]
-        self.units, self.offsets, self.columns = [], [], []
+        self.units = []
+        self.offsets = []
+        self.columns = []
         for j in self.terms + [-1]:
             self.units.append(design.units[j])
             self.offsets.append(offset := dot(self.weights, design.columns[j]) * (fitted[0] == 0))

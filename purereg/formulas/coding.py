@@ -1,12 +1,13 @@
 """From a formula's terms to the columns of the design, with categories coded as R codes them."""
 
-from purereg.errors import DataError
-from purereg.formulas.expressions import columns_in, evaluate, spelled
-from purereg.inputs.data import MAX_DEGREE, Data, Schema, Term, degrees_of
-from purereg.inputs.named import indicator_name, source_columns
-from purereg.runtime import FLOAT_BITS, Any, Integers
+from ..errors import DataError
+from ..inputs.data import MAX_DEGREE, Data, Schema, Term, degrees_of
+from ..inputs.named import indicator_name, source_columns
+from ..runtime import FLOAT_BITS, Any, Integers
+from .expressions import columns_in, evaluate, spelled
 
-MOST_TERMS, MOST_FACTORS = 2000, 6
+MOST_TERMS = 2000
+MOST_FACTORS = 6
 
 
 class Formula:
@@ -16,7 +17,9 @@ class Formula:
     """
 
     def __init__(self, target: Any, factors: list[Any], intercept: bool, categories: Any) -> None:
-        self.target, self.factors, self.intercept = target, factors, intercept
+        self.target = target
+        self.factors = factors
+        self.intercept = intercept
         self.expressions: list[Any] = []
         self.variable_names: list[str] = []
         self.terms: list[Term] = []
@@ -91,7 +94,9 @@ def coded_for(schema: Schema, intercept: bool, degree: Any) -> Schema:
     if intercept:
         return schema
     coded = Schema(schema.names, schema.named)
-    coded.target, coded.categories, coded.reading = schema.target, schema.categories, schema.reading
+    coded.target = schema.target
+    coded.categories = schema.categories
+    coded.reading = schema.reading
     target = schema.formula.target if schema.formula else schema.target
     coded.formula = Formula(target, factors_of(schema, degrees), False, schema.categories)
     return coded

@@ -7,9 +7,9 @@ and the final value are rounded to floats.
 
 import math
 
-from purereg.errors import DataError, brief, listing
-from purereg.exact import Ratio
-from purereg.runtime import Any, Vector
+from ..errors import DataError, brief, listing
+from ..exact import Ratio
+from ..runtime import Any, Vector
 
 FUNCTIONS = ("log", "log10", "exp", "sqrt", "abs", "sin", "cos")
 OPERATIONS: dict[str, Any] = {
@@ -57,7 +57,8 @@ def spelled(expression: Any) -> str:
     """As a formula would have it."""
     if not isinstance(expression, list):
         return str(expression)
-    operation, parts = expression[0], [spelled(argument) for argument in expression[1:]]
+    operation = expression[0]
+    parts = [spelled(argument) for argument in expression[1:]]
     if len(parts) == 1:
         return f"{operation}({parts[0]})"
     for i, argument in enumerate(expression[1:]):
@@ -88,7 +89,8 @@ def solved_for_column(target: Any, value: Any) -> Any:
 def _value(expression: Any, columns: dict[str, Any], i: int) -> Any:
     if not isinstance(expression, list):
         return columns[expression][i] if isinstance(expression, str) else expression
-    name, arguments = expression[0], [_value(each, columns, i) for each in expression[1:]]
+    name = expression[0]
+    arguments = [_value(each, columns, i) for each in expression[1:]]
     if name in OPERATIONS:
         return OPERATIONS[name](*arguments)
     return getattr(math, FUNCTIONS[FUNCTIONS.index(name)])(_float(arguments[0]))

@@ -10,11 +10,13 @@ from collections.abc import Callable
 from fractions import Fraction
 from itertools import accumulate
 
-from purereg.errors import DataError, brief, listing
-from purereg.formulas.expressions import FUNCTIONS
-from purereg.runtime import Any
+from ..errors import DataError, brief, listing
+from ..runtime import Any
+from .expressions import FUNCTIONS
 
-MOST_CHARACTERS, MOST_OPERATORS, MOST_NESTING = 5000, 250, 20
+MOST_CHARACTERS = 5000
+MOST_OPERATORS = 250
+MOST_NESTING = 20
 NUMBER = r"(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?(?![\w.])"
 TOKEN = rf"`[^`]+`|{NUMBER}|[\w.]+|\*\*|\S"
 # From the loosest to the tightest, with the class of each stand-in in Python's syntax tree.
@@ -39,9 +41,11 @@ def parse(text: Any, find: Callable[[str], "str | None"], known: list[str]) -> A
         if isinstance(node, ast.BinOp):
             return [OPERATORS[type(node.op).__name__], convert(node.left), convert(node.right)]
         if isinstance(node, ast.UnaryOp):
-            inner, is_minus = convert(node.operand), isinstance(node.op, ast.USub)
+            inner = convert(node.operand)
+            is_minus = isinstance(node.op, ast.USub)
             return inner if not is_minus else -inner if type(inner) is int else ["*", -1, inner]
-        name, column = getattr(getattr(node, "func", node), "id", None), node.col_offset
+        name = getattr(getattr(node, "func", node), "id", None)
+        column = node.col_offset
         if name is None or len(getattr(node, "args", [0])) != 1:
             raise refusal(column, "starts a part that is incomplete. Correct it.")
         word = tokens[int(name[1:])][0]

@@ -5,12 +5,12 @@ A term is a tuple of factors.
 
 from collections.abc import Callable
 
-from purereg.errors import DataError, whole
-from purereg.formulas.coding import MOST_FACTORS, Formula, check_size
-from purereg.formulas.expressions import columns_in, spelled
-from purereg.formulas.parser import arithmetic, parse
-from purereg.inputs.named import source_columns, without_unit
-from purereg.runtime import Any
+from ..errors import DataError, whole
+from ..inputs.named import source_columns, without_unit
+from ..runtime import Any
+from .coding import MOST_FACTORS, Formula, check_size
+from .expressions import columns_in, spelled
+from .parser import arithmetic, parse
 
 NO_TERM = "the formula has no term but the intercept. Add a column after the ~."
 
@@ -22,7 +22,8 @@ class Request:
         parsed = parse(text, find, known)
         if not (isinstance(parsed, list) and parsed[0] == "~" and columns_in(parsed[1])):
             raise DataError("a formula has a target, a ~ and terms. Write it like y ~ a + log(b).")
-        self.target, self.right = arithmetic(parsed[1]), parsed[2]
+        self.target = arithmetic(parsed[1])
+        self.right = parsed[2]
         self.inputs = columns_in(self.right)
         self.categorical = _within_c(self.right)
         if self.target in self.inputs:
@@ -90,7 +91,8 @@ def _terms(part: Any, before: list[Any], others: list[Any], categories: Any) -> 
     if operation == "+":
         return _terms(part[2], _terms(part[1], before, others, categories), others, categories)
     if operation == "-":
-        before, gone = _terms(part[1], before, others, categories), set(map(_key, alone(part[2])))
+        before = _terms(part[1], before, others, categories)
+        gone = set(map(_key, alone(part[2])))
         return [term for term in before if _key(term) not in gone] + [()] * (part[2] == 0)
     if part in (0, -1):
         return [term for term in before if term]

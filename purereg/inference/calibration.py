@@ -6,14 +6,14 @@ curve's slope turns it into a scatter of x. For a line with equal weights, the h
     t·(s/|b|)·√(1 + 1/n + (x − x̄)²/Sxx).
 """
 
-from purereg.errors import DataError, as_list, finite
-from purereg.exact import Ratio
-from purereg.formulas.expressions import evaluate, solved_for_column
-from purereg.inference.distributions import t_critical
-from purereg.inference.influence import Influence
-from purereg.irrational import sqrt
-from purereg.matrix import dot, multiply
-from purereg.runtime import FLOAT_BITS, INFINITY, Any, Floats
+from ..errors import DataError, as_list, finite
+from ..exact import Ratio
+from ..formulas.expressions import evaluate, solved_for_column
+from ..irrational import sqrt
+from ..matrix import dot, multiply
+from ..runtime import FLOAT_BITS, INFINITY, Any, Floats
+from .distributions import t_critical
+from .influence import Influence
 
 FAR = 1e6  # how many times its spread x is followed beyond the training rows
 
@@ -21,13 +21,17 @@ FAR = 1e6  # how many times its spread x is followed beyond the training rows
 def inverse_predict(
     fit: Influence, predictor: Any, y: Any, level: Any, weights: Any
 ) -> list[tuple[float, float, float]]:
-    formula, readings = fit.problem.moments.schema.formula, as_list(y, "y")
+    formula = fit.problem.moments.schema.formula
+    readings = as_list(y, "y")
     variable = formula.expressions[0] if formula else "x"
     undo = "v" if isinstance(variable, str) else solved_for_column(variable, "v")
     if len(predictor.curves) != 1 or not undo:
         raise DataError("inverse prediction needs a curve in one feature, or in its log or root.")
-    curve, variance, t = predictor.curves[0], fit.known_variance(), t_critical(level, fit.df)
-    polynomial, results = [0.0] + curve.coefficients, []
+    curve = predictor.curves[0]
+    variance = fit.known_variance()
+    t = t_critical(level, fit.df)
+    polynomial = [0.0] + curve.coefficients
+    results = []
     start, end = _monotonic_stretch(fit, curve, polynomial)
     for i, (reading, weight) in enumerate(zip(readings, fit.weights(weights, len(readings)))):
         polynomial[0] = (Ratio.of(predictor.constant) - finite(reading, "y", f"row {i}")).rounded()
@@ -56,7 +60,8 @@ def _monotonic_stretch(fit: Influence, curve: Any, polynomial: Floats) -> tuple[
     change = [high - low for low, high in zip(*[_powers(fit, x) for x in ranges[0]])]
     rise = dot(change, [fit.solution.exact[j] for j in fit.problem.columns])
     low, high = [((x - curve.centre) / curve.width).rounded() for x in ranges[0]]
-    turns, margin = _crossings(_derivative(polynomial), -FAR, FAR), (high - low) / 1e6
+    turns = _crossings(_derivative(polynomial), -FAR, FAR)
+    margin = (high - low) / 1e6
     if any(low + margin < turn < high - margin for turn in turns):
         raise DataError("the curve turns, so a reading can have two x. Fit one side of the turn.")
     if not rise * rise > fit.known_variance() * _leverage(fit, change) * 4:  # two standard errors

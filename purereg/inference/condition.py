@@ -1,9 +1,9 @@
 """The condition number of X with each column scaled to length 1, which ignores units."""
 
-from purereg.exact import Ratio, to_float
-from purereg.irrational import leading_bits, sqrt
-from purereg.progress import report
-from purereg.runtime import FLOAT_BITS, Floats, IntegerMatrix, mul
+from ..exact import Ratio, to_float
+from ..irrational import leading_bits, sqrt
+from ..progress import report
+from ..runtime import FLOAT_BITS, Floats, IntegerMatrix, mul
 
 SETTLED = 2.0 ** (8 - FLOAT_BITS)
 
@@ -30,7 +30,8 @@ def _largest_eigenvalue(A: IntegerMatrix, scales: list[Ratio]) -> Ratio:
         ]
         for row, own in zip(A, factors)
     ]
-    power, before = B, 0.0
+    power = B
+    before = 0.0
     for squarings in range(FLOAT_BITS - 8):
         trace = sum([row[i] for i, row in enumerate(power)])
         power = [[entry / trace for entry in row] for row in power]

@@ -6,8 +6,8 @@ ln((1 − x)/x), so that neither x near 1 nor a huge statistic loses digits.
 
 from math import exp, log, pi
 
-from purereg.errors import DataError, brief, positive
-from purereg.runtime import FLOAT_BITS, INFINITY, Any
+from ..errors import DataError, brief, positive
+from ..runtime import FLOAT_BITS, INFINITY, Any
 
 EPSILON = 2.0 ** (2 - FLOAT_BITS)
 
@@ -28,8 +28,10 @@ def f_tail(f: float, df_model: int, df_resid: int) -> float:
 
 def t_critical(level: Any, df: int) -> float:
     """The t with P(|T| < t) = level. The tail is convex, so Newton's method rises to it from 0."""
-    outside, log_beta = 1 - check_level(level), _log_beta(df / 2, 0.5)
-    t, step = 0.0, 1.0
+    outside = 1 - check_level(level)
+    log_beta = _log_beta(df / 2, 0.5)
+    t = 0.0
+    step = 1.0
     while step > EPSILON * t:
         density = exp(-(df + 1) / 2 * _log_one_plus(t * t / df) - log_beta) / df**0.5
         step = (t_tail(t, df) - outside) / (2 * density)
@@ -48,8 +50,10 @@ def _beta_tail(log_odds: float, a: float, b: float) -> float:
     """Iₓ(a, b) = xᵃyᵇ/B(a, b) over a continued fraction (DiDonato and Morris, 1992); y = 1 − x."""
     if log_odds == INFINITY:
         return 0.0
-    log_x, log_y = -_log_one_plus_exp(log_odds), -_log_one_plus_exp(-log_odds)
-    x, y = exp(log_x), exp(log_y)
+    log_x = -_log_one_plus_exp(log_odds)
+    log_y = -_log_one_plus_exp(-log_odds)
+    x = exp(log_x)
+    y = exp(log_y)
     front = exp(a * log_x + b * log_y - _log_beta(a, b))
     if a * y >= b * x:
         return front / _continued_fraction(a, b, x, y)
@@ -60,13 +64,15 @@ def _continued_fraction(a: float, b: float, x: float, y: float) -> float:
     """β₁ + α₂/(β₂ + α₃/(β₃ + …)), from the top down by Lentz's method."""
     gap = a * y - b * x
     value = upper = a * (gap + 1) / (a + 1)
-    lower, m = 0.0, 0
+    lower = 0.0
+    m = 0
     while abs(upper * lower - 1) > EPSILON and m < 100000:
         m += 1
         share = m * (b - m) * x / (a + 2 * m - 1)
         alpha = (a + m - 1) * (a + b + m - 1) * x * share / (a + 2 * m - 1)
         beta = m + share + (a + m) * (gap + 1 + m * (1 + y)) / (a + 2 * m + 1)
-        upper, lower = beta + alpha / upper, 1 / (beta + alpha * lower)
+        upper = beta + alpha / upper
+        lower = 1 / (beta + alpha * lower)
         value *= upper * lower
     return value
 
@@ -77,7 +83,8 @@ def _log_beta(a: float, b: float) -> float:
     while min(a, b) < 20:  # B(a, b) = B(a + 1, b)·(a + b)/a leads to where the series is accurate
         steps += log((a + b) / min(a, b))
         a, b = min(a, b) + 1, max(a, b)
-    small, share = min(a, b), min(a, b) / max(a, b)
+    small = min(a, b)
+    share = min(a, b) / max(a, b)
     leading = small * log(share) - (a + b - 0.5) * _log_one_plus(share) + log(2 * pi / small) / 2
     return steps + leading + _stirling_rest(a) + _stirling_rest(b) - _stirling_rest(a + b)
 

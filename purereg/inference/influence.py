@@ -1,14 +1,14 @@
 """What follows from (XᵀWX)⁻¹ for single rows: intervals, leverage and other diagnostics."""
 
-from purereg import matrix
-from purereg.errors import DataError, SingularMatrixError
-from purereg.exact import Ratio, over_one_denominator
-from purereg.inference.distributions import t_critical
-from purereg.inputs.data import Data, read, read_features, read_weights
-from purereg.irrational import leading_bits, sqrt
-from purereg.runtime import Any, Floats, Vector, mul
-from purereg.sums.design import Design
-from purereg.sums.problem import Solution, rss
+from .. import matrix
+from ..errors import DataError, SingularMatrixError
+from ..exact import Ratio, over_one_denominator
+from ..inputs.data import Data, read, read_features, read_weights
+from ..irrational import leading_bits, sqrt
+from ..runtime import Any, Floats, Vector, mul
+from ..sums.design import Design
+from ..sums.problem import Solution, rss
+from .distributions import t_critical
 
 NEGLIGIBLE = Ratio.power_of_two(-60)  # an accelerator's inverse is right to 64 bits
 WORKING_BITS = 160  # of a row's diagnostics, which leaves 100 after the worst cancellation
@@ -21,13 +21,14 @@ class Influence:
     """
 
     def __init__(self, solution: Solution) -> None:
-        self.solution, self.problem = solution, solution.problem
+        self.solution = solution
+        self.problem = solution.problem
         moments = self.problem.moments
         if moments.guard_bits:
             raise DataError("after forget, rows have no count for this to use. Fit without forget.")
         self.XtX = self.problem.normal_equations()[0]
         if self.problem.accelerates(2):
-            from purereg.fast.solving import inverse
+            from ..fast.solving import inverse
 
             self.inverse, factor = inverse(self.XtX)
         else:
@@ -69,7 +70,8 @@ class Influence:
 
     def covariance(self) -> "list[list[float | None]]":
         """s²·(XᵀWX)⁻¹, with None for a column that has no coefficient of its own."""
-        unit, at = self.unit * self.known_variance(), self.problem.columns
+        unit = self.unit * self.known_variance()
+        at = self.problem.columns
         entries = {(i, j): v for i, row in zip(at, self.inverse) for j, v in zip(at, row)}
         shown = range(not self.problem.intercept, self.problem.size)
         return [
@@ -89,7 +91,8 @@ class Influence:
 
     def rows(self, data: Data) -> list[tuple[Ratio, Ratio]]:
         """For each row x: the prediction, and xᵀ(XᵀWX)⁻¹x, which is its leverage at weight 1."""
-        columns, results = self.problem.columns, []
+        columns = self.problem.columns
+        results = []
         numerators, denominator = over_one_denominator(self.solution.exact)
         for block in data.blocks():
             design = Design(block, self.problem.moments.terms)
@@ -98,7 +101,8 @@ class Influence:
                 [entry * factor * own for entry, factor in zip(row, factors)]
                 for row, own in zip(self.inverse, factors)
             ]
-            below, unit = denominator * design.unit, self.unit / design.unit**2
+            below = denominator * design.unit
+            unit = self.unit / design.unit**2
             for value, x in zip(
                 design.times(numerators), zip(*[design.columns[j] for j in columns])
             ):
@@ -107,7 +111,9 @@ class Influence:
         return results
 
     def _intervals(self, rows: list[tuple[Ratio, Ratio]], level: Any) -> list[tuple[float, float]]:
-        variance, t, intervals = self.known_variance(), t_critical(level, self.df), []
+        variance = self.known_variance()
+        t = t_critical(level, self.df)
+        intervals = []
         for value, share in rows:
             half = sqrt(variance * share) * t
             intervals.append(((value - half).rounded(), (value + half).rounded()))
@@ -122,7 +128,9 @@ class RowDiagnosis:
     """
 
     def __init__(self, fit: Influence, value: Ratio, r: Ratio, h: Ratio, weight: Any) -> None:
-        self.fitted, self.residual, self.leverage = value.rounded(), r.rounded(), h.rounded()
+        self.fitted = value.rounded()
+        self.residual = r.rounded()
+        self.leverage = h.rounded()
         r, h, rest = (leading_bits(each, WORKING_BITS) for each in (r, h, Ratio(1) - h))
         self.cooks_distance: float | None = None
         self.studentised: float | None = None
@@ -138,10 +146,13 @@ class RowDiagnosis:
 
 def least_rss(solution: Solution) -> Ratio:
     """The RSS of least squares. An accelerator leaves a trace of one where the exact one is 0."""
-    problem, moments = solution.problem, solution.problem.moments
+    problem = solution.problem
+    moments = solution.problem.moments
     total = rss(solution.exact, moments)
     if total and total < moments.squares(-1, centred=False) / (1 << 140):
-        sums, columns, solve = moments.table(), problem.columns + [-1], problem.solver(2)
+        sums = moments.table()
+        columns = problem.columns + [-1]
+        solve = problem.solver(2)
         try:
             if moments.count > len(problem.columns):
                 solve([[sums[i][j] for j in columns] for i in columns], [0] * len(columns), True)

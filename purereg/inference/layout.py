@@ -2,9 +2,9 @@
 
 from math import log
 
-from purereg.inference.statistics import FLOAT_DIGITS, Statistics
-from purereg.runtime import FLOAT_BITS, INFINITY, Any
-from purereg.text import as_markup, equation, number, preformatted, printable, table
+from ..runtime import FLOAT_BITS, INFINITY, Any
+from ..text import as_markup, equation, number, preformatted, printable, table
+from .statistics import FLOAT_DIGITS, Statistics
 
 
 class Summary(Statistics):

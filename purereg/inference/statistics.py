@@ -2,18 +2,18 @@
 
 from math import log, pi
 
-from purereg import irrational
-from purereg.errors import listing
-from purereg.exact import Ratio
-from purereg.inference.condition import condition_number
-from purereg.inference.distributions import f_tail, t_critical, t_tail
-from purereg.inference.influence import Influence
-from purereg.inputs.chosen import chosen
-from purereg.irrational import LOG_PLACES, sqrt
-from purereg.runtime import FLOAT_BITS, INFINITY, Any, Floats, Vector
-from purereg.sums.metrics import RESIDUAL, correlation_with_target
-from purereg.sums.moments import Moments
-from purereg.sums.problem import Problem, Solution
+from .. import irrational
+from ..errors import listing
+from ..exact import Ratio
+from ..inputs.chosen import chosen
+from ..irrational import LOG_PLACES, sqrt
+from ..runtime import FLOAT_BITS, INFINITY, Any, Floats, Vector
+from ..sums.metrics import RESIDUAL, correlation_with_target
+from ..sums.moments import Moments
+from ..sums.problem import Problem, Solution
+from .condition import condition_number
+from .distributions import f_tail, t_critical, t_tail
+from .influence import Influence
 
 FLOAT_DIGITS = FLOAT_BITS * 3 // 10 + 2
 
@@ -70,16 +70,16 @@ class Statistics:
         return dict(self.__dict__)
 
     def add_setting(self, name: str, value: Any, scale: "str | None") -> None:
-        self.settings[name], self.settings["scale"] = (
-            chosen(Ratio.of(value).rounded(), scale),
-            scale,
-        )
+        self.settings[name] = chosen(Ratio.of(value).rounded(), scale)
+        self.settings["scale"] = scale
 
 
 def describe_coefficients(summary: Statistics, solution: Solution, rss: Ratio) -> None:
-    moments, first = solution.problem.moments, 0 if solution.problem.intercept else 1
+    moments = solution.problem.moments
+    first = 0 if solution.problem.intercept else 1
     names = moments.term_names()
-    summary.names, summary.estimates = names[first:], solution.rounded[first:]
+    summary.names = names[first:]
+    summary.estimates = solution.rounded[first:]
     _describe_fit(summary, rss, moments, solution.exact)
     digits = _equation_digits(solution)
     summary.equation_digits = min(digits, FLOAT_DIGITS)
@@ -108,13 +108,20 @@ def describe_local(
 
 
 def describe_least_squares(summary: Statistics, influence: Influence, level: float) -> None:
-    problem, rss, variance, df = influence.problem, influence.rss, influence.variance, influence.df
-    moments, n, slopes = problem.moments, problem.moments.count, len(problem.slope_columns())
+    problem = influence.problem
+    rss = influence.rss
+    variance = influence.variance
+    df = influence.df
+    moments = problem.moments
+    n = problem.moments.count
+    slopes = len(problem.slope_columns())
     describe_coefficients(summary, influence.solution, rss)
     _test_coefficients(summary, influence, level)
     _note_near_copies(summary, problem)
     total = moments.squares(-1, problem.intercept)
-    summary.level, summary.df_model, summary.df_resid = level, slopes, df
+    summary.level = level
+    summary.df_model = slopes
+    summary.df_resid = df
     summary.ss_model = (total - rss).rounded()
     summary.r_squared_is_centred = problem.intercept
     summary.r_squared = (Ratio(1) - rss / total).rounded() if total else None
@@ -144,12 +151,18 @@ def quotient(top: Ratio, bottom: Ratio) -> "float | None":
 
 def _test_coefficients(summary: Statistics, influence: Influence, level: float) -> None:
     """A coefficient's variance is s²·(XᵀWX)⁻¹ⱼⱼ. Its error, test, interval and VIF follow."""
-    problem, size, df = influence.problem, len(summary.names), influence.df
-    summary.stderr, summary.t_values, summary.p_values = [None] * size, [None] * size, [None] * size
-    summary.conf_int, summary.vif = [None] * size, [None] * size
+    problem = influence.problem
+    size = len(summary.names)
+    df = influence.df
+    summary.stderr = [None] * size
+    summary.t_values = [None] * size
+    summary.p_values = [None] * size
+    summary.conf_int = [None] * size
+    summary.vif = [None] * size
     critical = t_critical(level, df) if df else 0.0
     for position, j in enumerate(problem.columns):
-        at, estimate = j if problem.intercept else j - 1, influence.solution.exact[j]
+        at = j if problem.intercept else j - 1
+        estimate = influence.solution.exact[j]
         entry = influence.unit * influence.inverse[position][position]
         if j:
             summary.vif[at] = (entry * problem.moments.squares(j, problem.intercept)).rounded()
@@ -164,7 +177,8 @@ def _test_coefficients(summary: Statistics, influence: Influence, level: float) 
 
 def _note_near_copies(summary: Statistics, problem: Problem) -> None:
     """Powers and products are alike by nature, so only variables that stand alone are named."""
-    terms, first = problem.moments.terms, int(problem.intercept)
+    terms = problem.moments.terms
+    first = int(problem.intercept)
     reused = {j for term in terms for j, power in term if power > 1 or len(term) > 1}
     slopes = zip(summary.names[first:], (summary.vif or [])[first:], terms)
     alike = [name for name, vif, term in slopes if (vif or 0) > 1e4 and term[0][0] not in reused]

@@ -1,6 +1,6 @@
 """A penalty or bandwidth means something only together with the scale of the columns."""
 
-from purereg.runtime import MICROPYTHON
+from ..runtime import MICROPYTHON
 
 
 class Chosen(float):

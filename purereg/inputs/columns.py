@@ -1,9 +1,9 @@
 """Data that comes as named columns, whose text and dates are read as a file's are."""
 
-from purereg.errors import DataError, as_list, brief, listing
-from purereg.exact import float_width
-from purereg.inputs import named
-from purereg.runtime import FLOAT_BITS, Any, Integers, Matrix
+from ..errors import DataError, as_list, brief, listing
+from ..exact import float_width
+from ..runtime import FLOAT_BITS, Any, Integers, Matrix
+from . import named
 
 
 class Series:
@@ -11,12 +11,13 @@ class Series:
 
     def __init__(self, column: Any, name: str) -> None:
         kind = str(getattr(column, "dtype", getattr(column, "type", ""))).lower()
-        self.values, self.unit = as_list(as_array(column), "column " + name), ""
+        self.values = as_list(as_array(column), "column " + name)
+        self.unit = ""
         self.width = 24 if kind == "float" else float_width(column)  # so pyarrow names float32
         first = next((value for value in self.values if not is_missing(value)), None)
         self.is_text = isinstance(first, str) or kind.startswith(("categor", "enum", "dictionary"))
         if is_time(first):
-            from purereg.inputs.dates import as_numbers
+            from .dates import as_numbers
 
             self.values, self.unit = as_numbers(self.values)
 
@@ -44,16 +45,19 @@ class Columns:
             raise DataError(f"X has no column named {name!r}. Add it; X has {listing(self.names)}.")
         if name not in self.read:
             self.read[name] = series = Series(self.unread[name], name)
-            count, wanted = len(series.values), max(len(s.values) for s in self.read.values())
+            count = len(series.values)
+            wanted = max(len(s.values) for s in self.read.values())
             if any(len(other.values) != count for other in self.read.values()):
                 raise DataError(f"column {name} has {count} values. Give every column {wanted}.")
         return self.read[name]
 
     def describe(self, schema: Any, names: list[str]) -> None:
         """Give the schema these columns. A column of names, or of one level, is left out."""
-        schema.names, schema.named = [], self.named
+        schema.names = []
+        schema.named = self.named
         for name in names:
-            series, levels = self[name], schema.categories.get(name)
+            series = self[name]
+            levels = schema.categories.get(name)
             if series.is_text and not levels:
                 levels = sorted({named.level_of(v) for v in series.values if not is_missing(v)})
                 if len(levels) < 2 or named.are_names(len(levels), len(series.values)):

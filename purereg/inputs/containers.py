@@ -1,10 +1,10 @@
 """X in any container but a plain list of lists: arrays, generators, frames, dicts and tables."""
 
-from purereg.errors import DataError, as_list, as_rows
-from purereg.exact import float_width
-from purereg.inputs.columns import Columns, as_array, is_named_row, is_time
-from purereg.inputs.named import indicator_name
-from purereg.runtime import FLOAT_BITS, Any, Integers, Matrix
+from ..errors import DataError, as_list, as_rows
+from ..exact import float_width
+from ..runtime import FLOAT_BITS, Any, Integers, Matrix
+from .columns import Columns, as_array, is_named_row, is_time
+from .named import indicator_name
 
 
 def read_container(X: Any, schema: Any, like: Any) -> tuple[Matrix, Integers]:
@@ -14,11 +14,15 @@ def read_container(X: Any, schema: Any, like: Any) -> tuple[Matrix, Integers]:
         raise DataError(f"X is sparse or lazy, which is not supported. Pass X.{call}().")
     if isinstance(X, dict) or (hasattr(X, "columns") and not isinstance(X, list)):
         return Columns(X).rows(schema, like)
-    width, X = float_width(X), as_list(as_array(X), "X")
+    width = float_width(X)
+    X = as_list(as_array(X), "X")
     table = getattr(X[0], "table", X) if X and isinstance(X[0], tuple) else X
     if hasattr(table, "columns"):  # rows from read_table
-        schema.names, schema.named, schema.categories = table.columns, True, table.categories
-        schema.reading, schema.formula = table.reading, table.formula
+        schema.names = table.columns
+        schema.named = True
+        schema.categories = table.categories
+        schema.reading = table.reading
+        schema.formula = table.formula
         if like and like.conflicts_with(schema):
             return Columns(_decoded(X, schema)).rows(schema, like)
         return as_rows(X, "X"), [FLOAT_BITS] * len(schema.names)

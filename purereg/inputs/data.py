@@ -4,9 +4,9 @@ Lists, tuples, generators, dicts, NumPy arrays and data frames are recognised by
 so none of those packages is imported.
 """
 
-from purereg.errors import DataError, as_list, as_rows, finite, is_sequence, listing, whole
-from purereg.exact import NOT_A_NUMBER, over_one_denominator
-from purereg.runtime import FLOAT_BITS, MICROPYTHON, TYPE_CHECKING, Any, Integers, Vector
+from ..errors import DataError, as_list, as_rows, finite, is_sequence, listing, whole
+from ..exact import NOT_A_NUMBER, over_one_denominator
+from ..runtime import FLOAT_BITS, MICROPYTHON, TYPE_CHECKING, Any, Integers, Vector
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -102,7 +102,8 @@ class Data:
         list(data.variables())  # a formula may have no value in some row
 
     def _select(self, pick: Any) -> "Data":
-        y, weights = self.y and pick(self.y), self.weights and pick(self.weights)
+        y = self.y and pick(self.y)
+        weights = self.weights and pick(self.weights)
         part = Data(pick(self.rows), y, weights, self.schema, self.widths)
         part.source = self.source or self
         return part
@@ -146,10 +147,11 @@ def read(
 
 def read_features(X: Any, like: "Schema | None" = None, owner: str = "the model") -> Data:
     if _is_plain(X):
-        rows, schema = as_rows(X, "X"), Schema([], False)
+        rows = as_rows(X, "X")
+        schema = Schema([], False)
         widths = [FLOAT_BITS] * len(rows[0]) if rows else []
     else:
-        from purereg.inputs.containers import read_container
+        from .containers import read_container
 
         schema = Schema([], False)
         rows, widths = read_container(X, schema, like)
@@ -166,7 +168,7 @@ def read_features(X: Any, like: "Schema | None" = None, owner: str = "the model"
 def read_vector(values: Any, name: str, length: int, partner: str = "X") -> Vector:
     """One value for each row. A table of one column will do."""
     if not isinstance(values, list):
-        from purereg.inputs.columns import as_array
+        from .columns import as_array
 
         values = as_array(values)
     vector = as_list(values, name)

@@ -3,8 +3,8 @@
 from datetime import date, datetime, time, timedelta, timezone
 from operator import truediv
 
-from purereg.inputs.named import DAYS, SECONDS, SPAN
-from purereg.runtime import Any, Vector
+from ..runtime import Any, Vector
+from .named import DAYS, SECONDS, SPAN
 
 
 def as_numbers(values: Vector) -> tuple[Vector, str]:

@@ -1,11 +1,14 @@
 """Text columns as 0/1 columns, and the names that both go by."""
 
-from purereg.errors import DataError, brief, listing
-from purereg.runtime import Any, Matrix, Vector
+from ..errors import DataError, brief, listing
+from ..runtime import Any, Matrix, Vector
 
-MAX_LEVELS, FEW_LEVELS = 500, 10
+MAX_LEVELS = 500
+FEW_LEVELS = 10
 # These end the name of a feature that is made from dates, clock times or spans of time.
-DAYS, SECONDS, SPAN = " (days since 1970)", " (seconds since midnight)", " (in days)"
+DAYS = " (days since 1970)"
+SECONDS = " (seconds since midnight)"
+SPAN = " (in days)"
 
 
 def indicator_name(column: str, level: str) -> str:
@@ -65,7 +68,8 @@ def by_value(levels: Any) -> list[str]:
 
 
 def known_levels(cells: Vector, column: str, levels: list[str]) -> list[str]:
-    texts, known = [level_of(cell) for cell in cells], set(levels)
+    texts = [level_of(cell) for cell in cells]
+    known = set(levels)
     for i, text in enumerate(texts):
         if text not in known:
             raise DataError(

@@ -1,8 +1,8 @@
 """The checks that every method makes on its data."""
 
-from purereg.errors import DataError, as_list, as_rows, finite
-from purereg.matrix import check_entries
-from purereg.runtime import Any, Matrix, Vector
+from ..errors import DataError, as_list, as_rows, finite
+from ..matrix import check_entries
+from ..runtime import Any, Matrix, Vector
 
 
 def checked_data(X: Any, y: Any) -> tuple[Matrix, Vector]:

@@ -4,11 +4,11 @@ A split is a pair (train, test) of lists of row positions. With w fitted to the 
 split's error is the mean of (yᵢ − xᵢ·w)² over the test rows.
 """
 
-from purereg.errors import DataError, as_list, brief, whole
-from purereg.matrix import rounded
-from purereg.methods.arguments import checked_data, checked_vector
-from purereg.methods.least_squares import residual_sum_of_squares
-from purereg.runtime import Any, Floats, Integers
+from ..errors import DataError, as_list, brief, whole
+from ..matrix import rounded
+from ..runtime import Any, Floats, Integers
+from .arguments import checked_data, checked_vector
+from .least_squares import residual_sum_of_squares
 
 
 def cross_validation(method: Any, X: Any, y: Any, splits: Any) -> Floats:

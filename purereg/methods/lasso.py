@@ -13,12 +13,12 @@ then admit the column that breaks the second condition most. The objective falls
 no choice of signs comes twice, and the search ends.
 """
 
-from purereg.errors import SingularMatrixError, positive
-from purereg.exact import Ratio
-from purereg.matrix import dot, multiply, rounded, solve, transpose
-from purereg.methods.arguments import checked_data
-from purereg.methods.least_squares import least_squares, normal_equations
-from purereg.runtime import Any, Floats, Integers, Vector
+from ..errors import SingularMatrixError, positive
+from ..exact import Ratio
+from ..matrix import dot, multiply, rounded, solve, transpose
+from ..runtime import Any, Floats, Integers, Vector
+from .arguments import checked_data
+from .least_squares import least_squares, normal_equations
 
 ZERO = Ratio(0)
 SLACK = Ratio(1) + Ratio(1, 1 << 80)  # a λ scaled by a square root is not exact, so this is a tie
@@ -35,7 +35,8 @@ def lasso(X: Any, y: Any, alpha: Any) -> Floats:
         return least_squares(X, y)
     X, y = checked_data(X, y)
     XtX, Xty = normal_equations(X, y)
-    lambdas, start = [alpha * len(X)] * len(Xty), [ZERO] * len(Xty)
+    lambdas = [alpha * len(X)] * len(Xty)
+    start = [ZERO] * len(Xty)
     return [rounded(w) for w in solve_lasso(XtX, Xty, lambdas, start)]
 
 
@@ -46,7 +47,8 @@ def solve_lasso(
     signs = [value.sign() for value in w]
     while True:
         w = _best_with_signs(XtX, Xty, lambdas, w, signs, solve)
-        signs, Xtr = [value.sign() for value in w], residual_products(XtX, Xty, w)
+        signs = [value.sign() for value in w]
+        Xtr = residual_products(XtX, Xty, w)
         excess = [ZERO if s else c * c.sign() / limit for s, c, limit in zip(signs, Xtr, lambdas)]
         if not max(excess) > SLACK:
             return w
@@ -66,7 +68,8 @@ def _best_with_signs(
     XtX: Any, Xty: Vector, lambdas: list[Ratio], w: list[Ratio], signs: Integers, solve: Any
 ) -> list[Ratio]:
     """Walk from w towards the solution for these signs. A coefficient that meets 0 stays 0."""
-    w, active = w[:], [j for j, sign in enumerate(signs) if sign]
+    w = w[:]
+    active = [j for j, sign in enumerate(signs) if sign]
     while active:
         penalties = [lambdas[j] * signs[j] for j in active]
         right = [Ratio.of(Xty[j]) - penalty for j, penalty in zip(active, penalties)]

@@ -9,9 +9,9 @@ which have one solution unless det XᵀX = 0. To weigh the rows, put their weigh
 a matrix W. The equations become XᵀWX·w = XᵀWy.
 """
 
-from purereg.errors import DataError, SingularMatrixError, positive
-from purereg.exact import EXACT, Ratio, float_width, precision_of, times
-from purereg.matrix import (
+from ..errors import DataError, SingularMatrixError, positive
+from ..exact import EXACT, Ratio, float_width, precision_of, times
+from ..matrix import (
     diagonal,
     dot,
     gauss_jordan,
@@ -21,8 +21,8 @@ from purereg.matrix import (
     transpose,
     whole_multiple,
 )
-from purereg.methods.arguments import checked_data, checked_vector
-from purereg.runtime import Any, Floats, Matrix, Vector
+from ..runtime import Any, Floats, Matrix, Vector
+from .arguments import checked_data, checked_vector
 
 SLACK_BITS = 3  # a computed column, such as 1.8·C + 32, has been rounded several times
 

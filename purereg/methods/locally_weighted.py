@@ -11,17 +11,17 @@ have the same x, only the far ones give a slope. So weights are integers of as m
 
 from math import ldexp
 
-from purereg.errors import DataError, SingularMatrixError, positive
-from purereg.exact import Ratio, float_width, over_one_denominator, shifted, times, to_float
-from purereg.matrix import dot, rounded, solve, transpose, whole_multiple
-from purereg.methods.arguments import checked_data, checked_vector
-from purereg.methods.least_squares import (
+from ..errors import DataError, SingularMatrixError, positive
+from ..exact import Ratio, float_width, over_one_denominator, shifted, times, to_float
+from ..matrix import dot, rounded, solve, transpose, whole_multiple
+from ..runtime import Any, Integers, Matrix, Vector, bit_length
+from .arguments import checked_data, checked_vector
+from .least_squares import (
     check_determinant,
     normal_equations,
     residual_sum_of_squares,
     rounding_of,
 )
-from purereg.runtime import Any, Integers, Matrix, Vector, bit_length
 
 LOG2_E = Ratio(0x171547652B82FE177, 1 << 64)
 PLACES = 60  # the bits after the point in an exponent
@@ -35,7 +35,8 @@ def locally_weighted(X: Any, y: Any, query: Any, bandwidth: Any) -> float:
     >>> locally_weighted([[1, 0], [1, 1], [1, 2], [1, 3]], [0, 1, 4, 9], [1, 1.5], bandwidth=0.01)
     2.5
     """
-    width, k = float_width(X), positive(bandwidth, "bandwidth")
+    width = float_width(X)
+    k = positive(bandwidth, "bandwidth")
     X, y = checked_data(X, y)
     query = checked_vector(query, "query", len(X[0]), "column")
     check_determinant(normal_equations(X, y)[0], rounding_of(X, width))  # before any weights
@@ -52,7 +53,8 @@ def squared_distances(X: Matrix, query: Vector) -> list[Ratio]:
 
 def gaussian_exponents(squares: list[Ratio], k: Ratio) -> Integers:
     """Row i's weight is 2^−eᵢ times the nearest row's. These are the eᵢ, times 2^PLACES."""
-    nearest, rate = min(squares), LOG2_E / (k * k * 2)
+    nearest = min(squares)
+    rate = LOG2_E / (k * k * 2)
     return [((square - nearest) * rate).floor(PLACES) for square in squares]
 
 
@@ -115,7 +117,8 @@ def is_accurate(
 
     No error is small beside a prediction of 0, so one below 2⁻⁶⁴ of the spread counts as that size.
     """
-    size, spread = value * value, spread * spread
+    size = value * value
+    spread = spread * spread
     if spread:
         size = max(min(size, spread), spread / 2**128)
     return not squared_error > size / 4**bits
@@ -128,7 +131,9 @@ def _narrowed(exponents: Integers, columns: Matrix) -> Integers:
     decide what the heavier rows leave open. Making them lighter still changes nothing.
     """
     length = max(bit_length(v) for column in columns for v in over_one_denominator(column)[0])
-    widest, ranked, narrowed = 256 + 5 * length << PLACES, sorted(set(exponents)), {0: 0}
+    widest = 256 + 5 * length << PLACES
+    ranked = sorted(set(exponents))
+    narrowed = {0: 0}
     for lower, higher in zip(ranked, ranked[1:]):
         narrowed[higher] = narrowed[lower] + min(higher - lower, widest)
     return [narrowed[exponent] for exponent in exponents]

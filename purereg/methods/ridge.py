@@ -8,12 +8,12 @@ The gradient of that sum is −2Xᵀ(y − Xw) + 2αw. Setting it to zero gives 
 For α > 0 no pivot can vanish, so there is one solution even with more columns than rows.
 """
 
-from purereg.errors import positive
-from purereg.exact import Ratio
-from purereg.matrix import add, diagonal, rounded, solve
-from purereg.methods.arguments import checked_data
-from purereg.methods.least_squares import least_squares, normal_equations
-from purereg.runtime import Any, Floats, Matrix, Vector
+from ..errors import positive
+from ..exact import Ratio
+from ..matrix import add, diagonal, rounded, solve
+from ..runtime import Any, Floats, Matrix, Vector
+from .arguments import checked_data
+from .least_squares import least_squares, normal_equations
 
 
 def ridge(X: Any, y: Any, alpha: Any) -> Floats:

@@ -8,12 +8,12 @@ residuals r = y − Zw, moving coefficient j by ±1 leaves the residuals r ∓ z
 The better direction is the sign of zⱼᵀr. Every move is judged from ZᵀZ and Zᵀy, without the rows.
 """
 
-from purereg.errors import positive, whole
-from purereg.exact import times
-from purereg.matrix import rounded, whole_multiple
-from purereg.methods.arguments import checked_data
-from purereg.methods.least_squares import normal_equations
-from purereg.runtime import TYPE_CHECKING, Any, Floats, Integers, add, sub
+from ..errors import positive, whole
+from ..exact import times
+from ..matrix import rounded, whole_multiple
+from ..runtime import TYPE_CHECKING, Any, Floats, Integers, add, sub
+from .arguments import checked_data
+from .least_squares import normal_equations
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -28,7 +28,8 @@ def stagewise(X: Any, y: Any, step: Any, n_steps: int) -> list[Floats]:
     >>> stagewise([[1], [2]], [1, 2], step=0.5, n_steps=4)
     [[0.5], [1.0], [0.5], [1.0]]
     """
-    step, n_steps = positive(step, "step"), whole(n_steps, "n_steps", 1, MOST_STEPS)
+    step = positive(step, "step")
+    n_steps = whole(n_steps, "n_steps", 1, MOST_STEPS)
     X, y = checked_data(X, y)
     columns = [j for j in range(len(X[0])) if any(row[j] for row in X)]  # zeros cannot move a fit
     if not columns:
@@ -45,10 +46,12 @@ def moves(ZtZ: Any, Zty: Integers) -> "Iterator[tuple[int, int, int]]":
     Of tied moves the first column's is taken, and minus before plus.
     """
     squares = [ZtZ[j][j] for j in range(len(Zty))]
-    tie, Ztr = min(squares) >> TIE_BITS, Zty
+    tie = min(squares) >> TIE_BITS
+    Ztr = Zty
     while True:
         falls = [2 * abs(product) - square for product, square in zip(Ztr, squares)]
-        good_enough, j = max(falls) - tie, 0
+        good_enough = max(falls) - tie
+        j = 0
         while falls[j] < good_enough:
             j += 1
         sign = 1 if 2 * Ztr[j] > tie else -1
@@ -58,7 +61,9 @@ def moves(ZtZ: Any, Zty: Integers) -> "Iterator[tuple[int, int, int]]":
 
 def path(taken: Any, step: float, size: int) -> list[Floats]:
     """The coefficients after each (column, direction) that was taken."""
-    counts, w, points = [0] * size, [0.0] * size, []
+    counts = [0] * size
+    w = [0.0] * size
+    points = []
     for j, sign in taken:
         counts[j] += sign
         w[j] = counts[j] * step

@@ -6,11 +6,11 @@ integers. So numbers are written in hexadecimal.
 
 import json
 
-from purereg.errors import is_sequence
-from purereg.exact import Ratio, ratio
-from purereg.inputs.chosen import chosen
-from purereg.memory import collect_garbage
-from purereg.runtime import INFINITY, Any, bit_length
+from ..errors import is_sequence
+from ..exact import Ratio, ratio
+from ..inputs.chosen import chosen
+from ..memory import collect_garbage
+from ..runtime import INFINITY, Any, bit_length
 
 MOST_EXPONENT = 1100  # past any float's
 

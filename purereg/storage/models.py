@@ -3,14 +3,17 @@
 import json
 
 import purereg
-from purereg.errors import DataError, PureregError, brief
-from purereg.estimators.base import sums_of
-from purereg.estimators.prediction import Curve, Predictor
-from purereg.exact import Ratio, common_divisor, over_one_denominator
-from purereg.inputs.data import Data, Schema, terms_of
-from purereg.memory import collect_garbage
-from purereg.runtime import Any
-from purereg.storage.encoding import (
+
+from ..errors import DataError, PureregError, brief
+from ..estimators.base import sums_of
+from ..estimators.prediction import Curve, Predictor
+from ..exact import Ratio, common_divisor, over_one_denominator
+from ..inputs.data import Data, Schema, terms_of
+from ..memory import collect_garbage
+from ..runtime import Any
+from ..sums.moments import Moments
+from ..sums.problem import Problem
+from .encoding import (
     as_text,
     bounded,
     checksum,
@@ -22,8 +25,6 @@ from purereg.storage.encoding import (
     write_ratio,
     write_value,
 )
-from purereg.sums.moments import Moments
-from purereg.sums.problem import Problem
 
 VERSION = 2
 TUNING = "alpha alphas errors mean_errors cv_rmse"
@@ -104,13 +105,16 @@ def loads(text: "str | bytes") -> Any:
 
 def _read_model(saved: dict[str, Any]) -> Any:
     assert saved["model"] in DETAILS
-    model, columns, sums = getattr(purereg, saved["model"])(), saved["columns"], saved["sums"]
+    model = getattr(purereg, saved["model"])()
+    columns = saved["columns"]
+    sums = saved["sums"]
     model.set_params(**{key: _read_setting(value) for key, value in saved["parameters"].items()})
     schema = Schema(columns["names"], columns["named"])
-    schema.target, schema.categories = columns["target"], columns["categories"]
+    schema.target = columns["target"]
+    schema.categories = columns["categories"]
     schema.reading = columns.get("reading", {})
     if columns.get("formula"):
-        from purereg.formulas.coding import Formula
+        from ..formulas.coding import Formula
 
         schema.formula = Formula(*(columns["formula"] + [schema.categories]))
     model._moments = _read_sums(sums, schema)
@@ -177,7 +181,8 @@ def _read_sums(item: dict[str, Any], schema: Schema) -> Moments:
     if "rows" in item:
         return sums_of(_read_rows(item["rows"], schema), item["degree"])
     moments = Moments(item["degree"])
-    moments.schema, moments.terms = schema, terms_of(schema, moments.degree)
+    moments.schema = schema
+    moments.terms = terms_of(schema, moments.degree)
     moments.count = item["count"]
     moments.triangle = [[int(entry, 16) for entry in row] for row in item["triangle"]]
     moments.denominator = nonzero(int(item["denominator"], 16))
@@ -191,7 +196,8 @@ def _read_sums(item: dict[str, Any], schema: Schema) -> Moments:
 
 
 def _write_fit(model: Any) -> dict[str, Any]:
-    result, name = model._fitted(), type(model).__name__
+    result = model._fitted()
+    name = type(model).__name__
     problem = result.problem
     collect_garbage()
     item = {"intercept": problem.intercept, "scale": problem.scale, "terms": problem.columns}
@@ -217,12 +223,13 @@ def _write_fit(model: Any) -> dict[str, Any]:
 
 
 def _read_fit(item: dict[str, Any], model: Any, rows: "Data | None") -> None:
-    name, problem = type(model).__name__, Problem(model._moments, item["intercept"], item["scale"])
+    name = type(model).__name__
+    problem = Problem(model._moments, item["intercept"], item["scale"])
     problem.columns = item["terms"]
     details = {key: read_value(item["details"][key]) for key in DETAILS[name].split()}
     if name == "LocalRegression":
-        from purereg.estimators.local import LocalFit
-        from purereg.estimators.smoother import Smoother
+        from ..estimators.local import LocalFit
+        from ..estimators.smoother import Smoother
 
         assert rows
         model._result = LocalFit(Smoother(problem, rows), **details)

@@ -1,13 +1,15 @@
 """Adding, subtracting, comparing and fading whole sets of sums. Each argument is a `Moments`."""
 
-from purereg.errors import DataError, SingularMatrixError
-from purereg.exact import Ratio, common_divisor, least_common_multiple, over_one_denominator
-from purereg.runtime import Any, Vector, bit_length, mul
+from ..errors import DataError, SingularMatrixError
+from ..exact import Ratio, common_divisor, least_common_multiple, over_one_denominator
+from ..runtime import Any, Vector, bit_length, mul
 
 NEVER_ADDED = "rows were subtracted that were never added. Subtract only rows that the sums hold."
 # Faded sums keep this many bits below the last digit of any row's products. A spread of fewer than
 # TRUSTED_BITS is too near the cut, and the columns count as rounded to FADED_PRECISION.
-GUARD_BITS, TRUSTED_BITS, FADED_PRECISION = 384, 256, 100
+GUARD_BITS = 384
+TRUSTED_BITS = 256
+FADED_PRECISION = 100
 
 
 def copy(source: Any, destination: Any) -> Any:
@@ -35,12 +37,14 @@ def _combine(first: Any, second: Any, sign: int, total: Any) -> Any:
             "Use the same columns, in the same order, with the same levels and degree."
         )
     total.schema = (first if first.schema.named else second).schema
-    total.degree, total.terms = first.degree, first.terms
+    total.degree = first.degree
+    total.terms = first.terms
     total.guard_bits = guard = max(first.guard_bits, second.guard_bits)
     total.denominator = least_common_multiple(
         [part.denominator << guard - part.guard_bits for part in (first, second)]
     )
-    a, b = total.denominator // first.denominator, total.denominator // second.denominator * sign
+    a = total.denominator // first.denominator
+    b = total.denominator // second.denominator * sign
     total.triangle = [
         [a * x + b * y for x, y in zip(*rows)] for rows in zip(first.triangle, second.triangle)
     ]
@@ -86,12 +90,15 @@ def faded(source: Any, factor: Ratio) -> Any:
     diagonal up by the size of a row keeps every sum of squares at 0 or more.
     """
     sums = source.summed() if source.guard_bits else source.reduced()
-    more, size = GUARD_BITS - sums.guard_bits, len(sums.triangle)
-    top, below = factor.numerator << more, factor.denominator
+    more = GUARD_BITS - sums.guard_bits
+    size = len(sums.triangle)
+    top = factor.numerator << more
+    below = factor.denominator
     for i, row in enumerate(sums.triangle):
         sums.triangle[i] = [entry * top // below for entry in row]
         sums.triangle[i][i] += size if row[i] else 0
-    sums.denominator, sums.guard_bits = sums.denominator << more, GUARD_BITS
+    sums.denominator = sums.denominator << more
+    sums.guard_bits = GUARD_BITS
     sums.precisions = [min(bits, FADED_PRECISION) for bits in sums.precisions]
     return sums
 

@@ -4,11 +4,11 @@ Subtracting each column's mean takes the intercept out of the problem. It comes 
 ȳ − Σ wⱼ·x̄ⱼ. Without an intercept nothing is centred.
 """
 
-from purereg.exact import Ratio
-from purereg.irrational import sqrt
-from purereg.matrix import dot
-from purereg.runtime import Any, Integers
-from purereg.sums.problem import Problem
+from ..exact import Ratio
+from ..irrational import sqrt
+from ..matrix import dot
+from ..runtime import Any, Integers
+from .problem import Problem
 
 
 class CentredSums:
@@ -18,7 +18,8 @@ class CentredSums:
     """
 
     def __init__(self, problem: Problem) -> None:
-        self.problem, moments = problem, problem.moments
+        self.problem = problem
+        moments = problem.moments
         self.total = moments.entry(0, 0)
         slopes = problem.slope_columns()
         self.sums = {j: moments.entry(0, j) * problem.intercept for j in slopes + [-1]}
@@ -30,7 +31,8 @@ class CentredSums:
 
     def normal_equations(self, factors: "Integers | None" = None) -> tuple[Any, Integers]:
         """ZᵀZ and Zᵀy, where Z is the centred columns, each times its factor."""
-        columns, size = self.columns, len(self.columns)
+        columns = self.columns
+        size = len(self.columns)
         f = factors or [1] * size
         # A sparse fit to wide data looks at few rows of ZᵀZ, so there they are made on demand.
         # Stagewise, which gives factors, also reads the diagonal entry of every other row.

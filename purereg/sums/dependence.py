@@ -1,8 +1,8 @@
 """Says why a problem has no single solution, in the user's column names, and what to do."""
 
-from purereg.errors import SingularMatrixError, listing
-from purereg.runtime import Integers
-from purereg.sums.moments import Moments
+from ..errors import SingularMatrixError, listing
+from ..runtime import Integers
+from .moments import Moments
 
 NEGLIGIBLE_BITS = 40
 
@@ -11,7 +11,8 @@ def name_dependence(
     error: SingularMatrixError, moments: Moments, columns: Integers
 ) -> SingularMatrixError:
     """The same error, for the XᵀX of these columns of the design."""
-    names, last = moments.term_names(), columns[len(error.combination) - 1]
+    names = moments.term_names()
+    last = columns[len(error.combination) - 1]
     # A column's squared part in the combination; beside an intercept, only its variation counts.
     parts = [
         (j, weight * weight * (moments.spread(j) if columns[0] == 0 else moments.entry(j, j)))

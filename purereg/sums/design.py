@@ -1,16 +1,16 @@
 """The design matrix [1 | terms | y], held exactly as columns of integers."""
 
-from purereg.accelerate import available
-from purereg.exact import (
+from ..accelerate import available
+from ..exact import (
     NOT_A_NUMBER,
     Ratio,
     least_common_multiple,
     over_one_denominator,
     precision_of,
 )
-from purereg.inputs.data import FEW_ROWS, Data, Term
-from purereg.matrix import multiply, transpose
-from purereg.runtime import (
+from ..inputs.data import FEW_ROWS, Data, Term
+from ..matrix import multiply, transpose
+from ..runtime import (
     FLOAT_BITS,
     Any,
     IntegerMatrix,
@@ -35,7 +35,7 @@ class Column:
 def to_column(numbers: Any, width: int = FLOAT_BITS, is_long: bool = False) -> Column:
     """The exact values of any numbers; `width` is the bits of the floats among them."""
     if is_long:
-        from purereg.fast.columns import scaled_together
+        from ..fast.columns import scaled_together
 
         if quick := scaled_together(numbers, width):
             return Column(*quick)
@@ -76,19 +76,21 @@ class Design:
 
     def describe(self, moments: Any, data: Data) -> None:
         """Record all about these rows in the `Moments`, but for their sums."""
-        moments.schema, moments.terms, moments.count = data.schema, self.terms, len(data.rows)
+        moments.schema = data.schema
+        moments.terms = self.terms
+        moments.count = len(data.rows)
         moments.denominator = self.unit * self.unit * self.weight_unit
         moments.precisions = [column.precision for column in self.variables]
         moments.ranges = [(Ratio(c.low, c.unit), Ratio(c.high, c.unit)) for c in self.variables]
         if data.weights:
-            from purereg.irrational import fixed_log
+            from ..irrational import fixed_log
 
             moments.log_weights = sum(map(fixed_log, data.weights))
 
     def sums(self) -> IntegerMatrix:
         """The lower half of ZᵀWZ for this matrix Z, over unit²·weight_unit."""
         if self.is_long:
-            from purereg.fast.products import lower_products
+            from ..fast.products import lower_products
 
             products = lower_products(self.columns, self.weights, self.lengths())
         else:
@@ -119,7 +121,8 @@ class Design:
     def _product(self, term: Term) -> tuple[Integers, int]:
         """The term's integers and their unit. x³ is made from x², which is kept for that."""
         j, power = term[-1]
-        last, rest = self.variables[j], term[:-1] + ((j, power - 1),) * (power > 1)
+        last = self.variables[j]
+        rest = term[:-1] + ((j, power - 1),) * (power > 1)
         if not rest:
             return last.values, last.unit
         if term not in self._products:

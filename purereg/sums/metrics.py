@@ -1,12 +1,12 @@
 """Measures of fit. Each is computed exactly and rounded once, so no offset or scale upsets it."""
 
-from purereg.errors import DataError, as_list
-from purereg.exact import Ratio
-from purereg.inputs.data import Data, Schema, read_vector, read_weights
-from purereg.irrational import sqrt
-from purereg.matrix import dot
-from purereg.runtime import FLOAT_BITS, Any, Vector
-from purereg.sums.moments import Moments, sum_rows
+from ..errors import DataError, as_list
+from ..exact import Ratio
+from ..inputs.data import Data, Schema, read_vector, read_weights
+from ..irrational import sqrt
+from ..matrix import dot
+from ..runtime import FLOAT_BITS, Any, Vector
+from .moments import Moments, sum_rows
 
 RESIDUAL = [0, -1, 1]  # actual − predicted, in the columns (1, predicted, actual)
 

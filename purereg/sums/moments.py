@@ -7,13 +7,13 @@ A board that streams single rows needs only this file. Blocks of rows are summed
 whole sets of sums are combined in `arithmetic`.
 """
 
-from purereg.errors import listing
-from purereg.exact import EXACT, Ratio, least_common_multiple, over_one_denominator, precision_of
-from purereg.inputs.data import Data, Schema, read, terms_of
-from purereg.runtime import FLOAT_BITS, TYPE_CHECKING, Any, IntegerMatrix, Integers, Vector
+from ..errors import listing
+from ..exact import EXACT, Ratio, least_common_multiple, over_one_denominator, precision_of
+from ..inputs.data import Data, Schema, read, terms_of
+from ..runtime import FLOAT_BITS, TYPE_CHECKING, Any, IntegerMatrix, Integers, Vector
 
 if TYPE_CHECKING:
-    from purereg.inputs.data import Term
+    from ..inputs.data import Term
 
 NARROW = 30  # with this many terms or fewer, a table of sums is always small
 
@@ -51,7 +51,8 @@ class Moments:
     def add_row(self, row: Vector, y: Any, weight: Any) -> None:
         """Add one row's products straight into the sums. A bad value raises first."""
         values, unit = over_one_denominator(list(row) + [y])
-        z, top = [unit] + values, 1
+        z = [unit] + values
+        top = 1
         if len(self.terms) > len(row):  # then all of z goes over the unit of the highest power
             top = max([term[0][1] for term in self.terms])
             powers = [values[j] ** p * unit ** (top - p) for ((j, p),) in self.terms]
@@ -73,7 +74,7 @@ class Moments:
                 sums[j] = entry + own * z[j]
         self.count += 1
         if weight is not None:
-            from purereg.irrational import fixed_log
+            from ..irrational import fixed_log
 
             self.log_weights += fixed_log(weight)
         for j, (low, high) in enumerate(self.ranges or ()):
@@ -113,7 +114,8 @@ class Moments:
 
     def entry(self, i: int, j: int) -> int:
         size = len(self.triangle)
-        i, j = i % size, j % size
+        i = i % size
+        j = j % size
         return self.triangle[i][j] if j <= i else self.triangle[j][i]
 
     def table(self) -> IntegerMatrix:
@@ -158,11 +160,13 @@ class Moments:
 
 def sum_rows(data: Data, degree: Any) -> Moments:
     """The sums of the rows, taken a block at a time."""
-    from purereg.sums.design import Design
+    from .design import Design
 
-    total, terms = None, terms_of(data.schema, degree) if data.rows else []
+    total = None
+    terms = terms_of(data.schema, degree) if data.rows else []
     for block in data.counted().blocks():
-        part, design = Moments(degree), Design(block, terms)
+        part = Moments(degree)
+        design = Design(block, terms)
         design.describe(part, block)
         part.triangle = design.sums()
         total = total + part if total else part
@@ -170,6 +174,6 @@ def sum_rows(data: Data, degree: Any) -> Moments:
 
 
 def _arithmetic() -> Any:
-    from purereg.sums import arithmetic
+    from . import arithmetic
 
     return arithmetic

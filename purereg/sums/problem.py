@@ -1,18 +1,19 @@
 """A regression problem posed on the sums, and its solution."""
 
-from purereg.accelerate import available
-from purereg.errors import DataError, SingularMatrixError, choice
-from purereg.exact import Ratio
-from purereg.inputs.data import FEW_ROWS
-from purereg.matrix import solve
-from purereg.methods.least_squares import check_row_count, solve_least_squares, squared_rounding
-from purereg.runtime import INFINITY, Any, IntegerMatrix, Integers, Matrix, Vector, bit_length
-from purereg.sums.moments import Moments
+from ..accelerate import available
+from ..errors import DataError, SingularMatrixError, choice
+from ..exact import Ratio
+from ..inputs.data import FEW_ROWS
+from ..matrix import solve
+from ..methods.least_squares import check_row_count, solve_least_squares, squared_rounding
+from ..runtime import INFINITY, Any, IntegerMatrix, Integers, Matrix, Vector, bit_length
+from .moments import Moments
 
 SCALES = (None, "std", "variance")
 # Exact elimination works on ever longer integers. It is quick for a fit of up to a dozen unknowns,
 # unless powers of a number such as 1e-300 make the determinant thousands of bits long.
-EXACT_UNKNOWNS, EXACT_BITS = 12, 1 << 13
+EXACT_UNKNOWNS = 12
+EXACT_BITS = 1 << 13
 MANY = 100  # stands for the eliminations of a path or a cross-validation
 
 
@@ -36,13 +37,14 @@ class Problem:
         if self.intercept:
             self.columns = [0] + [j for j in self.columns[1:] if not self.is_constant(j)]
         if moments.guard_bits:
-            from purereg.sums.arithmetic import check_remembered
+            from .arithmetic import check_remembered
 
             check_remembered(moments, self.slope_columns(), self.intercept)
 
     def is_constant(self, j: int) -> bool:
         """Whether column j varies by no more than rounding, as 0.3 and 0.1 + 0.2 do."""
-        moments, term = self.moments, self.moments.terms[j - 1]
+        moments = self.moments
+        term = self.moments.terms[j - 1]
         variable, power = term[0]
         if 1 < power <= j and len(term) == 1 and moments.terms[j - power] == ((variable, 1),):
             return self.is_constant(j - power + 1)  # x² is constant only if x is
@@ -71,7 +73,8 @@ class Problem:
 
     def normal_equations(self) -> tuple[IntegerMatrix, Integers]:
         """XᵀWX and XᵀWy for the fitted columns, both times the denominator of the sums."""
-        sums, columns = self.moments.table(), self.columns
+        sums = self.moments.table()
+        columns = self.columns
         return [[sums[i][j] for j in columns] for i in columns], [sums[i][-1] for i in columns]
 
     def rounding(self) -> Matrix:
@@ -96,15 +99,16 @@ class Problem:
     def least_squares(self) -> list[Ratio]:
         """The coefficients of every column, or an error that names the dependent ones."""
         check_row_count(self.moments.count, len(self.columns))
-        (XtX, Xty), rounding = self.normal_equations(), self.rounding()
+        (XtX, Xty) = self.normal_equations()
+        rounding = self.rounding()
         try:
             if self.accelerates(2):
-                from purereg.fast.solving import least_squares
+                from ..fast.solving import least_squares
 
                 return self.placed(least_squares(XtX, Xty, rounding, not self.accelerates(1)))
             return self.placed(solve_least_squares(XtX, Xty, rounding))
         except SingularMatrixError as error:
-            from purereg.sums.dependence import name_dependence
+            from .dependence import name_dependence
 
             raise name_dependence(error, self.moments, self.columns) from None
 
@@ -119,14 +123,15 @@ class Problem:
     def solver(self, solves: int) -> Any:
         """`matrix.solve`, or the accelerator for it where that is worth loading."""
         if self.accelerates(solves):
-            from purereg.fast.solving import solve as quick_solve
+            from ..fast.solving import solve as quick_solve
 
             return quick_solve
         return solve
 
     def accelerates(self, solves: int) -> bool:
         """Whether an accelerator can be had, and is worth it for a job of so many eliminations."""
-        size, is_long = len(self.columns), self.moments.count > FEW_ROWS
+        size = len(self.columns)
+        is_long = self.moments.count > FEW_ROWS
         if solves == MANY:
             return (size > 3 or is_long) and available()
         most = EXACT_UNKNOWNS // (solves if is_long else 1)

@@ -1,10 +1,10 @@
 """The check that sums, after a subtraction, can still be those of real rows."""
 
-from purereg.errors import DataError, SingularMatrixError
-from purereg.matrix import diagonal
-from purereg.methods.least_squares import check_determinant
-from purereg.sums.arithmetic import NEVER_ADDED
-from purereg.sums.problem import Problem
+from ..errors import DataError, SingularMatrixError
+from ..matrix import diagonal
+from ..methods.least_squares import check_determinant
+from .arithmetic import NEVER_ADDED
+from .problem import Problem
 
 SLACK_BITS = 100
 

@@ -1,10 +1,10 @@
 """Sums for data with more columns than rows, where the rows are the shorter description."""
 
-from purereg.exact import Ratio, over_one_denominator
-from purereg.inputs.data import Data, terms_of
-from purereg.runtime import Any, Vector, mul
-from purereg.sums.design import Design
-from purereg.sums.moments import NARROW, Moments, sum_rows
+from ..exact import Ratio, over_one_denominator
+from ..inputs.data import Data, terms_of
+from ..runtime import Any, Vector, mul
+from .design import Design
+from .moments import NARROW, Moments, sum_rows
 
 DESCRIBED = ("design", "denominator", "log_weights", "precisions", "ranges")
 
@@ -17,9 +17,12 @@ class RowMoments(Moments):
     """
 
     def __init__(self, data: Data, degree: Any, checked: bool = False) -> None:
-        self.degree, self.schema, self.count = degree, data.schema, len(data.rows)
+        self.degree = degree
+        self.schema = data.schema
+        self.count = len(data.rows)
         self.terms = terms_of(data.schema, degree)
-        self.guard_bits, self.triangle = 0, []
+        self.guard_bits = 0
+        self.triangle = []
         self.entries: dict[Any, int] = {}
         if not checked:
             self._describe(data)
@@ -32,7 +35,8 @@ class RowMoments(Moments):
         return getattr(self, name)
 
     def _describe(self, data: Data) -> None:
-        self.design, self.log_weights = Design(data, self.terms), 0
+        self.design = Design(data, self.terms)
+        self.log_weights = 0
         self.design.describe(self, data)
 
     def __add__(self, other: Moments) -> Moments:
@@ -51,7 +55,8 @@ class RowMoments(Moments):
     def entry(self, i: int, j: int) -> int:
         key = (i, j) if i in (0, j) else None  # only sums and squares are asked for repeatedly
         if key is None or key not in self.entries:
-            columns, factors = self.design.columns, self.design.factors
+            columns = self.design.columns
+            factors = self.design.factors
             weighted = self.design.weighted(columns[j])
             total = sum(map(mul, weighted, columns[i]) if i else weighted)
             self.entries[key] = total * factors[i] * factors[j]

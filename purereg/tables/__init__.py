@@ -5,6 +5,6 @@ rows. `cells` and `dates` read one value, `column` reads many, and `survey` deci
 holds. `reader` builds a `table` to fit, and `prediction` builds rows for a fitted model.
 """
 
-from purereg.tables.reader import open_table, read_table
+from .reader import open_table, read_table
 
 __all__ = ["open_table", "read_table"]

@@ -7,7 +7,7 @@ from itertools import compress, repeat
 from math import hypot, isfinite
 from operator import not_
 
-from purereg.runtime import Any
+from ..runtime import Any
 
 MISSING_TEXT = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
 MISSING_NUMBER = {cell.lower() for cell in MISSING_TEXT} | {"none", "n.a"}

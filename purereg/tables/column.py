@@ -1,14 +1,18 @@
 """One column of a sheet, read a block at a time as numbers, dates or levels."""
 
-from purereg.errors import DataError
-from purereg.inputs.named import DAYS, SECONDS, flags, indicator_name, level_of
-from purereg.runtime import Any
-from purereg.tables import dates
-from purereg.tables.cells import MISSING_TEXT, OTHER_MARK, clean_numbers, is_missing, number, plain
-from purereg.tables.sheet import Block, Sheet, advice
+from ..errors import DataError
+from ..inputs.named import DAYS, SECONDS, flags, indicator_name, level_of
+from ..runtime import Any
+from . import dates
+from .cells import MISSING_TEXT, OTHER_MARK, clean_numbers, is_missing, number, plain
+from .sheet import Block, Sheet, advice
 
 # The last three complete the sentence "Column x is left out: it holds ...".
-NUMBERS, LEVELS, DATES, NAMES, NOTHING = "numbers", "categories", "dates", "names", "no values"
+NUMBERS = "numbers"
+LEVELS = "categories"
+DATES = "dates"
+NAMES = "names"
+NOTHING = "no values"
 WHOLE_NINES = ["-9", *(sign + "9" * length for sign in "+-" for length in range(2, 11))]
 NINES = {float(whole + "." + "9" * decimals) for whole in WHOLE_NINES for decimals in range(5)}
 
@@ -17,9 +21,12 @@ class Column:
     """`option` is --features, --target or --weights, whichever gives the column its role."""
 
     def __init__(self, sheet: Sheet, position: int, option: str = "--features") -> None:
-        self.sheet, self.position, self.option = sheet, position, option
+        self.sheet = sheet
+        self.position = position
+        self.option = option
         self.name = sheet.names[position]
-        self.kind, self.date_format = NUMBERS, ""
+        self.kind = NUMBERS
+        self.date_format = ""
         self.missing = MISSING_TEXT  # the cells that are not levels
         self.levels: list[str] = []
         self.by_value = False  # whether 1.0 and 1 are one level, as they are inside C(…)
@@ -66,7 +73,8 @@ class Column:
         if self not in block.values:
             values, has_gaps = self._parse(block)
             if self.kind != DATES and (codes := self._codes(block, values)):
-                values, has_gaps = [None if value in codes else value for value in values], True
+                values = [None if value in codes else value for value in values]
+                has_gaps = True
             for i, weight in enumerate(values if self.option == "--weights" else ()):
                 if weight and weight < 0:
                     cell = block.cells[self.position][i]
@@ -75,7 +83,9 @@ class Column:
         return block.values[self]
 
     def _parse(self, block: Block) -> tuple[list[Any], bool]:
-        cells, mark, exact = block.cells[self.position], self.sheet.mark, self.sheet.exact
+        cells = block.cells[self.position]
+        mark = self.sheet.mark
+        exact = self.sheet.exact
         if not (self.kind == DATES or exact):
             if clean := clean_numbers(cells, mark):
                 return clean, False
@@ -104,7 +114,8 @@ class Column:
         if "none" in missing or NINES.isdisjoint(values):
             return codes
         others = [*self.known, *(set(values) - NINES - {None})]
-        low, high = min(others, default=0), max(others, default=0)
+        low = min(others, default=0)
+        high = max(others, default=0)
         for code in sorted(NINES.intersection(values)):
             is_far = low < high and not low - 2 * (high - low) <= code <= high + 2 * (high - low)
             if is_far or (code <= -99 and low >= 0):
@@ -116,7 +127,8 @@ class Column:
 
     def refusal(self, line: int, cell: str, problem: str) -> DataError:
         """An error about one cell, with the remedies that apply to it."""
-        remedies, mark = [f"--skip {line} to leave the row out"], self.sheet.mark or "."
+        remedies = [f"--skip {line} to leave the row out"]
+        mark = self.sheet.mark or "."
         if plain(cell, OTHER_MARK[mark]) and not plain(cell, mark):
             remedies.append(f"--decimal {OTHER_MARK[mark]} if that is the file's decimal mark")
         elif "," not in cell and len(cell) < 20:

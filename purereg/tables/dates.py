@@ -5,9 +5,11 @@ A pattern is that of `strptime`. One without a time of day also reads a date tha
 
 import re
 
-from purereg.runtime import Any
+from ..runtime import Any
 
-ISO, MONTH, CLOCK = "%Y-%m-%d", "%Y-%m", ""
+ISO = "%Y-%m-%d"
+MONTH = "%Y-%m"
+CLOCK = ""
 QUARTER = r"(\d{4})[- ]?Q([1-4])"
 SWAPPABLE = {form.replace("-", gap) for form in ("%d-%m-%Y", "%m-%d-%Y") for gap in "-/."}
 FORMS = (ISO, MONTH, "%m-%Y", "%d-%b-%Y", "%b-%d-%Y", "%b-%d,-%Y", "%b-%Y")
@@ -79,7 +81,7 @@ def value(cell: str, pattern: str, exact: bool) -> Any:
     """Seconds for a clock time, and days for a date, which is in UTC unless it names a zone."""
     from fractions import Fraction
 
-    from purereg.inputs.dates import since_origin
+    from ..inputs.dates import since_origin
 
     moment = parse(cell.strip(), pattern)
     elapsed, unit = since_origin(moment.time() if is_clock(pattern) else moment)

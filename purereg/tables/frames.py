@@ -1,14 +1,14 @@
 """`from_formula`: a frame or a dict as the table that the same CSV file would give."""
 
-from purereg.errors import DataError
-from purereg.formulas.expressions import columns_in, evaluate, spelled
-from purereg.formulas.parser import arithmetic, parse
-from purereg.formulas.request import Request
-from purereg.inputs.columns import Columns, is_missing
-from purereg.inputs.data import Schema, read_weights
-from purereg.inputs.named import by_value, level_of
-from purereg.runtime import Any
-from purereg.tables.table import Table
+from ..errors import DataError
+from ..formulas.expressions import columns_in, evaluate, spelled
+from ..formulas.parser import arithmetic, parse
+from ..formulas.request import Request
+from ..inputs.columns import Columns, is_missing
+from ..inputs.data import Schema, read_weights
+from ..inputs.named import by_value, level_of
+from ..runtime import Any
+from .table import Table
 
 
 def from_formula(formula: str, data: Any, weights: Any = None) -> Table:
@@ -23,12 +23,15 @@ def from_formula(formula: str, data: Any, weights: Any = None) -> Table:
     """
     if not (isinstance(data, (dict, list)) or hasattr(type(data), "columns")):
         raise DataError("data must have named columns. Pass a frame, a dict or a list of dicts.")
-    columns, schema, weighing = Columns(data), Schema([], True), None
+    columns = Columns(data)
+    schema = Schema([], True)
+    weighing = None
     find = {name: name for name in columns.names}.get
     request = Request(formula, find, columns.names)
     if isinstance(weights, str):
         weighing = find(weights) or arithmetic(parse(weights, find, columns.names))
-        schema.reading["weights"], weights = weights, None
+        schema.reading["weights"] = weights
+        weights = None
     taken: list[Any] = [*columns_in(request.target), weighing]
     others = [name for name in columns.names if name not in taken]
     inputs = request.columns_used(others)
@@ -43,9 +46,11 @@ def from_formula(formula: str, data: Any, weights: Any = None) -> Table:
             order = by_value if name in request.categorical else sorted
             schema.categories[name] = order(set(map(level_of, series.values)))
     columns.describe(schema, inputs)
-    schema.target, schema.reading["formula"] = spelled(request.target), formula
+    schema.target = spelled(request.target)
+    schema.reading["formula"] = formula
     schema.formula = request.formula(schema.names, schema.categories, others)
-    cells, given = {name: s.values for name, s in used.items()}, read_weights(weights, len(gaps))
+    cells = {name: s.values for name, s in used.items()}
+    given = read_weights(weights, len(gaps))
     weights = (
         evaluate(weighing, cells, rows, "row") if weighing else given and [given[i] for i in rows]
     )

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from itertools import chain, filterfalse, takewhile
 
-from purereg.errors import DataError, brief
-from purereg.tables.cells import is_missing, is_number, plain
-from purereg.tables.dates import is_date
-from purereg.tables.source import Comment, split
+from ..errors import DataError, brief
+from .cells import is_missing, is_number, plain
+from .dates import is_date
+from .source import Comment, split
 
 MAX_COLUMNS = 10_000
 SAMPLE_ROWS = 20
@@ -27,9 +27,11 @@ class Layout:
         self, head: list[str], separator: str | None, decimal: str | None, codes: list[str]
     ) -> None:
         self.notes: list[str] = []
-        self.head, self.codes = head, codes
+        self.head = head
+        self.codes = codes
         if head and head[0].lower().startswith("sep=") and len(head[0].rstrip("\n")) == 5:
-            separator, head[0] = separator or head[0][4], "# \n"
+            separator = separator or head[0][4]
+            head[0] = "# \n"
         if separator not in (None, "\\t", *SEPARATORS, *SEPARATORS.values()):
             raise DataError(f"--separator is {brief(separator)}. Use , ; | tab or space.")
         # Where all the rows start with #, it belongs to their labels.
@@ -49,7 +51,9 @@ class Layout:
     def _find_separator(self, decimal: str | None) -> str:
         """The separator that puts the most characters into numbers, in rows of equal length."""
         text = "".join(self.head)
-        best, best_digits, best_rows = "\t", -1, 0
+        best = "\t"
+        best_digits = -1
+        best_rows = 0
         for separator in SEPARATORS.values():
             present = separator in text or (separator == " " and "\t" in text)
             if not present or (separator == decimal and '"' not in text):
@@ -61,7 +65,9 @@ class Layout:
             # Spaces also stand between words, so they must give rows at least as regular.
             fits = separator != " " or (digits and len(rows) >= best_rows)
             if length > 1 and fits and digits > best_digits:
-                best, best_digits, best_rows = separator, digits, len(rows)
+                best = separator
+                best_digits = digits
+                best_rows = len(rows)
         return best
 
     def _present(self, cells: list[str]) -> list[str]:
@@ -90,7 +96,8 @@ class Layout:
             is_set_off = is_blank or any(map(is_number, self.rows[first]))
             if is_set_off and self._is_text(line) and not self._is_units(self.rows[line]):
                 first = line
-        self.first, row = first, self.rows[first]
+        self.first = first
+        row = self.rows[first]
         titles = [line for line in self.rows if line < first]
         if titles:
             self.notes.append(f"The text above line {first} is taken as a title and left out.")
@@ -109,7 +116,8 @@ class Layout:
 
     def _is_title(self, line: int) -> bool:
         """Text that is too short, too long or too repetitive to name the columns."""
-        row, below = self.rows[line], self.rows.get(line + 1, [])
+        row = self.rows[line]
+        below = self.rows.get(line + 1, [])
         cells = [cell for cell in row if cell]
         has_numbers = len(row) == self.length and any(map(is_number, cells[2:]))
         spans_data = filled(row) == self.used and not self._balance(below)[0]  # such as ",y"

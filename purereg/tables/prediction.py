@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from purereg.errors import DataError, brief, listing
-from purereg.formulas.expressions import columns_in, evaluate
-from purereg.inputs.named import DAYS, SECONDS, without_unit
-from purereg.runtime import Any
-from purereg.tables import survey
-from purereg.tables.column import DATES, LEVELS, Column, numeric_level
-from purereg.tables.sheet import Sheet, open_sheet
-from purereg.tables.source import listed
+from ..errors import DataError, brief, listing
+from ..formulas.expressions import columns_in, evaluate
+from ..inputs.named import DAYS, SECONDS, without_unit
+from ..runtime import Any
+from . import survey
+from .column import DATES, LEVELS, Column, numeric_level
+from .sheet import Sheet, open_sheet
+from .source import listed
 
 
 class PredictionReader:
@@ -21,7 +21,9 @@ class PredictionReader:
     def __init__(
         self, sheet: Sheet, names: list[str], categories: dict[str, list[str]], weights: Any
     ) -> None:
-        self._sheet, self.notes, layout = sheet, sheet.notes, sheet.layout
+        self._sheet = sheet
+        self.notes = sheet.notes
+        layout = sheet.layout
         sheet.keep_empty = True
         self._shown = [j for j in range(len(sheet.names)) if j not in sheet.excluded]
         self.header = [(layout if layout.has_header else sheet).names[j] for j in self._shown]
@@ -35,7 +37,9 @@ class PredictionReader:
         sheet.literal = {j for name, j in zip(names, found) if name in categories}
         for name, column in self.columns.items():
             if name in categories:
-                column.kind, column.levels, column.missing = LEVELS, categories[name], {""}
+                column.kind = LEVELS
+                column.levels = categories[name]
+                column.missing = {""}
                 column.by_value = all(level == numeric_level(level) for level in column.levels)
             elif name.endswith((DAYS, SECONDS)) and name != column.name:
                 column.kind = DATES
@@ -45,7 +49,8 @@ class PredictionReader:
 
     def _match(self, names: list[str], free: list[int]) -> list[int]:
         """Where the model's columns are, among the free ones."""
-        sheet, has_header = self._sheet, self._sheet.layout.has_header
+        sheet = self._sheet
+        has_header = self._sheet.layout.has_header
         bare = list(map(without_unit, names))
         found = [sheet.named(n if n in sheet.names else short) for n, short in zip(names, bare)]
         if not (absent := [name for name, j in zip(bare, found) if j not in free]):
@@ -92,7 +97,8 @@ def open_for_prediction(
     Beside the options for any file there are `weights`, a column, and `reading`, which is that of
     the model's own table. Missing-value codes add to its codes, and a date format replaces its.
     """
-    weights, reading = options.pop("weights", None), options.pop("reading", {})
+    weights = options.pop("weights", None)
+    reading = options.pop("reading", {})
     options["missing"] = reading.get("missing", []) + listed(options.get("missing"))
     with open_sheet(source, **options) as sheet:
         sheet.exact = sheet.exact or reading.get("exact", False)

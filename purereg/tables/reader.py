@@ -5,15 +5,15 @@ from contextlib import contextmanager
 from itertools import accumulate, compress, repeat
 from math import isclose
 
-from purereg.errors import DataError, listing
-from purereg.formulas.expressions import columns_in, evaluate, spelled
-from purereg.inputs.named import by_value
-from purereg.runtime import Any
-from purereg.tables import dates, survey
-from purereg.tables.column import DATES, LEVELS, NAMES, NOTHING, NUMBERS, Column
-from purereg.tables.layout import check_width
-from purereg.tables.sheet import Block, Sheet, advice, open_sheet
-from purereg.tables.table import Table
+from ..errors import DataError, listing
+from ..formulas.expressions import columns_in, evaluate, spelled
+from ..inputs.named import by_value
+from ..runtime import Any
+from . import dates, survey
+from .column import DATES, LEVELS, NAMES, NOTHING, NUMBERS, Column
+from .layout import check_width
+from .sheet import Block, Sheet, advice, open_sheet
+from .table import Table
 
 
 class TableReader:
@@ -22,7 +22,9 @@ class TableReader:
     def __init__(
         self, sheet: Sheet, target: Any, features: Any, weights: Any, categorical: Any, formula: Any
     ) -> None:
-        self._sheet, self.header, self.notes = sheet, sheet.names, sheet.notes
+        self._sheet = sheet
+        self.header = sheet.names
+        self.notes = sheet.notes
         sheet.literal = set(sheet.find_all(categorical, "--categorical"))
         chosen = sheet.find_all(features, "--features")
         if not (top := next(sheet.blocks(), None)):
@@ -151,7 +153,8 @@ class TableReader:
 
     def _complete_rows(self) -> Iterator[dict[Any, Any]]:
         """For each block, the rows that lack no cell: each column's values, and their "lines"."""
-        columns, unshared = self._outputs + self._features, self._sheet.unshared
+        columns = self._outputs + self._features
+        unshared = self._sheet.unshared
         gaps = dict.fromkeys(columns, 0)
         self.skipped = count = first_gap = 0
         for block in self._sheet.blocks():
@@ -194,9 +197,12 @@ class TableReader:
 
     def blocks(self) -> Iterator[Table]:
         """One pass over the file. `notes` and `skipped` are complete when it ends."""
-        count, total, last = 0, 0.0, 0.0
+        count = 0
+        total = 0.0
+        last = 0.0
         for values in self._complete_rows():
-            y, lines = self._computed(self._target, values), values["lines"]
+            y = self._computed(self._target, values)
+            lines = values["lines"]
             weights = self._weights and self._computed(self._weights, values)
             if weights and min(weights) < 0:
                 line = lines[weights.index(min(weights))]
@@ -204,7 +210,9 @@ class TableReader:
             features = [f for column in self._features for f in column.features(values[column])]
             for expression in self.formula.expressions if self.formula else ():
                 evaluate(expression, dict(zip(self.names, features)), lines, "line")  # or refuse
-            count, total, last = count + len(y), total + sum(map(float, y)), float(y[-1])
+            count = count + len(y)
+            total = total + sum(map(float, y))
+            last = float(y[-1])
             yield Table(self, zip(*features), y, weights, lines)
         if self.skipped:
             self._sheet.note(self._gaps)
@@ -221,7 +229,7 @@ class TableReader:
 
 
 def _request(sheet: Sheet, formula: Any, target: Any) -> Any:
-    from purereg.formulas.request import Request
+    from ..formulas.request import Request
 
     if target is not None:
         raise DataError("a formula names its own target. Drop --target.")
@@ -237,7 +245,8 @@ def open_table(
     Columns are given by name or by position from 1. The default target is the last with no role.
     docs/files.md describes the options.
     """
-    categorical, formula = options.pop("categorical", None), options.pop("formula", None)
+    categorical = options.pop("categorical", None)
+    formula = options.pop("formula", None)
     with open_sheet(source, **options) as sheet:
         yield TableReader(sheet, target, features, weights, categorical, formula)
 

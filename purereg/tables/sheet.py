@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 
-from purereg import progress
-from purereg.errors import DataError, brief, listing
-from purereg.runtime import Any
-from purereg.tables.cells import is_number
-from purereg.tables.layout import Layout, filled
-from purereg.tables.source import Comment, Records, Source, listed, split
+from .. import progress
+from ..errors import DataError, brief, listing
+from ..runtime import Any
+from .cells import is_number
+from .layout import Layout, filled
+from .source import Comment, Records, Source, listed, split
 
 BLOCK_ROWS = 2048
 BLOCK_CHARACTERS = 1 << 22  # long lines make shorter blocks
@@ -51,7 +51,9 @@ class Sheet:
     ) -> None:
         if decimal not in (None, ".", ","):
             raise DataError(f"--decimal is {brief(decimal)}. Use a point or a comma.")
-        self.mark, self.exact, self.missing = decimal or "", exact, listed(missing)
+        self.mark = decimal or ""
+        self.exact = exact
+        self.missing = listed(missing)
         self.date_formats = [date_format] if date_format else []
         self.source = source
         head = self._head()
@@ -113,13 +115,14 @@ class Sheet:
         has_operator = isinstance(selector, str) and set(selector) & set("+*/^(")
         if not has_operator or self.named(selector) is not None:
             return None if selector is None else self.names[self.find(selector, option)]
-        from purereg.formulas.parser import arithmetic, parse
+        from ..formulas.parser import arithmetic, parse
 
         return arithmetic(parse(selector, self.spelling, self.names))
 
     def find(self, selector: str | int, option: str) -> int:
         """The column with this name, or else at this position."""
-        text, width = str(selector).strip(), len(self.names)
+        text = str(selector).strip()
+        width = len(self.names)
         found = self.named(text) if isinstance(selector, str) else None
         if found is not None:
             return found
@@ -133,7 +136,8 @@ class Sheet:
     def find_all(self, selectors: Any, option: str) -> list[int]:
         """The columns for one selector, a list of them, or text with commas."""
         if isinstance(selectors, str):
-            parts, selectors = selectors.split(","), []
+            parts = selectors.split(",")
+            selectors = []
             most = 1 + max(name.count(",") for name in self.names)
             while parts:  # the longest run of parts that is a name wins, since names hold commas
                 runs = {",".join(parts[:n]): n for n in range(2, most + 1)}
@@ -152,7 +156,8 @@ class Sheet:
             yield block
 
     def _read(self) -> Iterator[Block]:
-        text, size = chain.from_iterable(self.source.chunks()), self._block_rows
+        text = chain.from_iterable(self.source.chunks())
+        size = self._block_rows
         lines: list[int] = []
         rows: list[list[str]] = []
         for more_lines, more in split(text, self.layout.separator, size, self.layout.start):
@@ -167,7 +172,8 @@ class Sheet:
 
     def _is_footer(self, line: int, rows: list[list[str]]) -> bool:
         """Whether the last row is blank, a comment, a remark or a row of totals."""
-        row, width = rows[-1], len(self.names)
+        row = rows[-1]
+        width = len(self.names)
         if not filled(row):
             return not (self.keep_empty and width == len(row) == 1)
         if isinstance(row, Comment):
@@ -203,7 +209,8 @@ class Sheet:
         distinct = set(labels)
         among_names = 5 * len(distinct) > 4 * len(lines)
         for i in sorted(map(labels.index, filter(is_total_label, distinct))):
-            label, is_single = labels[i].lower(), labels.count(labels[i]) == 1
+            label = labels[i].lower()
+            is_single = labels.count(labels[i]) == 1
             if among_names or "subtotal" in label or ("total" in label and is_single):
                 remedy = f"Pass --skip {lines[i]}, or {advice('--categorical', self.names[0])}"
                 raise self.error(lines[i], 0, labels[i], f"looks like totals. {remedy} if not.")

@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from itertools import chain, islice
 
-from purereg.errors import DataError, brief
-from purereg.runtime import Any
+from ..errors import DataError, brief
+from ..runtime import Any
 
 Records = tuple[Sequence[int], list[list[str]]]  # line numbers, and the cells that start there
 
@@ -51,7 +51,8 @@ class Source:
 
     def chunks(self) -> Iterator[list[str]]:
         """All the lines from the start, some at a time. One pass runs at a time."""
-        descriptor, count = self.file.fileno(), 0
+        descriptor = self.file.fileno()
+        count = 0
         os.lseek(descriptor, 0, os.SEEK_SET)
         with open(descriptor, encoding=self.encoding, closefd=False) as text:
             if text.buffer.peek(4).startswith(WORKBOOK_MAGIC):  # type: ignore[attr-defined]
@@ -115,14 +116,16 @@ def split(
     while batch := list(islice(lines, size)):
         # A quoted cell may run on past the end of the batch.
         reader = csv.reader(chain(batch, lines), strict=strict, **dialect)
-        whole, line = "".join(batch), 0
+        whole = "".join(batch)
+        line = 0
         records: dict[int, list[str]] = {}
         try:
             if not any(mark in whole for mark in '"#`'):
                 yield range(start, start + len(batch)), list(islice(reader, len(batch)))
             while reader.line_num < len(batch):  # the reader has yet to take batch[i]
                 i = reader.line_num
-                line, first = start + i, batch[i].lstrip()
+                line = start + i
+                first = batch[i].lstrip()
                 if first.startswith(("#", "```")) and not first.startswith(SPREADSHEET_ERRORS):
                     records[line] = Comment(next(csv.reader([first.rstrip("\n")], **dialect)))
                     batch[i] = "\n"  # so that a stray quote in it opens no cell

@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import filterfalse, islice
 
-from purereg.errors import DataError
-from purereg.inputs.named import MAX_LEVELS, are_names
-from purereg.tables import dates
-from purereg.tables.cells import OTHER_MARK, clean_numbers, is_missing, is_number, plain
-from purereg.tables.column import DATES, LEVELS, NAMES, NOTHING, NUMBERS, Column
-from purereg.tables.layout import UNITS
-from purereg.tables.sheet import Sheet, advice
+from ..errors import DataError
+from ..inputs.named import MAX_LEVELS, are_names
+from . import dates
+from .cells import OTHER_MARK, clean_numbers, is_missing, is_number, plain
+from .column import DATES, LEVELS, NAMES, NOTHING, NUMBERS, Column
+from .layout import UNITS
+from .sheet import Sheet, advice
 
 SAMPLE_CELLS = 100
 LABELS = r"row.?(names?|id|num|number|index)?|index|idx|obs|record|serial|unnamed: .*|level_0|#"
@@ -68,7 +68,8 @@ def find_date_format(column: Column, clock: bool | None = None) -> None:
 
     `clock` says whether they must be clock times or must be dates.
     """
-    sheet, j = column.sheet, column.position
+    sheet = column.sheet
+    j = column.position
     rows = (row for block in sheet.blocks() for row in zip(block.lines, block.cells[j]))
     present = ((line, cell) for line, cell in rows if not is_missing(cell))
     line, first = next(present, (0, ""))
@@ -99,9 +100,11 @@ def find_levels(sheet: Sheet, columns: list[Column], asked: set[int]) -> None:
 
 
 def _judge(column: Column, asked: set[int]) -> None:
-    levels, j = column.levels, column.position
+    levels = column.levels
+    j = column.position
     suspect = [] if j in column.sheet.literal else levels
-    numbers, spellings = list(filter(is_number, suspect)), Counter(map(str.casefold, suspect))
+    numbers = list(filter(is_number, suspect))
+    spellings = Counter(map(str.casefold, suspect))
     if are_names(len(levels), column.count) and j not in asked and 2 * len(numbers) < len(levels):
         column.kind = NAMES
     elif len(levels) > MAX_LEVELS:
@@ -129,7 +132,8 @@ def find_mark(sheet: Sheet, columns: list[Column]) -> str:
         can_tell = "," in text or ("." in text and (separator == ";" or set(doubts) != {"."}))
         cells = ((row[0], j, row[1]) for j in positions for row in zip(block.lines, block.cells[j]))
         for place in cells if can_tell else ():
-            point, comma = plain(place[2], "."), plain(place[2], ",")
+            point = plain(place[2], ".")
+            comma = plain(place[2], ",")
             if point and comma and point != comma:
                 doubts.setdefault("." if "." in place[2] else ",", place)
             elif point != comma:

@@ -1,6 +1,6 @@
 """What reading a file gives: lists of rows and targets that carry their names."""
 
-from purereg.runtime import Any
+from ..runtime import Any
 
 
 class Named(list[Any]):
@@ -50,13 +50,17 @@ class Table:
     """`lines` are the rows' line numbers. `skipped` counts those left out, and `notes` say why."""
 
     def __init__(self, reader: Any, rows: Any, y: list[Any], weights: Any, lines: Any) -> None:
-        self.X, self.y, self.weights = Rows(rows), Targets(y), weights
+        self.X = Rows(rows)
+        self.y = Targets(y)
+        self.weights = weights
         self.lines: list[int] = list(lines)
         self.names = self.X.columns = reader.names
         self.target = self.y.name = reader.target
         self.categories = self.X.categories = reader.categories
-        self.X.reading, self.X.formula = reader.reading, reader.formula
-        self.notes, self.skipped = getattr(reader, "notes", []), getattr(reader, "skipped", 0)
+        self.X.reading = reader.reading
+        self.X.formula = reader.formula
+        self.notes = getattr(reader, "notes", [])
+        self.skipped = getattr(reader, "skipped", 0)
         if reader.formula:
             self.X[:], empty = map(Row, self.X), self.X[:0]
             for row in self.X:

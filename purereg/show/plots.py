@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from math import isfinite, log, sqrt
 
-from purereg.drawing.paths import coefficient_chart
-from purereg.drawing.svg import WIDTH, Chart, Svg, picture
-from purereg.errors import DataError, as_list, finite
-from purereg.estimators.bandwidth import seeded_rows
-from purereg.estimators.local import LocalRegression
-from purereg.estimators.paths import Path
-from purereg.estimators.stagewise import ForwardStagewise
-from purereg.exact import Ratio
-from purereg.inputs.data import Data, read
-from purereg.runtime import Any, sub
-from purereg.text import number
+from ..drawing.paths import coefficient_chart
+from ..drawing.svg import WIDTH, Chart, Svg, picture
+from ..errors import DataError, as_list, finite
+from ..estimators.bandwidth import seeded_rows
+from ..estimators.local import LocalRegression
+from ..estimators.paths import Path
+from ..estimators.stagewise import ForwardStagewise
+from ..exact import Ratio
+from ..inputs.data import Data, read
+from ..runtime import Any, sub
+from ..text import number
 
 CURVE_POINTS = 240
 MOST_PATH_POINTS = 400
@@ -50,7 +50,8 @@ def path(source: Path | ForwardStagewise, chosen: float | None = None) -> Svg:
         return source._drawn(chosen)
     if not isinstance(source, ForwardStagewise):
         raise DataError("path draws a ridge_path, a lasso_path or a ForwardStagewise. Pass one.")
-    names, scale = source._sums().term_names()[1:], source._fitted().problem.scale
+    names = source._sums().term_names()[1:]
+    scale = source._fitted().problem.scale
     points = source._path_points(source.n_steps_ // MOST_PATH_POINTS + 1)
     return coefficient_chart(source.title, names, scale, "step", points).svg()
 
@@ -58,9 +59,13 @@ def path(source: Path | ForwardStagewise, chosen: float | None = None) -> Svg:
 def cv_error(model: Any) -> Svg:
     """The cross-validated error against the penalty or bandwidth that the model chose by it."""
     if hasattr(type(model), "alphas_"):
-        name, best, pairs = "alpha", model.alpha_, sorted(zip(model.alphas_, model.mean_errors_))
+        name = "alpha"
+        best = model.alpha_
+        pairs = sorted(zip(model.alphas_, model.mean_errors_))
     elif isinstance(model, LocalRegression) and model.cv_errors_:
-        name, best, pairs = "bandwidth", model.bandwidth_, model.cv_errors_
+        name = "bandwidth"
+        best = model.bandwidth_
+        pairs = model.cv_errors_
     else:
         raise DataError("this model chose nothing by cross-validation. Use RidgeCV or LassoCV.")
     x = [log(setting) for setting, _ in pairs if setting]
@@ -103,13 +108,18 @@ def _floats(values: Any, name: str) -> list[float]:
 
 def prediction_charts(model: Any, X: Any, y: Any) -> list[Chart]:
     """Fitted against actual, and the residuals. They share predictions, which can be slow."""
-    data, remark = _rows(model, X, y), ""
+    data = _rows(model, X, y)
+    remark = ""
     if isinstance(model, LocalRegression) and len(seeded_rows(len(data.rows))) < len(data.rows):
         data = data.take(seeded_rows(len(data.rows)))
         remark = f" ({len(data.rows)} seeded rows)"
-    actual, fitted, target = _floats(data.y, "y"), model._predict(data), data.schema.target
-    errors, ends = list(map(sub, actual, fitted)), [min(actual), max(actual)]
-    title, name = "Fitted against actual" + remark, f"fitted {target}"
+    actual = _floats(data.y, "y")
+    fitted = model._predict(data)
+    target = data.schema.target
+    errors = list(map(sub, actual, fitted))
+    ends = [min(actual), max(actual)]
+    title = "Fitted against actual" + remark
+    name = f"fitted {target}"
     first = Chart(title, f"actual {target}", name, actual, fitted)
     first.line(ends, ends, None)
     second = Chart("Residuals" + remark, name, "actual − fitted", fitted, errors)
@@ -129,9 +139,11 @@ def _scatter(title: str, data: Data) -> tuple[Chart, list[float], list[list[Any]
             f"this plot needs one feature that varies, and X has {len(varying)}. "
             "Use plots.fitted_against_actual or plots.residuals."
         )
-    j, first = varying[0], list(data.rows[0])
+    j = varying[0]
+    first = list(data.rows[0])
     x = _floats([row[j] for row in data.rows], "X")
     chart = Chart(title, data.schema.names[j], data.schema.target, x, _floats(data.y, "y"))
-    low, span = Ratio.of(min(x)), Ratio.of(max(x)) - min(x)
+    low = Ratio.of(min(x))
+    span = Ratio.of(max(x)) - min(x)
     grid = [(low + span * i / CURVE_POINTS).rounded() for i in range(CURVE_POINTS + 1)]
     return chart, grid, [[*first[:j], value, *first[j + 1 :]] for value in grid]

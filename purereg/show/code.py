@@ -4,12 +4,12 @@ import keyword
 import re
 from math import isfinite
 
-from purereg.errors import DataError, brief, choice
-from purereg.estimators.base import LinearModel
-from purereg.estimators.prediction import Curve, Predictor
-from purereg.exact import Ratio, to_float
-from purereg.formulas.expressions import FUNCTIONS, columns_in, solved_for_column
-from purereg.runtime import Any
+from ..errors import DataError, brief, choice
+from ..estimators.base import LinearModel
+from ..estimators.prediction import Curve, Predictor
+from ..exact import Ratio, to_float
+from ..formulas.expressions import FUNCTIONS, columns_in, solved_for_column
+from ..runtime import Any
 
 # How many times y's deviation the terms may be. These leave 3 digits, 6 digits, and 4 of 24 bits.
 MOST_CANCELLATION = {"single": 1 << 13, "double": 1 << 33, "short double": 1 << 10}
@@ -40,7 +40,9 @@ def export(model: Any, to: str = "python", precision: str = "double", name: str 
         )
     if precision == "single" and to != "c":
         raise DataError("single precision is for C. Export to c, or leave the precision at double.")
-    form, schema, y_variance = model._predicting_form(), model._schema(), model._sums().variance(-1)
+    form = model._predicting_form()
+    schema = model._schema()
+    y_variance = model._sums().variance(-1)
     numbers = [n for curve in form.curves for n in (curve.float_centre, *curve.coefficients)]
     numbers += [form.constant, *(2 * (c.float_width or 1e308) for c in form.curves)]
     if not all(isfinite(4 * number) for number in numbers + [b for _, b in form.products]):
@@ -91,7 +93,8 @@ def _c(
     # Dividing by a power of two keeps the coefficients inside a float's range.
     coefficients = [b for c in form.curves for b in c.coefficients] + [b for _, b in form.products]
     largest = max(map(abs, coefficients))
-    kind, size = "float" if single else "double", Ratio.power_of_two(Ratio.of(largest).exponent())
+    kind = "float" if single else "double"
+    size = Ratio.power_of_two(Ratio.of(largest).exponent())
     literal = (lambda b: f"{_single(Ratio.of(b) / size):.8e}f") if single else repr
     offsets, parts = _steps(form, variables, literal, whole_as_int=False)
     lines = [f"double {name}(const double x[{count}])", "{", f"    {kind} total = 0;"]
@@ -109,7 +112,8 @@ def _steps(
     form: Predictor, variables: list[str], literal: Any, whole_as_int: bool
 ) -> tuple[Any, Any]:
     """Each t that is used, with its position; and the parts that add up to the prediction."""
-    used, parts = {j for term, _ in form.products for j, _ in term}, []
+    used = {j for term, _ in form.products for j, _ in term}
+    parts = []
     for j, curve in enumerate(form.curves):
         if any(curve.coefficients):
             used.add(j)
@@ -136,7 +140,8 @@ def _spelled(expression: Any, inputs: dict[str, str], to: str) -> str:
     """An expression as code. A user's name never appears in it."""
     if not isinstance(expression, list):
         return inputs.get(expression) or f"({expression}{'.0' * (to == 'c')})"
-    operation, parts = expression[0], [_spelled(each, inputs, to) for each in expression[1:]]
+    operation = expression[0]
+    parts = [_spelled(each, inputs, to) for each in expression[1:]]
     if operation == "none":
         return "(" + " - ".join(["1", *parts]) + ")"
     if operation in "+-*/":

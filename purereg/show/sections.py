@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from itertools import accumulate
 
-from purereg.errors import SingularMatrixError, listing
-from purereg.exact import Ratio
-from purereg.inputs.data import Data
-from purereg.irrational import sqrt
-from purereg.matrix import add, diagonal, dot, gauss_jordan, identity, whole_multiple
-from purereg.methods.lasso import residual_products
-from purereg.render.document import MOST_ROWS, Document, as_typed
-from purereg.runtime import Matrix, Vector
-from purereg.sums.design import Design
-from purereg.sums.problem import Problem, rss
+from ..errors import SingularMatrixError, listing
+from ..exact import Ratio
+from ..inputs.data import Data
+from ..irrational import sqrt
+from ..matrix import add, diagonal, dot, gauss_jordan, identity, whole_multiple
+from ..methods.lasso import residual_products
+from ..runtime import Matrix, Vector
+from ..sums.design import Design
+from ..sums.problem import Problem, rss
+from .document import MOST_ROWS, Document, as_typed
 
 SQUARED_SCALES = {None: "1", "std": "its column's variance", "variance": "its squared variance"}
 EVERY_STEP = 4  # unknowns up to which each row operation gets its tableau
@@ -30,7 +30,9 @@ class Sections:
     """Writes about one problem. Coefficients `w` have an entry for every term, fitted or not."""
 
     def __init__(self, page: Document, problem: Problem, data: Data) -> None:
-        self.page, self.problem, self.count = page, problem, len(data.rows)
+        self.page = page
+        self.problem = problem
+        self.count = len(data.rows)
         names = problem.moments.term_names()
         self.names = {j: names[j] for j in problem.columns}
         self.penalty_factors = [problem.squared_scale(j) * bool(j) for j in problem.columns]
@@ -40,7 +42,8 @@ class Sections:
         self.X = [[Ratio(x[j], design.units[j]) for j in self.names] for x in zip(*design.columns)]
 
     def rows(self) -> None:
-        left_out, head = listing(self.problem.left_out()), self.head
+        left_out = listing(self.problem.left_out())
+        head = self.head
         remark = f" Constant beside the intercept, so left out: {left_out}." if left_out else ""
         shape = f"X has {self.count} rows, and the columns {listing(list(self.names.values()), 20)}"
         self.page.say(f"{shape}. The target is {head.schema.target}.{remark}")
@@ -49,15 +52,19 @@ class Sections:
 
     def normal_equations(self, alpha: Ratio) -> list[Matrix] | None:
         """[I | inverse | w], unless the equations are singular or too many to show."""
-        page, problem, Xt = self.page, self.problem, self.Xt
+        page = self.page
+        problem = self.problem
+        Xt = self.Xt
         label = Xt + ("X + λD" if alpha else "X")
         page.heading("The normal equations")
         page.say(f"The best coefficients w satisfy ({label})·w = {Xt}y.")
         if len(self.names) > MOST_UNKNOWNS:
             page.say(f"These {len(self.names)} equations are too many to show.")
             return None
-        below, (XtX, Xty) = problem.moments.denominator, problem.normal_equations()
-        A, b = [[Ratio(v, below) for v in row] for row in XtX], [[Ratio(v, below)] for v in Xty]
+        below = problem.moments.denominator
+        (XtX, Xty) = problem.normal_equations()
+        A = [[Ratio(v, below) for v in row] for row in XtX]
+        b = [[Ratio(v, below)] for v in Xty]
         page.matrix(Xt + "X", A)
         page.matrix(Xt + "y", b)
         if alpha:
@@ -73,7 +80,8 @@ class Sections:
 
     def coefficients(self, w: Vector, returned: Vector) -> None:
         """`returned` are the model's own coefficients, which come from floats."""
-        page, names = self.page, self.names.items()
+        page = self.page
+        names = self.names.items()
         page.heading("The coefficients")
         page.table(["", "w", "nearest float"], [[n, w[j], repr(w[j].rounded())] for j, n in names])
         if moved := [f"{n} = {returned[j]!r}" for j, n in names if returned[j] != w[j].rounded()]:
@@ -98,7 +106,10 @@ class Sections:
         self.page.table(["", self.Xt + "r", label], [*zip(self.names.values(), products, expected)])
 
     def standard_errors(self, inverse: Matrix, w: Vector) -> None:
-        page, n, p, total = self.page, self.count, len(inverse), rss(w, self.problem.moments)
+        page = self.page
+        n = self.count
+        p = len(inverse)
+        total = rss(w, self.problem.moments)
         page.heading("The standard errors")
         page.say(
             f"The noise has the variance s² = RSS/(n − p) = ({page.number(total)})/({n} − {p}) = "
@@ -118,7 +129,8 @@ def eliminate(page: Document, parts: dict[str, Matrix], names: list[str]) -> lis
     `parts` has each matrix under its label, and `names` are those of A's columns. The classroom's
     `rows` are multiples of the rows of the integer `tableau`, which is what really gets reduced.
     """
-    label, size = next(iter(parts)), len(names)
+    label = next(iter(parts))
+    size = len(names)
     rows = [[as_typed(entry) for row in line for entry in row] for line in zip(*parts.values())]
     ends = list(accumulate([0] + [len(part[0]) for part in parts.values()]))
     tableau, multiple = whole_multiple(rows)

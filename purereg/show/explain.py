@@ -3,22 +3,22 @@
 from contextlib import suppress
 from typing import Any
 
-from purereg import matrix
-from purereg.errors import DataError, SingularMatrixError, as_rows, brief, choice, listing
-from purereg.estimators.base import Model, sums_of
-from purereg.estimators.folds import SplitSums, plan
-from purereg.estimators.penalised import unpenalised
-from purereg.estimators.validation import unfitted_copy
-from purereg.exact import EXACT, Ratio
-from purereg.inputs.data import Data, read, read_features, read_vector
-from purereg.irrational import sqrt
-from purereg.methods.locally_weighted import WEIGHT_BITS, gaussian_weights
-from purereg.render.document import MOST_COLUMNS, MOST_ROWS, Document, as_typed, written
-from purereg.render.sections import EVERY_STEP, MOST_UNKNOWNS, Sections, eliminate, typed_data
-from purereg.sums.centred import CentredSums
-from purereg.sums.design import Design
-from purereg.sums.problem import Problem, rss
-from purereg.text import number
+from .. import matrix
+from ..errors import DataError, SingularMatrixError, as_rows, brief, choice, listing
+from ..estimators.base import Model, sums_of
+from ..estimators.folds import SplitSums, plan
+from ..estimators.penalised import unpenalised
+from ..estimators.validation import unfitted_copy
+from ..exact import EXACT, Ratio
+from ..inputs.data import Data, read, read_features, read_vector
+from ..irrational import sqrt
+from ..methods.locally_weighted import WEIGHT_BITS, gaussian_weights
+from ..sums.centred import CentredSums
+from ..sums.design import Design
+from ..sums.problem import Problem, rss
+from ..text import number
+from .document import MOST_COLUMNS, MOST_ROWS, Document, as_typed, written
+from .sections import EVERY_STEP, MOST_UNKNOWNS, Sections, eliminate, typed_data
 
 MOST_TRIALS = 20  # stagewise steps shown in full; of a longer path, only the first three
 MOST_TYPED_CELLS = 50_000  # past this, nobody checks the sums by hand, so floats stay floats
@@ -56,23 +56,27 @@ def explain(
     else:
         raise DataError(f"model is {brief(model)}. Pass a model, or one of matrix's functions.")
     result = Explanation(written(page, format))
-    result.text, result.markdown = written(page, "text"), written(page, "markdown")
+    result.text = written(page, "text")
+    result.markdown = written(page, "markdown")
     return result
 
 
 def work_through(model: Any, data: Data, query: Any = None) -> Document:
     """A model that is fitted must have been fitted to this very data. Any other is fitted now."""
-    fit, refusal = model._result, None
+    fit = model._result
+    refusal = None
     posed, solve = (fit.problem, None) if fit else model._pose(data)
     try:
         fit = fit or model._finish((posed, solve))._result
     except SingularMatrixError as error:
         refusal = error
-    size, alpha = len(posed.columns), getattr(fit, "alpha", 0)
+    size = len(posed.columns)
+    alpha = getattr(fit, "alpha", 0)
     page = Document([*data.rows[:MOST_ROWS], data.y[:MOST_ROWS], data.weights or [], [alpha]])
     page.fractions = posed.moments.count <= MOST_ROWS and size <= EVERY_STEP
     if size <= MOST_UNKNOWNS and size * len(data.rows) <= MOST_TYPED_CELLS:
-        data, alpha = typed_data(data), as_typed(alpha)
+        data = typed_data(data)
+        alpha = as_typed(alpha)
     problem = Problem(sums_of(data, posed.moments.degree), posed.intercept, posed.scale)
     # If only the intercept is left, all the columns are needed to show why.
     problem.columns = posed.columns if posed.columns != [0] else list(range(posed.size))
@@ -128,7 +132,8 @@ def _show_linear(show: Sections, fit: Any, alpha: Ratio) -> None:
 
 
 def _show_lasso(show: Sections, model: Any, alpha: Ratio) -> None:
-    problem, w = show.problem, model.solver(show.problem, 1).at(alpha)
+    problem = show.problem
+    w = model.solver(show.problem, 1).at(alpha)
     show.coefficients(w, model._result.rounded)
     if len(show.names) <= MOST_UNKNOWNS:
         limit = alpha * problem.moments.total_weight()
@@ -141,8 +146,10 @@ def _show_lasso(show: Sections, model: Any, alpha: Ratio) -> None:
 
 def _show_fold(page: Document, model: Any, data: Data, alpha: Ratio) -> None:
     """The first split of cross-validation, at the penalty that was chosen."""
-    fit, (data, splits) = model._result, plan(data, model.cv, model.random_state)
-    [(train, test)], rows = SplitSums.of(data, splits[:1], model.degree), splits[0][1]
+    fit = model._result
+    (data, splits) = plan(data, model.cv, model.random_state)
+    [(train, test)] = SplitSums.of(data, splits[:1], model.degree)
+    rows = splits[0][1]
     problem = Problem(train, fit.problem.intercept, fit.problem.scale)
     w = model.solver(problem, 1).at(alpha) if alpha else unpenalised(problem)
     page.heading("One fold of cross-validation")
@@ -160,7 +167,9 @@ def _show_fold(page: Document, model: Any, data: Data, alpha: Ratio) -> None:
 
 
 def _show_local(page: Document, model: Any, query: Any) -> None:
-    fit, smoother, data = model._result, model._result.smoother, model._result.smoother.data
+    fit = model._result
+    smoother = model._result.smoother
+    data = model._result.smoother.data
     asked = read_features([data.rows[0] if query is None else query], data.schema)
     design = Design(asked, fit.problem.moments.terms)
     parts = zip(design.columns, smoother.design.units, design.units)
@@ -180,14 +189,17 @@ def _show_local(page: Document, model: Any, query: Any) -> None:
     kept.weights = [kernel[i] * (data.weights[i] if data.weights else 1) for i in near]
     local = Problem(sums_of(kept, 1), fit.problem.intercept, None)
     local.moments.precisions = [EXACT] * len(design.variables)  # judged before the weighting
-    w, show = local.without_dependence(Problem.least_squares), Sections(page, local, kept)
+    w = local.without_dependence(Problem.least_squares)
+    show = Sections(page, local, kept)
     show.normal_equations(Ratio(0))
     show.coefficients(w, [value.rounded() for value in w])
     page.say(f"The prediction is q·w = {model._predict(asked)[0]!r}.")
 
 
 def _show_stagewise(show: Sections, walk: Any) -> None:
-    page, sums, moves = show.page, CentredSums(show.problem), walk.moves
+    page = show.page
+    sums = CentredSums(show.problem)
+    moves = walk.moves
 
     def rss_after(taken: list[int]) -> str:
         counts = [taken.count(j) - taken.count(-j) for j in sums.columns]

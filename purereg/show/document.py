@@ -7,17 +7,22 @@ import re
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from textwrap import fill
 
-from purereg.exact import Ratio, ratio
-from purereg.runtime import Any, Matrix
-from purereg.text import as_markup, printable, table
+from ..exact import Ratio, ratio
+from ..runtime import Any, Matrix
+from ..text import as_markup, printable, table
 
 HEADING, PARAGRAPH, TABLE, MATRIX = range(4)
-BAR, MORE_COLUMNS, MORE_ROWS = "|", "…", "⋮"  # the cells of a matrix that are not numbers
-MOST_ROWS, MOST_COLUMNS, MOST_TABLE_ROWS = 12, 10, 24
+BAR = "|"
+MORE_COLUMNS = "…"
+MORE_ROWS = "⋮"  # the cells of a matrix that are not numbers
+MOST_ROWS = 12
+MOST_COLUMNS = 10
+MOST_TABLE_ROWS = 24
 LONGEST_DECIMAL = 15  # digits, which is all that a float can have been typed with
 LONGEST_FRACTION = 21  # characters; past that, six digits say more. Among decimals, half of it
 
-FRACTION, POWER = r"(\d+)/(\d+)", r"e\+?(-?\d+)"
+FRACTION = r"(\d+)/(\d+)"
+POWER = r"e\+?(-?\d+)"
 MARKDOWN = {"<": "&lt;", ">": "&gt;", "&": "&amp;", **{c: "\\" + c for c in "\\`*_[]#|$~!"}}
 # What pdflatex needs, with no package, for the symbols of an explanation and for its own marks.
 SYMBOLS = r"ᵀ^T ⁻^- ¹^1 ²^2 ᵢ_i ⱼ_j −- λ\lambda ←\gets ↔\leftrightarrow ÷\div ·\cdot ×\times ±\pm"
@@ -45,7 +50,8 @@ class Document:
     def number(self, value: Any) -> str:
         """The exact value if that is short enough to check by hand, and otherwise six digits."""
         value = Ratio.of(as_typed(value)).reduced()
-        (top, bottom), decimal = ratio(value), to_decimal(value, LONGEST_DECIMAL)
+        (top, bottom) = ratio(value)
+        decimal = to_decimal(value, LONGEST_DECIMAL)
         if (self.decimals or not self.fractions) and decimal.as_integer_ratio() == (top, bottom):
             return f"{decimal:g}"
         if self.fractions and max(abs(top), bottom) < 10**LONGEST_FRACTION:

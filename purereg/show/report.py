@@ -5,18 +5,18 @@ from math import inf, isfinite, sqrt
 from statistics import NormalDist
 from typing import Any
 
-from purereg import __version__, irrational
-from purereg.drawing.svg import Chart
-from purereg.errors import DataError
-from purereg.exact import Ratio
-from purereg.inference import layout
-from purereg.inference.influence import Influence
-from purereg.inputs.data import Data, read
-from purereg.render import plots
-from purereg.render.document import Document, written
-from purereg.render.explain import work_through
-from purereg.sums.problem import MANY
-from purereg.text import as_markup, number
+from .. import __version__, irrational
+from ..drawing.svg import Chart
+from ..errors import DataError
+from ..exact import Ratio
+from ..inference import layout
+from ..inference.influence import Influence
+from ..inputs.data import Data, read
+from ..sums.problem import MANY
+from ..text import as_markup, number
+from . import plots
+from .document import Document, written
+from .explain import work_through
 
 MOST_LISTED = 10  # of the influential rows
 STYLE = """
@@ -40,7 +40,8 @@ h2, h3, p:has(+ div) { break-after: avoid }
 
 def report(model: Any, X: Any, y: Any, sample_weight: Any = None) -> str:
     """The page for a model and the rows that it was fitted to."""
-    summary, data = model.summary(), read(X, y, sample_weight, model._schema())
+    summary = model.summary()
+    data = read(X, y, sample_weight, model._schema())
     if sample_weight is None and model._sums().is_weighted():
         raise DataError("the model is weighted. Pass these rows' weights as sample_weight.")
     return page(model, summary, data, {})
@@ -75,7 +76,9 @@ def page(model: Any, summary: Any, data: Data, origin: dict[str, str], lines: An
 
 
 def _plots(model: Any, data: Data) -> list[str]:
-    X, y, fit = data.rows, data.y, model._fitted()
+    X = data.rows
+    y = data.y
+    fit = model._fitted()
     charts: list[str] = [plots.fit(model, X, y)] if len(plots.varying_features(data)) == 1 else []
     if hasattr(fit, "alpha"):
         solver = model.solver(fit.problem, MANY)
@@ -96,21 +99,28 @@ def _diagnostics(fit: Influence, data: Data, place: str, numbers: list[int]) -> 
     grows with e²·h/(1 − h). Floats rank the rows by that, and only the few that are listed get the
     exact diagnosis, which is slow.
     """
-    s, weights = irrational.sqrt(fit.known_variance()), data.weights or [1] * len(data.rows)
-    leverages, residuals, pulls = [], [], []
+    s = irrational.sqrt(fit.known_variance())
+    weights = data.weights or [1] * len(data.rows)
+    leverages = []
+    residuals = []
+    pulls = []
     for (fitted, form), y, w in zip(fit.rows(data), data.y, weights):
-        h, r = (form * w).rounded(), -((fitted - y) / s).rounded()
+        h = (form * w).rounded()
+        r = -((fitted - y) / s).rounded()
         leverages.append(h)
         residuals.append(r * sqrt(float(w) / (1 - h)) if h < 1 else 0.0)
         pulls.append(residuals[-1] * residuals[-1] * h / (1 - h) if h < 1 else inf)
     quantiles = [NormalDist().inv_cdf((i + 0.5) / len(pulls)) for i in range(len(pulls))]
-    name, ends = "standardised residual", [quantiles[0], quantiles[-1]]
+    name = "standardised residual"
+    ends = [quantiles[0], quantiles[-1]]
     normal = Chart("Normal quantile plot", "normal quantile", name, quantiles, sorted(residuals))
     normal.line(ends, ends, None)
     leverage = Chart("Residuals against leverage", "leverage", name, leverages, residuals)
     leverage.line([0, max(leverages)], [0, 0], None)
     listed = sorted(range(len(pulls)), key=lambda i: -pulls[i])[:MOST_LISTED]
-    worst, rows, page = data.take(listed), [], Document([])
+    worst = data.take(listed)
+    rows = []
+    page = Document([])
     for i, row in zip(listed, fit.diagnose(worst.rows, worst.y, worst.weights)):
         values = (row.cooks_distance, row.leverage, row.residual, row.studentised)
         rows.append([numbers[i], *(number(value, 4) for value in values)])
