@@ -1,19 +1,22 @@
 PYTHON ?= python3
 VENV ?= .venv
+PYTEST = $(VENV)/bin/python -m pytest --numprocesses=auto --maxprocesses=8 --dist=worksteal
 
-.PHONY: test test-plain lint
+# Without cached bytecode, each worker and each command under test would compile everything anew.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: test test-plain test-python lint
 
 test: $(VENV)/ready
-	$(VENV)/bin/python -m pytest
+	$(PYTEST)
 
-NUMERICAL = cases defaults errors exact guards inference lasso least_squares local matrix methods \
-	published recorded stagewise streaming validation
-
-# The numerical tests again, on the reference alone. Those left out test an accelerator's proof,
-# on problems that take exact elimination minutes.
+# The tests again, on the reference alone.
 test-plain: $(VENV)/ready
-	PUREREG_PLAIN=1 $(VENV)/bin/python -m pytest -q $(NUMERICAL:%=tests/test_%.py) \
-		-k "not (test_wide_ridge or extremely_near_a_midpoint)"
+	PUREREG_PLAIN=1 $(PYTEST) -q -rfE --python-only -m "not slow and not accelerated"
+
+# The tests that can differ under another Python: make test-python PYTHON=python3.9 VENV=build/3.9
+test-python: $(VENV)/ready
+	$(PYTEST) -q -rfE --python-only --seeds=3 -m "not slow"
 
 lint: $(VENV)/ready
 	$(VENV)/bin/python -m pip install --quiet mypy ruff
@@ -21,7 +24,7 @@ lint: $(VENV)/ready
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy --strict purereg
 
-$(VENV)/ready:
-	$(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/python -m pip install --quiet pytest mpmath
+$(VENV)/ready: Makefile
+	test -x $(VENV)/bin/python || $(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/python -m pip install --quiet pytest pytest-xdist mpmath
 	touch $@

@@ -1,15 +1,18 @@
 """Finding data and programs, and running the command."""
 
+import io
 import os
 import shutil
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import pytest
 
 import purereg
 from benchmarks import reference
+from purereg.cli.main import main
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "data"
@@ -28,6 +31,8 @@ def book(name):
 
 
 def program(name):
+    if os.environ.get("PUREREG_PYTHON_ONLY") and name != "sh":
+        pytest.skip(f"{name} is not the Python under test")
     path = shutil.which(name)
     if not path:
         pytest.skip(f"{name} is not on PATH")
@@ -45,6 +50,7 @@ def run(*command, stdin=None, cwd=ROOT, **environment):
             **os.environ,
             "PYTHONPATH": str(ROOT),
             "MICROPYPATH": f"{ROOT}:.frozen",
+            "PYTHONDONTWRITEBYTECODE": "",
             **environment,
         },
         timeout=600,
@@ -58,6 +64,16 @@ def output(*command, **options):
 
 
 PUREREG = (sys.executable, "-m", "purereg")
+
+
+def printed(*arguments):
+    """What a command prints when it succeeds. It runs in this process, which is much quicker."""
+    out = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", write_through=True)
+    errors = io.StringIO()
+    with redirect_stdout(out), redirect_stderr(errors):
+        code = main([str(argument) for argument in arguments])
+    assert code == 0, errors.getvalue()
+    return out.buffer.getvalue().decode()
 
 
 def close(expected, tolerance=1e-9, floor=0):

@@ -25,6 +25,13 @@ def cli(capsys):
     return call
 
 
+def first_rows(count, folder):
+    """A file with the start of the abalone table."""
+    path = folder / "abalone.csv"
+    path.write_text("".join(ABALONE.read_text().splitlines(keepends=True)[: count + 1]))
+    return path
+
+
 def test_fit_prints_the_model_by_name():
     text = output(*PUREREG, "fit", "data/abalone.csv")
     for part in (
@@ -63,10 +70,11 @@ def test_json_holds_the_exact_fit_of_standard_input():
     ],
 )
 def test_the_command_equals_the_library(options, model, cli, tmp_path):
-    table, saved = p.read_table(ABALONE), tmp_path / "model.json"
-    result = json.loads(cli("fit", ABALONE, *options.split(), "--json", "--save", saved).out)
+    path = first_rows(2100, tmp_path)  # more than one block
+    table, saved = p.read_table(path), tmp_path / "model.json"
+    result = json.loads(cli("fit", path, *options.split(), "--json", "--save", saved).out)
     assert list(result["coefficients"].values()) == model.fit(table.X, table.y).coef_
-    lines = list(csv.DictReader(cli("predict", saved, ABALONE).out.splitlines()))
+    lines = list(csv.DictReader(cli("predict", saved, path).out.splitlines()))
     assert [float(line["predicted_rings"]) for line in lines] == model.predict(table.X)
     assert cli("export", saved, "--to", "c").out == p.export(model, "c")
 
@@ -75,10 +83,8 @@ def test_local_explain_compare_and_report(cli, tmp_path):
     text = cli("fit", WAVE, "--model", "local", "--report", tmp_path / "page.html").out
     assert "leave-one-out" in text
     assert "Cross-validation error" in (tmp_path / "page.html").read_text(encoding="utf-8")
-    assert (
-        "on 4177 rows"
-        in cli("fit", ABALONE, "--model", "local", "--bandwidth", 1, "--features", "height").out
-    )
+    options = "--model", "local", "--bandwidth", 1, "--features", "height"
+    assert "on 300 rows" in cli("fit", first_rows(300, tmp_path), *options).out
     assert (
         "q = (0.5)"
         in cli("explain", WAVE, "--model", "local", "--bandwidth", 0.1, "--query", 0.5).out
@@ -210,12 +216,13 @@ def test_long_work_shows_progress_and_ctrl_c_ends_it_quietly():
 @pytest.mark.parametrize("model", ["ols", "ridge"])
 def test_memory_does_not_grow_with_the_rows(model, tmp_path):
     rng, peaks = random.Random(0), []
-    lines = "".join(f"{rng.random()},{rng.random()},{rng.random()}\n" for _ in range(10_000))
+    # Long lines make even the shorter file too large to be kept between passes.
+    lines = "".join(f"{rng.random():.60f},{rng.random():.60f}\n" for _ in range(1000))
     script = "import sys, tracemalloc as t; from purereg.cli.main import main; t.start(); main(); "
     script += "print(t.get_traced_memory()[1], file=sys.stderr)"
-    for repeats in (2, 6):
+    for repeats in (7, 21):
         (tmp_path / "rows.csv").write_text(lines * repeats)
         result = run(sys.executable, "-c", script, "fit", tmp_path / "rows.csv", "--model", model)
-        assert f"on {repeats}0000 rows" in result.stdout
+        assert f"on {repeats}000 rows" in result.stdout
         peaks.append(int(result.stderr.split()[-1]))
     assert peaks[1] == close(peaks[0], 0.15)

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import oracles
 import pytest
-from support import DATA, MODELS, PUREREG, ROOT, close, output
+from support import DATA, MODELS, ROOT, close, printed
 
 import purereg as p
 from purereg.estimators import local
@@ -62,10 +62,10 @@ def test_a_chosen_bandwidth_keeps_its_meaning():
     ],
 )
 def test_a_printed_setting_gives_the_printed_model(file, model, name, tmp_path):
-    command = (*PUREREG, "fit", DATA / file, "--model", model, "--save")
-    lines = output(*command, tmp_path / "a").splitlines()
+    command = ("fit", DATA / file, "--model", model, "--save")
+    lines = printed(*command, tmp_path / "a").splitlines()
     value = next(line.split()[1] for line in lines if line.startswith(name))
-    output(*command, tmp_path / "b", "--" + name, value)
+    printed(*command, tmp_path / "b", "--" + name, value)
     first, second = (p.loads((tmp_path / saved).read_text()) for saved in "ab")
     rows = [[0.5]] if "wave" in file else p.read_table(DATA / file).X[7:9]
     assert second.predict(rows) == close(first.predict(rows))

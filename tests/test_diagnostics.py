@@ -6,7 +6,7 @@ import re
 
 import mpmath
 import pytest
-from support import PUREREG, close, output, run
+from support import DATA, PUREREG, close, output, printed, run
 
 import purereg as p
 
@@ -98,8 +98,8 @@ def test_the_report_names_its_origin_and_ranks_rows_by_line(fit, tmp_path):
 def test_show_prints_what_fit_printed(tmp_path):
     for model in ("ols", "ridge", "lasso", "stagewise", "local"):
         options = "--model", model, "--level", 0.9, "--save", tmp_path / "m.json"
-        printed = output(*PUREREG, "fit", "data/synthetic_wave.csv", *options)
-        assert output(*PUREREG, "show", tmp_path / "m.json", "--level", 0.9) == printed
+        summary = printed("fit", DATA / "synthetic_wave.csv", *options)
+        assert printed("show", tmp_path / "m.json", "--level", 0.9) == summary
 
 
 def test_a_report_on_more_columns_than_rows():

@@ -7,7 +7,7 @@ import shlex
 import sys
 
 import pytest
-from support import DATA, PUREREG, ROOT, output, outside
+from support import DATA, ROOT, output, outside, printed
 
 import purereg
 from docs.draw import drawings
@@ -38,7 +38,7 @@ def test_examples_run_and_links_resolve(page, tmp_path, monkeypatch):
     for arguments in re.findall(
         r"^(?:python3? -m )?purereg ([^#\n]*)", "".join(blocks(text, "sh")), re.M
     ):
-        assert output(*PUREREG, *shlex.split(arguments), cwd=tmp_path)
+        assert printed(*shlex.split(arguments))
     for path, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", text):
         headings = re.findall(r"^#+ (.*)", (page.parent / path).read_text(encoding="utf-8"), re.M)
         assert not anchor or anchor in [

@@ -35,15 +35,27 @@ WEIGHT_CHECK = {
     p.LinearRegression: "too few rows",
     p.LocalRegression: "too few rows",
 }
+# The checks fit hundreds of times, so the default searches are left to CI.
+SHORT_SEARCHES = {
+    p.RidgeCV: {"alphas": (0.1, 1), "cv": 2},
+    p.LassoCV: {"alphas": (0.01, 0.1), "cv": 2},
+    p.LocalRegression: {"bandwidth": 50},
+}
 
 
 @pytest.mark.filterwarnings("ignore:Estimator .* does not inherit")
-@pytest.mark.parametrize("model", MODELS)
-def test_scikit_learns_estimator_checks(model):
+@pytest.mark.parametrize(
+    ("model", "settings"),
+    [
+        *[(model, SHORT_SEARCHES.get(model, {})) for model in MODELS],
+        *[pytest.param(model, {}, marks=pytest.mark.slow) for model in SHORT_SEARCHES],
+    ],
+)
+def test_scikit_learns_estimator_checks(model, settings):
     expected, failed, passed = dict(NOT_APPLICABLE), {}, 0
     if model in WEIGHT_CHECK:
         expected["check_sample_weight_equivalence_on_dense_data"] = WEIGHT_CHECK[model]
-    for estimator, check in estimator_checks_generator(model()):
+    for estimator, check in estimator_checks_generator(model(**settings)):
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
@@ -177,6 +189,7 @@ def test_local_fits_agree_with_statsmodels():
     assert p.LocalRegression(1.5).fit(rows, Y).predict(rows) == close(theirs)
 
 
+@pytest.mark.slow
 def test_the_dask_example_equals_one_process(tmp_path):
     pytest.importorskip("dask.distributed")
     header, *lines = (DATA / "abalone.csv").read_text().splitlines()

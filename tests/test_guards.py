@@ -81,6 +81,7 @@ def test_rows_of_tiny_weight_that_decide_a_local_fit_count_in_full(features, int
 
 
 @pytest.mark.parametrize("scale", [None, "std"])
+@pytest.mark.accelerated
 def test_wide_ridge_rounds_a_coefficient_beside_a_midpoint(scale):
     X, y = whole_problem(4, 32)
     exact = oracles.ridge(X, y, alpha=3, scale=scale)
@@ -94,6 +95,7 @@ def test_wide_ridge_rounds_a_coefficient_beside_a_midpoint(scale):
 
 
 @pytest.mark.parametrize("scale", [None, "std"])
+@pytest.mark.accelerated
 def test_wide_ridge_tells_a_tiny_coefficient_from_zero(scale):
     X, y = whole_problem(4, 32)
     other = [1, 0, 0, 0]
@@ -107,6 +109,7 @@ def test_wide_ridge_tells_a_tiny_coefficient_from_zero(scale):
 
 @pytest.mark.parametrize("alpha", [0, 3])
 @pytest.mark.parametrize("features", [8, 16])
+@pytest.mark.accelerated
 def test_a_coefficient_extremely_near_a_midpoint_is_not_a_tie(features, alpha):
     """At 3⁻²⁰⁰⁰ it is far nearer than any two floats are, and still has a nearest float."""
     X, y = whole_problem(features + 6, features)

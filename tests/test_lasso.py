@@ -13,14 +13,16 @@ def assert_optimal(X, y, w, alpha, scale, intercept, coefficients):
     """The optimality conditions, in Fractions, with room only for rounding the coefficients."""
     w = [Fraction(v) for v in w or [1] * len(y)]
     exact = [Fraction(c) for c in coefficients]
-    r = [Fraction(t) - oracles.predict(exact, row) for row, t in zip(X, y)]
-    sizes = [oracles.dot(map(abs, exact), map(abs, [1, *oracles.expand(row)])) for row in X]
+    rows = [[1, *map(Fraction, row)] for row in X]
+    terms = [[c * x for c, x in zip(exact, row) if c] for row in rows]
+    residuals = [v * (Fraction(t) - sum(row)) for v, t, row in zip(w, y, terms)]
+    sizes = [float(v * sum(map(abs, row))) for v, row in zip(w, terms)]  # these only set the room
     if intercept:
-        assert abs(oracles.dot(w, r)) <= oracles.dot(w, sizes) * 2e-16
-    for column, coefficient in zip(zip(*map(oracles.expand, X)), exact[1:]):
+        assert abs(sum(residuals)) <= sum(sizes) * 2e-16
+    for column, coefficient in zip(list(zip(*rows))[1:], exact[1:]):
         deviation = float(oracles.variance(column, w)) ** 0.5 if scale else 1
-        limit, pull = alpha * sum(w) * (deviation or 1), oracles.dot(column, w, r)
-        slack = oracles.dot(map(abs, column), w, sizes) * 2e-16 + limit * 1e-15
+        limit, pull = alpha * sum(w) * (deviation or 1), oracles.dot(column, residuals)
+        slack = oracles.dot(map(abs, column), sizes) * 2e-16 + limit * 1e-15
         if coefficient:
             assert abs(pull - (limit if coefficient > 0 else -limit)) <= slack
         else:

@@ -5,7 +5,7 @@ import shlex
 import sys
 
 import pytest
-from support import PUREREG, program, run
+from support import PUREREG, printed, program, run
 
 import purereg as p
 
@@ -20,7 +20,7 @@ def shell(tmp_path):
     def call(line):
         return run(program("sh"), "-c", line.replace("purereg", shlex.join(PUREREG)), cwd=tmp_path)
 
-    assert call("purereg fit d.csv --save m.json").returncode == 0
+    printed("fit", tmp_path / "d.csv", "--save", tmp_path / "m.json")
     return call
 
 

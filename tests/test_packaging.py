@@ -1,6 +1,5 @@
 """These build the package, so pip must be able to fetch setuptools."""
 
-import os
 import shutil
 import sys
 import zipfile
@@ -8,7 +7,7 @@ import zipfile
 import pytest
 from support import DATA, ROOT, output, program
 
-pytestmark = pytest.mark.skipif(not os.environ.get("CI"), reason="builds packages; set CI=true")
+pytestmark = pytest.mark.slow
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])

@@ -40,7 +40,14 @@ def test_the_shared_checks_give_the_exact_answer_here(here):
 
 
 @pytest.mark.parametrize(
-    "name", ["python-oldest", "python-newest", "pypy3", "micropython", "pyodide"]
+    "name",
+    [
+        "python-oldest",
+        "python-newest",
+        "pypy3",
+        "micropython",
+        pytest.param("pyodide", marks=pytest.mark.slow),
+    ],
 )
 def test_other_interpreters_agree(name, here):
     if name == "pyodide":
