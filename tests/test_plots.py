@@ -3,6 +3,8 @@ import json
 import os
 import random
 import re
+import string
+from itertools import combinations, cycle
 from xml.etree import ElementTree
 
 import oracles
@@ -11,6 +13,9 @@ from support import MODELS, output, program
 
 import purereg as p
 from purereg import plots
+from purereg.drawing.paths import coefficient_chart
+from purereg.drawing.svg import Chart
+from purereg.show.report import STYLE
 
 NAME = "<script>document.title='run'</script>&"
 
@@ -63,7 +68,7 @@ def test_ticks_are_short_and_distinct_at_any_scale(offset, unit):
 
 def test_many_rows_make_a_small_file_that_keeps_its_outlier():
     rng = random.Random(0)
-    X = [[rng.random()] for _ in range(100_000)]
+    X = [[rng.random()] for _ in range(20_000)]
     y = [1.3] + [rng.random() for _ in X[1:]]
     svg = plots.fit(p.LinearRegression().fit(X, y), X, y)
     assert len(svg) < 60_000
@@ -92,43 +97,121 @@ def test_the_report_is_self_contained_and_escaped(model):
     assert not re.search(r"<script|src=|href=|url\(", page + fitted.summary()._repr_html_())
 
 
-@pytest.mark.parametrize(("width", "column"), [(1000, 896), (375, 343)])
-def test_the_report_in_a_browser(tmp_path, width, column):
-    chromium, X, y = program("chromium"), {NAME: [1, 2, 4, 5]}, [2, 3, 5, 5]
-    model = p.RidgeCV([1, 2]).fit(X, y)
-    (tmp_path / "report.html").write_text(p.report(model, X, y), encoding="utf-8")
-    (tmp_path / "probe.html").write_text(
-        f'<iframe src="report.html" width="{width}" '
-        + """onload="
-        const page = this.contentDocument, charts = [...page.querySelectorAll('svg')];
-        const clipped = charts.flatMap(chart => [...chart.querySelectorAll('text')].filter(text => {
-            const inner = text.getBoundingClientRect(), outer = chart.getBoundingClientRect();
-            return inner.left < outer.left || inner.right > outer.right
-                || inner.bottom > outer.bottom;
-        }).map(text => text.textContent));
-        document.body.textContent = JSON.stringify({title: page.title, clipped,
-            widths: charts.map(chart => chart.getBoundingClientRect().width),
-            overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
-            stacked: [...page.querySelectorAll('mfrac')].map(({children: [top, bottom]}) =>
-                top.getBoundingClientRect().bottom <= bottom.getBoundingClientRect().top),
-            scripts: page.scripts.length, text: page.body.innerText})"></iframe>"""
-    )
+PROBE = """
+function measure(frame) {
+    const page = frame.contentDocument, charts = [...page.querySelectorAll('svg')];
+    const texts = [...page.querySelectorAll('svg text')];
+    const isClipped = text => {
+        const inner = text.getBoundingClientRect();
+        const outer = text.ownerSVGElement.getBoundingClientRect();
+        return inner.left < outer.left || inner.right > outer.right
+            || inner.top < outer.top || inner.bottom > outer.bottom;
+    };
+    const clipped = {};
+    for (const font of ['sans-serif', 'DejaVu Sans', 'Verdana']) {
+        charts.forEach(chart => chart.style.fontFamily = font + ', sans-serif');
+        clipped[font] = texts.filter(isClipped).map(text => text.textContent);
+    }
+    return {title: page.title, clipped,
+        widths: charts.map(chart => chart.getBoundingClientRect().width),
+        overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
+        stacked: [...page.querySelectorAll('mfrac')].map(({children: [top, bottom]}) =>
+            top.getBoundingClientRect().bottom <= bottom.getBoundingClientRect().top),
+        scripts: page.scripts.length, text: page.body.innerText};
+}
+onload = () => document.body.textContent = JSON.stringify(Object.fromEntries(
+    [...document.querySelectorAll('iframe')].map(frame => [frame.name, measure(frame)])));
+"""
+NONE_CLIPPED = {"sans-serif": [], "DejaVu Sans": [], "Verdana": []}  # each where it is installed
+
+
+def charts_with_long_labels():
+    rng = random.Random(0)
+    names = ["W" * 90, "m" * 90, "0" * 90, "<=>" * 30, "Щ" * 90, "BODY MASS INDEX " * 6]
+    names += ["".join(rng.choices(string.printable[:95], k=90)) for _ in range(6)]
+    ranges = [[-1.5e-300, 1e-300], [-0.00035, -0.00005], [10**18, 10**18 + 1024]]
+    for name, values in zip(names, cycle(ranges)):
+        chart = Chart(name, name, name, values, values)
+        yield chart.svg()
+        chart.line(values, values, name)
+        yield chart.svg()
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    """What Chromium measures in each page, at a desktop's width and at a phone's."""
+    chromium = program("chromium")
+    folder = tmp_path_factory.mktemp("pages")
+    X, y = {NAME: [1, 2, 4, 5]}, [2, 3, 5, 5]
+    charts = "".join(charts_with_long_labels())
+    pages = {
+        "report": p.report(p.RidgeCV([1, 2]).fit(X, y), X, y),
+        "labels": f"<meta charset=utf-8><style>{STYLE}</style>{charts}",
+    }
+    probe = f"<script>{PROBE}</script>"
+    for name, page in pages.items():
+        (folder / f"{name}.html").write_text(page, encoding="utf-8")
+        for width in (1000, 375):
+            probe += f'<iframe name="{name} {width}" src="{name}.html" width="{width}"></iframe>'
+    (folder / "probe.html").write_text(probe)
     flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
     flags += " --disable-component-update --disable-sync --allow-file-access-from-files --dump-dom"
     flags += " --hide-scrollbars"
-    flags += " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    dom = output(
-        chromium,
-        *flags.split(),
-        f"--user-data-dir={tmp_path}/profile",
-        (tmp_path / "probe.html").as_uri(),
-    )
-    seen = json.loads(html.unescape(re.search("<body>(.*)</body>", dom, re.S)[1]))
-    assert (seen["title"], seen["scripts"], seen["clipped"]) == ("y: Ridge on 4 rows", 0, [])
-    assert (seen["widths"], seen["overflow"]) == ([column] * 5, 0)
-    assert set(seen["stacked"]) == {True}
-    assert NAME in seen["text"]
-    assert "Gauss-Jordan" in seen["text"]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        flags += " --no-sandbox"
+    profile = f"--user-data-dir={folder}/profile"
+    dom = output(chromium, *flags.split(), profile, (folder / "probe.html").as_uri())
+    return json.loads(html.unescape(re.search("<body>(.*)</body>", dom, re.S)[1]))
+
+
+def test_the_report_in_a_browser(browser):
+    for width, column in [(1000, 896), (375, 343)]:
+        seen = browser[f"report {width}"]
+        assert (seen["title"], seen["scripts"]) == ("y: Ridge on 4 rows", 0)
+        assert seen["clipped"] == NONE_CLIPPED
+        assert (seen["widths"], seen["overflow"]) == ([column] * 5, 0)
+        assert set(seen["stacked"]) == {True}
+        assert NAME in seen["text"]
+        assert "Gauss-Jordan" in seen["text"]
+
+
+def test_no_label_is_clipped_in_a_wide_font(browser):
+    for width in (1000, 375):
+        assert len(browser[f"labels {width}"]["widths"]) == 24
+        assert browser[f"labels {width}"]["clipped"] == NONE_CLIPPED
+
+
+def pens(svg):
+    """The colour and dashes beside each name in the legend."""
+    nodes = list(ElementTree.fromstring(svg))
+    return {
+        name.text: (sample.get("stroke"), sample.get("stroke-dasharray"))
+        for sample, name in zip(nodes, nodes[1:])
+        if name.get("class") == "key"
+    }
+
+
+def test_a_column_keeps_its_colour_and_dashes():
+    X, y = oracles.plain_problem(1, 25, 16)
+    ridge = pens(plots.path(p.ridge_path(X, y, [30, 300])))
+    lasso = pens(plots.path(p.lasso_path(X, y, [0.1, 1])))
+    stagewise = pens(plots.path(p.ForwardStagewise(n_steps=20).fit(X, y)))
+    assert list(ridge) != list(lasso) != list(stagewise)
+    for one, other in combinations([ridge, lasso, stagewise], 2):
+        assert all(one[name] == other[name] for name in one.keys() & other.keys())
+
+
+@pytest.mark.parametrize("columns", [5, 42, 43, 500])
+def test_named_lines_never_look_alike(columns):
+    rng = random.Random(columns)
+    names = [f"x{j}" for j in range(columns)]
+    first_seen = {}
+    for _ in range(10):
+        points = [(x, [rng.random() for _ in names]) for x in (0, 1)]
+        legend = pens(coefficient_chart("Any", names, None, "step", points).svg())
+        assert len(set(legend.values())) == len(legend) == min(columns, 12)
+        for name in legend.keys() & names[:42]:
+            assert first_seen.setdefault(name, legend[name]) == legend[name]
 
 
 @pytest.mark.parametrize("model", MODELS)

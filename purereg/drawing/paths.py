@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from math import log
 
 from ..text import number
-from .svg import MOST_NAMED, Chart, Numbers, Svg
+from .svg import Chart, Numbers, Svg
 
 MOST_LINES = 60
-
+MOST_NAMED = 12
 
 Rows = Sequence[Numbers]
 Points = Sequence[tuple[float, Numbers]]
@@ -25,7 +25,8 @@ def coefficient_chart(
     curves = list(zip(*[row for _, row in points]))
     largest = sorted(range(len(curves)), key=lambda j: -max(map(abs, curves[j])))
     for j in sorted(largest[:MOST_LINES]):
-        chart.line(x, curves[j], names[j] if j in largest[:MOST_NAMED] else None)
+        name = names[j] if j in largest[:MOST_NAMED] else None
+        chart.line(x, curves[j], name, number=j)  # so a column looks the same in every plot
     return chart
 
 

@@ -4,26 +4,30 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from decimal import Decimal
-from math import isfinite
+from math import ceil, isfinite
 from pathlib import Path
+from typing import NamedTuple
 
 from ..text import as_markup
+from .axis import Axis, PixelAxis
+from .lettering import shortened, text_width
+from .pens import COLOURS, distinct_pens
 
 WIDTH = 680
 HEIGHT = 380
-LEFT = 84
 TOP = 40
 BOTTOM = 326
-LEGEND_WIDTH = 150
+LEAST_LEFT = 84
+KEY_FONT = 12
+LARGE_FONT = 16  # the title's. On a phone, a report enlarges all but the legend to this size
+KEY_INDENT = 44  # from the plot to the names in the legend
+WIDEST_KEY = 170
 MOST_POINTS = 3000
-# Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
-COLOURS = ("#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-DASHES = ("", ' stroke-dasharray="7 3"')
-MOST_NAMED = 12
-TURNED = ' transform="rotate(-90)"'
-GREY = "#999999"
+
+GREY = 'fill="none" stroke="#999999"'
+GRID = 'stroke="#e6e6e6"'
 DOTTED = 'stroke="#444" stroke-dasharray="2 3"'
+CENTRED = 'text-anchor="middle"'
 
 Numbers = Sequence[float]
 
@@ -38,55 +42,24 @@ class Svg(str):
         Path(path).write_text(self, encoding="utf-8")
 
 
-def _shortened(text: str, most: int) -> str:
-    return as_markup(text if len(text) <= most else text[: most - 1] + "…")
+class Shape(NamedTuple):
+    x: Numbers
+    y: Numbers
+    style: str
 
 
-class Axis:
-    """Maps values to pixels. Ticks are Decimals, so that labels are exact at any magnitude."""
-
-    def __init__(self, values: Numbers, start: int, end: int) -> None:
-        finite = [value for value in values if isfinite(value)] or [0.0]
-        self.low = min(finite)
-        high = max(finite)
-        if high == self.low:
-            room = abs(high) / 2 or 1
-            self.low = high - room
-            high = high + room
-        low = Decimal(self.low)
-        self.span = Decimal(high) - Decimal(self.low)
-        self.start = start + 0.04 * (end - start)
-        self.length = 0.92 * (end - start)
-        self.float_span = float(self.span)
-        power = Decimal(1).scaleb((self.span / 6).adjusted())
-        step = next(power * m for m in (1, 2, 5, 10) if self.span / (power * m) <= 7)
-        first = ((low - self.span / 25) / step).to_integral_value("ROUND_CEILING")
-        ticks = [(first + i) * step for i in range(10)]
-        self.ticks = [tick for tick in ticks if tick <= low + self.span * Decimal("1.04")]
-        # Labels that would differ only in their last digits are given from a common offset.
-        long_labels = max(abs(low), abs(low + self.span)) > step * 10**5
-        self.offset = self.ticks[0] if long_labels else Decimal(0)
-
-    def pixel(self, value: float | Decimal) -> float:
-        if isinstance(value, Decimal) or not isfinite(self.float_span):
-            share = float((Decimal(value) - Decimal(self.low)) / self.span)
-        else:
-            share = (value - self.low) / self.float_span
-        return self.start + share * self.length
-
-    def labels(self) -> list[tuple[float, str]]:
-        return [(self.pixel(tick), _decimal_text(tick - self.offset)) for tick in self.ticks]
-
-    def title(self, name: str) -> str:
-        sign = " − " if self.offset > 0 else " + "
-        shift = sign + _decimal_text(abs(self.offset), 20) if self.offset else ""
-        return _shortened(name, 44 - len(shift) // 2) + shift
+class Line(NamedTuple):
+    x: Numbers
+    y: Numbers
+    name: str | None
+    number: int
 
 
-def _decimal_text(value: Decimal, longest: int = 8) -> str:
-    value = value.normalize() + 0
-    plain = f"{value:f}"
-    return (plain if len(plain) <= longest else f"{value.normalize():e}").replace("-", "−")
+class Key(NamedTuple):
+    """An entry in the legend."""
+
+    name: str
+    style: str
 
 
 class Chart:
@@ -97,100 +70,164 @@ class Chart:
         self.title = title
         self.x_name = x_name
         self.y_name = y_name
-        self.dots = x, y
-        self.shapes: list[tuple[Numbers, Numbers, str]] = []  # each with its style
+        self.x = x
+        self.y = y
+        self.lines: list[Line] = []
+        self.bands: list[Shape] = []
         self.marks: list[float] = []
-        self.legend: list[tuple[str, str]] = []
+        self.other_keys: list[Key] = []  # those of the bands and the marks
 
-    def line(self, x: Numbers, y: Numbers, name: str | None) -> None:
-        """A line without a name is grey, lies under the others, and stays out of the legend."""
-        if name is None:
-            self.shapes.insert(0, (x, y, f'fill="none" stroke="{GREY}"'))
-            return
-        lap, colour = divmod(len(self.legend), len(COLOURS))
-        style = f'fill="none" stroke="{COLOURS[colour]}" stroke-width="2"' + DASHES[lap % 2]
-        self.shapes.append((x, y, style))
-        self.legend.append((style, name))
+    def line(self, x: Numbers, y: Numbers, name: str | None, number: int | None = None) -> None:
+        """A line without a name is grey, lies under the others, and stays out of the legend.
+
+        `number` chooses the colour and dashes. By default, named lines count from 0.
+        """
+        if number is None:
+            number = max((line.number + 1 for line in self._named_lines()), default=0)
+        self.lines.append(Line(x, y, name, number))
 
     def band(self, x: Numbers, low: Numbers, high: Numbers, name: str) -> None:
         """In the colour of the first line."""
         style = f'fill="{COLOURS[0]}" opacity="0.18"'
-        self.shapes.append(([*x, *x[::-1]], [*low, *high[::-1]], style))
-        self.legend.append((f'{style} stroke="{COLOURS[0]}" stroke-width="10"', name))
+        self.bands.append(Shape([*x, *x[::-1]], [*low, *high[::-1]], style))
+        self.other_keys.append(Key(name, f'{style} stroke="{COLOURS[0]}" stroke-width="10"'))
 
     def mark(self, x: float, name: str) -> None:
         """A vertical line, for a chosen setting."""
         self.marks.append(x)
-        self.legend.append((DOTTED, name))
+        self.other_keys.append(Key(name, DOTTED))
 
     def svg(self) -> Svg:
-        right = WIDTH - (LEGEND_WIDTH + 10 if self.legend else 30)
-        x = Axis([*self.dots[0], *self.marks, *(v for s in self.shapes for v in s[0])], LEFT, right)
-        y = Axis([*self.dots[1], *(v for s in self.shapes for v in s[1])], BOTTOM, TOP)
-        drawn = self._frame(x, y, right) + _dots(self.dots, x, y)
-        drawn += [f'<path d="{_trace(xs, ys, x, y)}" {style}/>' for xs, ys, style in self.shapes]
-        drawn += [f'<path d="M{x.pixel(v):.1f} {TOP}V{BOTTOM}" {DOTTED}/>' for v in self.marks]
-        for i, (style, name) in enumerate(self.legend):
-            top = TOP + 10 + 20 * i
-            drawn.append(f'<path d="M{right + 10} {top}h22" {style}/>')
-            drawn.append(_text(right + 37, top + 4, _shortened(name, 18), 'class="key"'))
-        return picture(WIDTH, self.title, drawn)
+        shapes, keys = self._shapes_and_keys()
+        x_axis = Axis([*self.x, *self.marks, *(value for shape in shapes for value in shape.x)])
+        y_axis = Axis([*self.y, *(value for shape in shapes for value in shape.y)])
+        x = PixelAxis(x_axis, _left_margin(y_axis), WIDTH - _right_margin(keys))
+        y = PixelAxis(y_axis, BOTTOM, TOP)
+        parts = _grid(x, y) + self._titles(x, y) + _dots(_pixels(self.x, self.y, x, y))
+        for shape in shapes:
+            parts.append(_path(_trace(_pixels(shape.x, shape.y, x, y)), shape.style))
+        for mark in self.marks:
+            parts.append(_path(f"M{x.pixel(mark):.1f} {TOP}V{BOTTOM}", DOTTED))
+        return picture(WIDTH, self.title, parts + _legend(keys, x.end))
 
-    def _frame(self, x: Axis, y: Axis, right: int) -> list[str]:
-        grid = 'stroke="#e6e6e6"'
-        centred = 'text-anchor="middle"'
-        parts = [_text(LEFT, 24, _shortened(self.title, 66), 'font-size="16"')]
-        for pixel, label in x.labels():
-            parts.append(f'<path d="M{pixel:.1f} {TOP}V{BOTTOM}" {grid}/>')
-            parts.append(_text(pixel, BOTTOM + 17, label, centred))
-        for pixel, label in y.labels():
-            parts.append(f'<path d="M{LEFT} {pixel:.1f}H{right}" {grid}/>')
-            parts.append(_text(LEFT - 6, pixel + 4, label, 'text-anchor="end"'))
-        centred += ' font-size="13"'
-        return parts + [
-            f'<path d="M{LEFT} {TOP}V{BOTTOM}H{right}" fill="none" stroke="#444"/>',
-            _text((LEFT + right) / 2, BOTTOM + 40, x.title(self.x_name), centred),
-            _text(-(TOP + BOTTOM) / 2, 16, y.title(self.y_name), centred + TURNED),
+    def _named_lines(self) -> list[Line]:
+        return [line for line in self.lines if line.name is not None]
+
+    def _shapes_and_keys(self) -> tuple[list[Shape], list[Key]]:
+        """The shapes from the back to the front, and the legend from the top down."""
+        pens = distinct_pens([line.number for line in self._named_lines()])
+        grey = []
+        coloured = []
+        keys = []
+        for line in self.lines:
+            if line.name is not None and line.number in pens:
+                coloured.append(Shape(line.x, line.y, pens[line.number]))
+                keys.append(Key(line.name, pens[line.number]))
+            else:
+                grey.append(Shape(line.x, line.y, GREY))
+        return grey + coloured + self.bands, keys + self.other_keys
+
+    def _titles(self, x: PixelAxis, y: PixelAxis) -> list[str]:
+        title = shortened(self.title, LARGE_FONT, WIDTH - x.start)
+        across = (x.start + x.end) / 2
+        down = (TOP + BOTTOM) / 2
+        x_title = _axis_title(self.x_name, x.axis, 2 * min(across, WIDTH - across))
+        y_title = _axis_title(self.y_name, y.axis, 2 * min(down, HEIGHT - down))
+        style = f'{CENTRED} font-size="13"'
+        return [
+            _text(x.start, 24, title, f'font-size="{LARGE_FONT}"'),
+            _text(across, BOTTOM + 40, x_title, style),
+            _text(-down, 18, y_title, f'{style} transform="rotate(-90)"'),
         ]
-
-
-def _text(x: float, y: float, markup: str, style: str) -> str:
-    return f'<text x="{x:.4g}" y="{y:.4g}" {style}>{markup}</text>'
 
 
 def picture(width: int, title: str, parts: list[str]) -> Svg:
     opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{HEIGHT}" '
-        f'viewBox="0 0 {width} {HEIGHT}" role="img" font-family="sans-serif" font-size="12">'
-        f'<title>{as_markup(title)}</title><rect width="{width}" height="{HEIGHT}" fill="#fff"/>'
+        f'viewBox="0 0 {width} {HEIGHT}" role="img" font-family="sans-serif" '
+        f'font-size="{KEY_FONT}"><title>{as_markup(title)}</title>'
+        f'<rect width="{width}" height="{HEIGHT}" fill="#fff"/>'
     )
     return Svg("\n".join([opening, *parts, "</svg>\n"]))
 
 
-def _pixels(xs: Numbers, ys: Numbers, x: Axis, y: Axis) -> list[tuple[float, float]]:
+def _left_margin(y_axis: Axis) -> int:
+    """Room for the axis's title and its widest label."""
+    widest = max(text_width(label, LARGE_FONT) for label in y_axis.labels())
+    return max(LEAST_LEFT, 30 + ceil(widest))
+
+
+def _right_margin(keys: list[Key]) -> int:
+    """Room for the legend, or else for half of the last label."""
+    if not keys:
+        return 36
+    widest = max(text_width(key.name, KEY_FONT) for key in keys)
+    return KEY_INDENT + min(ceil(widest), WIDEST_KEY) + 4
+
+
+def _axis_title(name: str, axis: Axis, room: float) -> str:
+    """Only the name is ever cut, since the labels would mislead without their offset."""
+    offset = axis.offset_label()
+    return shortened(name, LARGE_FONT, room - text_width(offset, LARGE_FONT)) + offset
+
+
+def _grid(x: PixelAxis, y: PixelAxis) -> list[str]:
+    parts = []
+    for pixel, label in x.ticks():
+        parts.append(_path(f"M{pixel:.1f} {TOP}V{BOTTOM}", GRID))
+        parts.append(_text(pixel, BOTTOM + 17, label, CENTRED))
+    for pixel, label in y.ticks():
+        parts.append(_path(f"M{x.start} {pixel:.1f}H{x.end}", GRID))
+        parts.append(_text(x.start - 6, pixel + 4, label, 'text-anchor="end"'))
+    parts.append(_path(f"M{x.start} {TOP}V{BOTTOM}H{x.end}", 'fill="none" stroke="#444"'))
+    return parts
+
+
+def _legend(keys: list[Key], left: int) -> list[str]:
+    parts = []
+    for i, key in enumerate(keys):
+        spacing = min(20, (HEIGHT - TOP - 10) // len(keys))
+        top = TOP + 10 + spacing * i
+        name = shortened(key.name, KEY_FONT, WIDEST_KEY)
+        parts.append(_path(f"M{left + 10} {top}h29", key.style))
+        parts.append(_text(left + KEY_INDENT, top + 4, name, 'class="key"'))
+    return parts
+
+
+def _text(x: float, y: float, text: str, style: str) -> str:
+    return f'<text x="{x:.4g}" y="{y:.4g}" {style}>{as_markup(text)}</text>'
+
+
+def _path(moves: str, style: str) -> str:
+    return f'<path d="{moves}" {style}/>'
+
+
+def _pixels(xs: Numbers, ys: Numbers, x: PixelAxis, y: PixelAxis) -> list[tuple[float, float]]:
     return [(x.pixel(a), y.pixel(b)) for a, b in zip(xs, ys) if isfinite(a) and isfinite(b)]
 
 
-def _trace(xs: Numbers, ys: Numbers, x: Axis, y: Axis) -> str:
-    return "M" + " ".join(f"{a:.1f},{b:.1f}" for a, b in _pixels(xs, ys, x, y) or [(0, 0)])
+def _trace(pixels: list[tuple[float, float]]) -> str:
+    return "M" + " ".join(f"{a:.1f},{b:.1f}" for a, b in pixels or [(0, 0)])
 
 
-def _dots(dots: tuple[Numbers, Numbers], x: Axis, y: Axis) -> list[str]:
+def _dots(pixels: list[tuple[float, float]]) -> list[str]:
     """Points that share a cell are drawn once, darker. Unlike sampling, that loses no outlier."""
-    pixels = Counter((round(a), round(b)) for a, b in _pixels(*dots, x, y))
-    cells = pixels
+    counts = Counter((round(a), round(b)) for a, b in pixels)
+    cells = counts
     size = 1
     while len(cells) > MOST_POINTS:
-        size = size + 1
+        size += 1
         cells = Counter()
-        for (a, b), count in pixels.items():
+        for (a, b), count in counts.items():
             cells[round(a / size) * size, round(b / size) * size] += count
     shades: dict[int, list[str]] = {}
     for (a, b), count in cells.items():
-        shades.setdefault(min(count.bit_length(), 6), []).append(f"M{a} {b}h0")
+        shade = min(count.bit_length(), 6)
+        shades.setdefault(shade, []).append(f"M{a} {b}h0")
     faintest = 0.55 if len(cells) < 500 else 0.42
-    return [
-        f'<path d="{"".join(moves)}" stroke="#33475b" stroke-width="{max(size, 5)}" '
-        f'stroke-linecap="round" stroke-opacity="{min(faintest + 0.13 * (shade - 1), 1):.2f}"/>'
-        for shade, moves in sorted(shades.items())
-    ]
+    style = f'stroke="#33475b" stroke-width="{max(size, 5)}" stroke-linecap="round"'
+    parts = []
+    for shade, moves in sorted(shades.items()):
+        opacity = min(faintest + 0.13 * (shade - 1), 1)
+        parts.append(_path("".join(moves), f'{style} stroke-opacity="{opacity:.2f}"'))
+    return parts
