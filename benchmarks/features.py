@@ -1,15 +1,11 @@
 """Every feature on its own: through Python and the command line, at one size and ten times it."""
 
 import contextlib
-import subprocess
-import sys
-import tempfile
 from functools import partial
-from pathlib import Path
 
 import purereg as p
-from benchmarks.plain import best_times, now, synthetic
-from benchmarks.races import duration, wave
+from benchmarks.jobs import Command, Job, abalone_file, duration, memory, timed, wave, write_csv
+from benchmarks.plain import best_times, size, synthetic
 
 PYTHON_HEADER = ["Work (8 features)", "4,000 rows", "40,000 rows"]
 COMMAND_HEADER = [
@@ -21,16 +17,21 @@ COMMAND_HEADER = [
     "Peak memory",
 ]
 LARGE_HEADER = ["Work", "Measured"]
-
-
-def timed(call):
-    return best_times(call, seconds=0.3, rounds=1)[0]
-
-
-def write_csv(path, X, y, repeats=1):
-    text = "".join(",".join(f"{v:.6f}" for v in [*row, t]) + "\n" for row, t in zip(X, y))
-    with open(path, "w") as file:
-        file.writelines([text] * repeats)
+ROW_COUNTS = (4000, 40_000)
+COMMANDS = [
+    "fit FILE",
+    "fit FILE --save MODEL",
+    "fit FILE --report PAGE",
+    "fit FILE --residuals ROWS",
+    "fit FILE --formula log(rings)~sex*log(length)",
+    "check FILE",
+    *(f"fit FILE --model {name}" for name in ("ridge", "lasso", "stagewise", "local")),
+    "predict MODEL FILE",
+    "predict MODEL FILE --interval prediction",
+    "export MODEL",
+    "explain FILE",
+    "compare FILE",
+]
 
 
 def python_calls(rows, folder):
@@ -65,7 +66,7 @@ def python_calls(rows, folder):
         "`score`": partial(model.score, X, y),
         "`summary`": model.summary,
         "`prediction_interval`": partial(model.prediction_interval, X),
-        "Leave-one-out `cross_validate`": partial(p.cross_validate, model, X, y, rows),
+        "Leave-one-out `cross_validate`": partial(p.cross_validate, model, X, y, len(y)),
         "`RidgeCV`": partial(p.RidgeCV().fit, X, y),
         "`LassoCV`": partial(p.LassoCV().fit, X, y),
         "`ForwardStagewise`": partial(p.ForwardStagewise().fit, X, y),
@@ -77,109 +78,90 @@ def python_calls(rows, folder):
     }
 
 
-def in_python():
-    with tempfile.TemporaryDirectory() as folder:
-        columns = [
-            {name: duration(timed(call)) for name, call in python_calls(rows, Path(folder)).items()}
-            for rows in (4000, 40_000)
-        ]
-    return [[name, columns[0][name], columns[1][name]] for name in columns[0]]
+def python_jobs(folder):
+    for rows in ROW_COUNTS:
+        for name, call in python_calls(rows, folder).items():
+            yield Job(f"{name}, {rows:,} rows", call)
 
 
-# A child's own high-water mark. The figure that wait() gives would include this process's memory.
-MEASURED = """
-import sys
-from purereg.cli.main import main
-assert main() == 0
-print(*[line.split()[1] for line in open("/proc/self/status") if "VmHWM" in line], file=sys.stderr)
-"""
+def python_rows(folder):
+    times = {}
+    for rows in ROW_COUNTS:
+        for name, call in python_calls(rows, folder).items():
+            times.setdefault(name, []).append(duration(timed(Job(name, call))))
+    return [[name, *both] for name, both in times.items()]
 
 
-def command(*arguments):
-    """The least whole-process time, and the peak memory."""
-    times = []
-    while not times or (sum(times) < 1 and len(times) < 9):
-        start = now()
-        done = subprocess.run(
-            [sys.executable, "-c", MEASURED, *map(str, arguments)],
-            check=True,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-        )
-        times.append(now() - start)
-    return min(times), f"{int(done.stderr.split()[-1]) / 1024:.0f} MB"
+def command_pairs(folder):
+    """Each command on abalone, and on ten times its rows."""
+    small = abalone_file(folder)
+    large = abalone_file(folder, 10)
+
+    def job(name, text, table):
+        files = {"FILE": table, "MODEL": "model.json", "PAGE": "page.html", "ROWS": "residuals.csv"}
+        return Job(name, Command(folder, *[files.get(word, word) for word in text.split()]))
+
+    for text in COMMANDS:
+        yield job(f"`{text}`", text, small), job(f"`{text}`, ten times the rows", text, large)
 
 
-def on_the_command_line():
-    with tempfile.TemporaryDirectory() as folder:
-        large, saved = Path(folder, "large.csv"), Path(folder, "model.json")
-        header, *lines = Path("data/abalone.csv").read_text().splitlines(keepends=True)
-        large.write_text(header + "".join(lines * 10))
-        plain = None
-        for text in [
-            "fit FILE",
-            "fit FILE --save MODEL",
-            "fit FILE --report PAGE",
-            "fit FILE --residuals ROWS",
-            "fit FILE --formula log(rings)~sex*log(length)",
-            "check FILE",
-            *(f"fit FILE --model {name}" for name in ("ridge", "lasso", "stagewise", "local")),
-            "predict MODEL FILE",
-            "predict MODEL FILE --interval prediction",
-            "export MODEL",
-            "explain FILE",
-            "compare FILE",
-        ]:
-            results = []
-            for table in ["data/abalone.csv", large]:
-                paths = {"FILE": table, "MODEL": saved, "PAGE": Path(folder, "page.html")}
-                paths["ROWS"] = Path(folder, "residuals.csv")
-                results.append(command(*[paths.get(word, word) for word in text.split()]))
-            plain = plain or results[0][0]
-            (seconds, memory), (longer, more) = results
-            yield [
-                f"`{text}`",
-                duration(seconds),
-                f"{seconds / plain:,.1f}",
-                memory,
-                duration(longer),
-                more,
-            ]
+def command_jobs(folder):
+    for pair in command_pairs(folder):
+        yield from pair
 
 
-def large():
-    wide, tall = synthetic(60, 2000), synthetic(2000, 60)
+def command_rows(folder):
+    plain = None
+    for small, large in command_pairs(folder):
+        seconds = timed(small)
+        longer = timed(large)
+        plain = plain or seconds
+        ratio = f"{seconds / plain:,.1f}"
+        yield [small.name, duration(seconds), ratio, memory(small), duration(longer), memory(large)]
+
+
+def large_pairs():
+    """Jobs, each with the ordinary one that it is measured by."""
+    wide = synthetic(60, 2000)
+    tall = synthetic(2000, 60)
     for scale in (None, "std"):
-        times = best_times(*[partial(p.Ridge(scale=scale).fit, *data) for data in (wide, tall)])
-        yield [
-            f"Ridge on 60 × 2,000 over 2,000 × 60, scale {scale}",
-            f"{times[0] / times[1]:.2g}x",
-        ]
+        fit = p.Ridge(scale=scale).fit
+        yield (
+            Job(f"Ridge on 60 × 2,000, scale {scale}", partial(fit, *wide)),
+            Job(f"Ridge on 2,000 × 60, scale {scale}", partial(fit, *tall)),
+        )
     X, y = synthetic(500, 200)
     twinned = [[*row[:-1], row[3]] for row in X]
+    yield (
+        Job("Refusing a duplicate among 200 columns", partial(refuse, twinned, y)),
+        Job("Least squares on 500 × 200", partial(p.LinearRegression().fit, X, y)),
+    )
 
-    def refuse():
-        with contextlib.suppress(p.SingularMatrixError):
-            p.LinearRegression().fit(twinned, y)
-            raise AssertionError("the duplicate was accepted")
 
-    times = best_times(refuse, partial(p.LinearRegression().fit, X, y))
-    yield [
-        "Refusing a duplicate among 200 columns, over a fit",
-        f"{times[0] / times[1]:.2g}x",
-    ]
-    few_rows = synthetic(1100, 2000)
+def refuse(X, y):
+    with contextlib.suppress(p.SingularMatrixError):
+        p.LinearRegression().fit(X, y)
+        raise AssertionError("a singular problem was accepted")
 
-    def count():
-        with contextlib.suppress(p.SingularMatrixError):
-            p.LinearRegression().fit(*few_rows)
 
-    yield ["Refusing least squares on 1,100 × 2,000", duration(timed(count))]
-    with tempfile.TemporaryDirectory() as folder:
-        for repeats in (10, 100):
-            write_csv(Path(folder, "rows.csv"), *synthetic(10_000, 10), repeats)
-            seconds, memory = command("fit", Path(folder, "rows.csv"))
-            yield [
-                f"`purereg fit` on {repeats * 10_000:,} × 10",
-                f"{duration(seconds)}, {memory}",
-            ]
+def large_singles(folder):
+    few_rows = synthetic(size(1100, 6), 2000)
+    yield Job("Refusing least squares on 1,100 × 2,000", partial(refuse, *few_rows))
+    for repeats in (10, 100):
+        path = write_csv(folder / "rows.csv", *synthetic(10_000, 10), repeats)
+        yield Job(f"`purereg fit` on {repeats * 10_000:,} × 10", Command(folder, "fit", path))
+
+
+def large_jobs(folder):
+    for pair in large_pairs():
+        yield from pair
+    yield from large_singles(folder)
+
+
+def large_rows(folder):
+    for job, ordinary in large_pairs():
+        times = best_times(job.call, ordinary.call)
+        yield [f"{job.name}, over: {ordinary.name}", f"{times[0] / times[1]:.2g}x"]
+    for job in large_singles(folder):
+        figures = [duration(timed(job)), memory(job)]
+        yield [job.name, ", ".join(filter(None, figures))]

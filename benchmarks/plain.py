@@ -1,12 +1,20 @@
 """The usual pure-Python least squares in floats, and its race, which runs on any interpreter.
 
-PYTHONPATH=. pypy3 benchmarks/plain.py
+PYTHONPATH=. pypy3 benchmarks/plain.py [--alone]
 """
 
+import os
 import random
+import sys
 import time
 
 from purereg import LinearRegression
+
+TRIAL = bool(os.getenv("PUREREG_BENCHMARK_TRIAL"))
+
+
+def size(usual, in_a_trial=120):
+    return min(usual, in_a_trial) if TRIAL else usual
 
 
 def float_normal_equations(X, y):
@@ -24,6 +32,7 @@ def abalone():
     """With sex in one column as 1, -1 or 0, which makes eight features."""
     with open("data/abalone.csv") as file:
         lines = [line.split(",") for line in file][1:]
+    lines = lines[: size(len(lines))]
     codes = {"M": 1.0, "F": -1.0, "I": 0.0}
     X = [[codes[line[0]]] + [float(cell) for cell in line[1:-1]] for line in lines]
     return X, [float(line[-1]) for line in lines]
@@ -33,8 +42,8 @@ def synthetic(rows, features, seed=0):
     """Bell-shaped features of both signs that use all 53 bits, and a noisy linear target."""
     random.seed(seed)
     X = [
-        [(random.random() + random.random() - 1) * 2.45 for _ in range(features)]
-        for _ in range(rows)
+        [(random.random() + random.random() - 1) * 2.45 for _ in range(size(features, 12))]
+        for _ in range(size(rows))
     ]
     return X, [sum(row[:5]) + random.random() for row in X]
 
@@ -51,6 +60,8 @@ def best_times(*calls, seconds=1.5, rounds=3):
             before = now()
             call()
             own.append(now() - before)
+        if TRIAL:
+            break
     return [min(own) for own in times]
 
 
@@ -60,6 +71,9 @@ def main():
         ("20,000 x 10", synthetic(20000, 10)),
         ("1,000 x 50", synthetic(1000, 50)),
     ]:
+        if "--alone" in sys.argv:
+            LinearRegression().fit(X, y)
+            continue
         ours, theirs = best_times(
             lambda X=X, y=y: LinearRegression().fit(X, y),
             lambda X=X, y=y: float_normal_equations(X, y),

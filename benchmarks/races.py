@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 from functools import partial
+from typing import Callable, NamedTuple
 
 import numpy as np
 import statsmodels.api as sm
@@ -12,24 +13,32 @@ from sklearn import linear_model
 
 import purereg as p
 from benchmarks import peers
-from benchmarks.plain import abalone, best_times, float_normal_equations, synthetic
+from benchmarks.jobs import Command, Job, abalone_file, duration, wave
+from benchmarks.plain import abalone, best_times, float_normal_equations, size, synthetic
 
-HEADER = ["Work", "Peer", "purereg", "Peer's time", "Ratio"]
 ALPHAS = [math.exp(i - 10) for i in range(30)]
 
 
-def duration(seconds):
-    return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+class Race(NamedTuple):
+    work: str
+    peer: str
+    ours: Callable
+    theirs: Callable
+    rounds: int = 3
 
+    def job(self):
+        return Job(self.work, self.ours)
 
-def race(work, peer, ours, theirs, rounds=3):
-    answers = []
-    mine, other = best_times(
-        lambda: answers.append(ours()), lambda: answers.append(theirs()), rounds=rounds
-    )
-    if answers[0] is not None:
-        np.testing.assert_allclose(answers[0], answers[1], rtol=1e-6, atol=1e-9, err_msg=work)
-    return [work, peer, duration(mine), duration(other), f"{other / mine:.3g}x"]
+    def row(self):
+        answers = []
+        mine, other = best_times(
+            lambda: answers.append(self.ours()),
+            lambda: answers.append(self.theirs()),
+            rounds=self.rounds,
+        )
+        if answers[0] is not None:
+            np.testing.assert_allclose(*answers[:2], rtol=1e-6, atol=1e-9, err_msg=self.work)
+        return [self.work, self.peer, duration(mine), duration(other), f"{other / mine:.3g}x"]
 
 
 def fitted(model, X, y):
@@ -39,12 +48,6 @@ def fitted(model, X, y):
 
 def least_squares(X, y):
     return partial(fitted, p.LinearRegression(), X, y)
-
-
-def wave(rows):
-    rng = random.Random(rows)
-    X = [[rng.random()] for _ in range(rows)]
-    return X, [3 + 1.7 * x + 0.1 * math.sin(30 * x) + rng.gauss(0, 0.04) for [x] in X]
 
 
 def local(X, y):
@@ -60,14 +63,15 @@ def process(*arguments):
 
 def sine(rows):
     rng = random.Random(rows)
-    X = [[rng.random()] for _ in range(rows)]
+    X = [[rng.random()] for _ in range(size(rows))]
     return X, [math.sin(25 * x) + rng.gauss(0, 0.1) for [x] in X]
 
 
 def indicators(rows, columns):
     """One numeric feature, and a category with a 0/1 column for each level but the first."""
     rng = random.Random(rows)
-    levels = [i % (columns + 1) for i in range(rows)]
+    columns = size(columns, 12)
+    levels = [i % (columns + 1) for i in range(size(rows))]
     X = [[rng.random(), *(int(level == j) for j in range(1, columns + 1))] for level in levels]
     return X, [row[0] + math.sin(level) + rng.gauss(0, 0.3) for row, level in zip(X, levels)]
 
@@ -77,10 +81,26 @@ def ridge_race(name, X, y, splits, rounds=3):
     peer = linear_model.RidgeCV(ALPHAS, cv=arrays, scoring="neg_mean_squared_error")
     ours = partial(fitted, p.RidgeCV(ALPHAS, splits, None), X, y)
     theirs = partial(fitted, peer, np.array(X), np.array(y))
-    return race(f"Ridge CV, {name}", "scikit-learn", ours, theirs, rounds)
+    return Race(f"Ridge CV, {name}", "scikit-learn", ours, theirs, rounds)
 
 
-def main_races():
+def start_up(folder):
+    path = abalone_file(folder)
+    command = Command(folder, "fit", path)
+    for name, script in [("NumPy", peers.NUMPY_SCRIPT), ("statsmodels", peers.STATSMODELS_SCRIPT)]:
+        theirs = process("-c", script, path)
+        yield Race("`purereg fit`, abalone", f"{name} script", command, theirs, rounds=8)
+    version = Command(folder, "--version")
+    yield Race("`purereg --version`", "an empty program", version, process("-c", ""), rounds=8)
+
+
+def small_fit(folder):
+    data = synthetic(24, 2)
+    theirs = partial(fitted, linear_model.LinearRegression(), *map(np.array, data))
+    yield Race("Least squares, 24 × 2", "scikit-learn", least_squares(*data), theirs)
+
+
+def main_races(folder):
     X, y = abalone()
     for name, data in [
         ("abalone", (X, y)),
@@ -88,14 +108,11 @@ def main_races():
         ("5,000 × 50", synthetic(5000, 50)),
     ]:
         theirs = partial(float_normal_equations, *data)
-        yield race(f"Least squares, {name}", "plain float loop", least_squares(*data), theirs)
+        yield Race(f"Least squares, {name}", "plain float loop", least_squares(*data), theirs)
     theirs = partial(peers.flint_exact, X, y)
-    yield race("Least squares, abalone", "python-flint", least_squares(X, y), theirs)
-    small = synthetic(20, 2)
-    theirs = partial(fitted, linear_model.LinearRegression(), *map(np.array, small))
-    yield race("Least squares, 20 × 2", "scikit-learn", least_squares(*small), theirs)
+    yield Race("Least squares, abalone", "python-flint", least_squares(X, y), theirs)
     yield ridge_race("abalone", X, y, list(p.ShuffleSplit().split(X)))
-    yield race(
+    yield Race(
         "Stagewise, abalone, 5,000 steps",
         "the book's, in NumPy",
         lambda: p.ForwardStagewise(0.001, 5000, "variance").fit(X, y).path_[-1],
@@ -110,37 +127,33 @@ def main_races():
         theirs = partial(
             lambda x, t: sm.nonparametric.KernelReg(t, x, "c", bw=[0.01]).fit()[0], x, t
         )
-        yield race(f"Local, {name}, k = 0.01", "statsmodels", local(*data), theirs)
-    command = process("-m", "purereg", "fit", "data/abalone.csv")
-    for name, script in [("NumPy", peers.NUMPY_SCRIPT), ("statsmodels", peers.STATSMODELS_SCRIPT)]:
-        theirs = process("-c", script, "data/abalone.csv")
-        yield race("`purereg fit`, abalone", f"{name} script", command, theirs, rounds=8)
+        yield Race(f"Local, {name}, k = 0.01", "statsmodels", local(*data), theirs)
 
 
-def others():
+def others(folder):
     X, y = abalone()
     A, b = np.array(X), np.array(y)
-    yield race(
+    yield Race(
         "Least squares, abalone",
         "the book's",
         least_squares(X, y),
         partial(peers.book_least_squares, X, y),
     )
-    yield race(
+    yield Race(
         "Local, 200 rows, k = 0.01",
         "the book's",
         local(*wave(200)),
         partial(peers.book_local, *wave(200), 0.01),
     )
     splits = list(p.ShuffleSplit().split(X))
-    yield race(
+    yield Race(
         "Ridge CV, abalone",
         "the book's",
         lambda: p.RidgeCV(ALPHAS, splits, "variance").fit(X, y).mean_errors_,
         partial(peers.book_ridge_errors, X, y, ALPHAS, splits),
     )
     for name, peer in [("mpmath, 50 digits", peers.mpmath_qr), ("SymPy", peers.sympy_exact)]:
-        yield race(
+        yield Race(
             "Least squares, abalone", name, least_squares(X, y), partial(peer, X, y), rounds=1
         )
     for name, data in [
@@ -150,12 +163,12 @@ def others():
     ]:
         design, t = sm.add_constant(data[0]), np.array(data[1])
         theirs = partial(lambda design, t: np.linalg.lstsq(design, t, rcond=None)[0], design, t)
-        yield race(f"Least squares, {name}", "NumPy `lstsq`", least_squares(*data), theirs)
+        yield Race(f"Least squares, {name}", "NumPy `lstsq`", least_squares(*data), theirs)
     ours, theirs = p.LinearRegression().fit(X, y), linear_model.LinearRegression().fit(A, b)
-    yield race(
+    yield Race(
         "Predict, abalone", "scikit-learn", partial(ours.predict, X), partial(theirs.predict, A)
     )
-    yield race(
+    yield Race(
         "Predict, one row",
         "scikit-learn",
         partial(ours.predict, X[:1]),
@@ -163,7 +176,7 @@ def others():
     )
     rows, t = synthetic(4000, 8)
     kernel = partial(sm.nonparametric.KernelReg, np.array(t), np.array(rows), "c" * 8, bw=[1] * 8)
-    yield race(
+    yield Race(
         "Local, 4,000 × 8, 200 queries",
         "statsmodels",
         lambda: p.LocalRegression(1).fit(rows, t).predict(rows[:200]),
@@ -176,21 +189,21 @@ def others():
         result.summary()
         return result.bse
 
-    yield race(
+    yield Race(
         "Fit and summary, abalone",
         "statsmodels",
         lambda: p.LinearRegression().fit(X, y).summary().stderr,
         their_summary,
     )
     theirs = partial(fitted, linear_model.Lasso(0.01, tol=1e-10, max_iter=10**5), A, b)
-    yield race(
+    yield Race(
         "Lasso, abalone", "scikit-learn, tol 1e-10", partial(fitted, p.Lasso(0.01), X, y), theirs
     )
     alphas = p.lasso_path(X, y, scale=None).alphas
     theirs = partial(
         fitted, linear_model.LassoCV(alphas=alphas, cv=p.KFold(), tol=1e-10, max_iter=10**5), A, b
     )
-    yield race(
+    yield Race(
         "Lasso CV, abalone",
         "scikit-learn, tol 1e-10",
         partial(fitted, p.LassoCV(alphas, scale=None), X, y),
