@@ -1,7 +1,13 @@
 """The errors, and the checks of arguments that raise them. A message gives a cause and a remedy."""
 
-from .exact import NOT_A_NUMBER, Ratio, ratio
-from .runtime import MICROPYTHON, TYPE_CHECKING, Any, Integers, Matrix, Vector
+from .exact import NOT_A_NUMBER, Ratio, is_finite
+from .runtime import MICROPYTHON, TYPE_CHECKING, Any, Integers
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import TypeVar
+
+    Option = TypeVar("Option")
 
 
 class PureregError(ValueError):
@@ -43,21 +49,21 @@ def singular(combination: Integers) -> SingularMatrixError:
     return error
 
 
-def as_list(values: Any, name: str) -> Vector:
-    """Any sequence, array or generator as a list."""
+def as_list(values: object, name: str) -> list[Any]:
+    """Any sequence, array or generator as a list. Its items are not yet checked."""
     if hasattr(values, "tolist"):
         values = values.tolist()
     if isinstance(values, list):
         return values
     try:
         if not isinstance(values, (str, bytes, dict, set)):
-            return list(values)
+            return list(values)  # type: ignore[call-overload, no-any-return]
     except TypeError:
         pass
     raise DataError(f"{name} is {brief(values)}. Pass a list, or any other sequence.")
 
 
-def as_rows(values: Any, name: str) -> Matrix:
+def as_rows(values: object, name: str) -> list[Any]:
     """A list of rows that all have the same length."""
     rows = as_list(values, name)
     if rows and not is_sequence(rows[0]):
@@ -77,19 +83,21 @@ def as_rows(values: Any, name: str) -> Matrix:
     )
 
 
-def is_sequence(value: Any) -> bool:
+def is_sequence(value: object) -> bool:
     try:
-        return len(value) >= 0 and not isinstance(value, (str, bytes, set))
+        return len(value) >= 0 and not isinstance(value, (str, bytes, set))  # type: ignore[arg-type]
     except TypeError:
         return False
 
 
-def finite(value: Any, name: str, place: str) -> Ratio:
+def finite(value: object, name: str, place: str) -> Ratio:
     """The exact value of a datum that must be a finite real number."""
-    try:
-        return Ratio(*ratio(value))
-    except NOT_A_NUMBER:
-        pass
+    if not is_finite(value):
+        raise not_finite(value, name, place)
+    return Ratio.of(value)
+
+
+def not_finite(value: object, name: str, place: str) -> DataError:
     remedy = "Drop or fill rows that hold NaN, inf or None."
     if type(value).__name__.startswith("complex"):  # some boards have no such type
         remedy = "Complex data not supported: fit the real and imaginary parts apart."
@@ -97,10 +105,18 @@ def finite(value: Any, name: str, place: str) -> Ratio:
         remedy = "Convert text with float(), or code categories as 0/1 columns."
     elif is_sequence(value):
         remedy = "Give one number there, and fit each target on its own."
-    raise DataError(f"{name} has {brief(value)} in {place}, not a finite real number. {remedy}")
+    return DataError(f"{name} has {brief(value)} in {place}, not a finite real number. {remedy}")
 
 
-def positive(value: Any, name: str, or_zero: bool = False) -> Ratio:
+def check_entries(A: "Iterable[Iterable[object]]", name: str) -> None:
+    """Refuse a matrix that holds anything but finite real numbers."""
+    for i, row in enumerate(A):
+        for j, entry in enumerate(row):
+            if not is_finite(entry):
+                raise not_finite(entry, name, f"row {i}, column {j}")
+
+
+def positive(value: object, name: str, or_zero: bool = False) -> Ratio:
     """The exact value of a setting that must be a positive number."""
     try:
         number = Ratio.of(value)
@@ -112,24 +128,24 @@ def positive(value: Any, name: str, or_zero: bool = False) -> Ratio:
     raise DataError(f"{name} is {brief(value)}. Use a finite number, {wanted}.")
 
 
-def whole(value: Any, name: str, least: int, most: "int | None" = None) -> int:
+def whole(value: object, name: str, least: int, most: "int | None" = None) -> int:
     """A setting that must be a whole number."""
-    is_integer = type(value) is int or (hasattr(value, "__index__") and not is_sequence(value))
-    in_range = is_integer and least <= value and (most is None or value <= most)
-    if in_range and type(value) is not bool:
-        return int(value)
+    if type(value) is int or (hasattr(value, "__index__") and not is_sequence(value)):
+        in_range = least <= value and (most is None or value <= most)  # type: ignore[operator]
+        if in_range and type(value) is not bool:
+            return int(value)
     wanted = f"{least} or more" if most is None else f"from {least} to {most}"
     raise DataError(f"{name} is {brief(value)}. Use a whole number, {wanted}.")
 
 
-def choice(value: Any, name: str, options: tuple[Any, ...]) -> Any:
+def choice(value: object, name: str, options: "tuple[Option, ...]") -> "Option":
     """A setting that must be one of a few values."""
     if (isinstance(value, str) or not is_sequence(value)) and value in options:
         return options[options.index(value)]
     raise DataError(f"{name} is {brief(value)}. Use one of {listing([repr(o) for o in options])}.")
 
 
-def brief(value: Any) -> str:
+def brief(value: object) -> str:
     text = repr(value)
     return text if len(text) <= 40 else text[:37] + "..."
 

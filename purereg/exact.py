@@ -10,8 +10,8 @@ from .runtime import (
     FLOAT_BITS,
     INFINITY,
     MAX_EXPONENT,
+    MICROPYTHON,
     TYPE_CHECKING,
-    Any,
     Integers,
     bit_length,
     float_ratio,
@@ -19,7 +19,7 @@ from .runtime import (
 )
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Collection, Iterable, Sequence
     from decimal import Decimal
     from fractions import Fraction
     from typing import Union
@@ -35,7 +35,7 @@ MAX_DECIMAL_EXPONENT = 5000  # Decimal("1e999999999") is short to type and endle
 EXACT = 1 << 20  # stands for the precision, in bits, of numbers that were never rounded
 
 
-def ratio(number: Any) -> tuple[int, int]:
+def ratio(number: object) -> tuple[int, int]:
     """The exact numerator and denominator of a finite int, float, Ratio, Fraction or Decimal.
 
     >>> ratio(0.375)
@@ -52,12 +52,24 @@ def ratio(number: Any) -> tuple[int, int]:
     if hasattr(number, "as_integer_ratio"):
         numerator, denominator = number.as_integer_ratio()
         return int(numerator), int(denominator)
-    if getattr(number, "shape", None) == () and number.dtype.kind in "biuf":  # a NumPy scalar
-        return ratio(number.item())
+    is_scalar = getattr(number, "shape", None) == ()  # as NumPy's are
+    if is_scalar and hasattr(number, "dtype") and number.dtype.kind in "biuf":
+        return ratio(number.item())  # type: ignore[attr-defined]
     raise TypeError
 
 
-def over_one_denominator(numbers: Any) -> tuple[Integers, int]:
+def is_finite(value: object) -> bool:
+    """Whether this is a finite real number, and so has a `ratio`."""
+    if type(value) is float:
+        return math.isfinite(value)
+    try:
+        ratio(value)
+    except NOT_A_NUMBER:
+        return False
+    return True
+
+
+def over_one_denominator(numbers: Vector) -> tuple[Integers, int]:
     """The numbers as numerators over a common denominator.
 
     >>> over_one_denominator([0.5, Ratio(2, 5)])
@@ -65,21 +77,21 @@ def over_one_denominator(numbers: Any) -> tuple[Integers, int]:
     """
     kinds = set(map(type, numbers))
     if kinds == {int}:
-        return list(numbers), 1
-    ratios = list(map(float_ratio if kinds == {float} else ratio, numbers))
+        return list(numbers), 1  # type: ignore[arg-type]
+    ratios = list(map(float_ratio if kinds == {float} else ratio, numbers))  # type: ignore[arg-type]
     common = least_common_multiple({denominator for _, denominator in ratios})
     return [numerator * (common // denominator) for numerator, denominator in ratios], common
 
 
-def least_common_multiple(numbers: Any) -> int:
-    multiple: int = max(numbers or [1])
+def least_common_multiple(numbers: "Collection[int]") -> int:
+    multiple = max(numbers or [1])
     for number in numbers:
         if multiple % number:
             multiple *= number // gcd(multiple, number)
     return multiple
 
 
-def common_divisor(rows: Any) -> int:
+def common_divisor(rows: "Iterable[Integers]") -> int:
     """The greatest number that divides every integer in these rows."""
     divisor = 0
     for row in rows:
@@ -88,7 +100,7 @@ def common_divisor(rows: Any) -> int:
     return divisor
 
 
-def precision_of(numbers: Any, width: int) -> int:
+def precision_of(numbers: "Iterable[Number]", width: int) -> int:
     """The bits that these numbers were rounded to, if the floats among them have this width.
 
     A whole number that a float holds with room to spare is taken as meant, and so as exact.
@@ -96,12 +108,12 @@ def precision_of(numbers: Any, width: int) -> int:
     for number in numbers:
         if isinstance(number, float) or type(number).__name__.startswith(("float", "longd")):
             bits = width if type(number) is float else min(width, float_width(number))
-            if number % 1 or abs(number) >= 1 << bits:
+            if number % 1 or abs(number) >= 1 << bits:  # type: ignore[operator]
                 return bits
     return EXACT
 
 
-def float_width(holder: Any) -> int:
+def float_width(holder: object) -> int:
     """The mantissa bits of the floats in a list, an array, a series or a scalar."""
     kind = str(getattr(holder, "dtype", getattr(holder, "typecode", ""))).lower()
     widths = {"float16": 11, "float32": 24, "f": 24, "float[pyarrow]": 24}
@@ -147,58 +159,101 @@ def to_float(
     return math.ldexp(mantissa if numerator > 0 else -mantissa, exponent)
 
 
-def times(a: Any, b: Any) -> Any:
+def times(a: Number, b: Number) -> "int | Ratio":
     """a·b exactly: an int for two ints, and otherwise a Ratio."""
-    return a * b if type(a) is type(b) is int else Ratio(*ratio(a)) * b
+    if type(a) is int and type(b) is int:
+        return a * b
+    return Ratio.of(a) * b
 
 
 class Ratio:
     """An exact fraction, since boards have no `fractions` module.
 
     It is not reduced to lowest terms unless asked, which keeps it quick. Any number may stand on
-    its right.
+    its right, and on a computer on its left too.
 
     >>> (Ratio(1, 3) * 2 + 0.5).rounded()
     1.1666666666666667
+    >>> -Ratio(2, 4) ** 2 == -0.25
+    True
     """
 
     def __init__(self, numerator: int, denominator: int = 1) -> None:
-        self.numerator = numerator if denominator > 0 else -numerator
-        self.denominator = abs(denominator)
+        if denominator > 0:
+            self.numerator = numerator
+            self.denominator = denominator
+        elif denominator < 0:
+            self.numerator = -numerator
+            self.denominator = -denominator
+        else:
+            raise ZeroDivisionError("division by zero")
 
     @staticmethod
-    def of(number: Any) -> "Ratio":
+    def of(number: object) -> "Ratio":
         return number if type(number) is Ratio else Ratio(*ratio(number))
 
     @staticmethod
     def power_of_two(exponent: int) -> "Ratio":
         return Ratio(1 << exponent) if exponent >= 0 else Ratio(1, 1 << -exponent)
 
-    def __add__(self, other: Any) -> "Ratio":
+    def __add__(self, other: Number) -> "Ratio":
         numerator, denominator = ratio(other)
         shared = gcd(self.denominator, denominator)  # keeps long sums short
         mine = self.denominator // shared
         theirs = denominator // shared
-        return Ratio(self.numerator * theirs + numerator * mine, self.denominator * theirs)
+        return type(self)(self.numerator * theirs + numerator * mine, self.denominator * theirs)
 
-    def __sub__(self, other: Any) -> "Ratio":
+    def __sub__(self, other: Number) -> "Ratio":
         numerator, denominator = ratio(other)
         return self + Ratio(-numerator, denominator)
 
-    def __mul__(self, other: Any) -> "Ratio":
+    def __mul__(self, other: Number) -> "Ratio":
         numerator, denominator = ratio(other)
-        return Ratio(self.numerator * numerator, self.denominator * denominator)
+        return type(self)(self.numerator * numerator, self.denominator * denominator)
 
-    def __truediv__(self, other: Any) -> "Ratio":
+    def __truediv__(self, other: Number) -> "Ratio":
         numerator, denominator = ratio(other)
-        return Ratio(self.numerator * denominator, self.denominator * numerator)
+        return type(self)(self.numerator * denominator, self.denominator * numerator)
 
-    def __lt__(self, other: Any) -> bool:
+    def __pow__(self, power: int) -> "Ratio":
+        if not isinstance(power, int):
+            raise TypeError("the power of a Ratio must be an int")
+        if power < 0:
+            return type(self)(self.denominator**-power, self.numerator**-power)
+        return type(self)(self.numerator**power, self.denominator**power)
+
+    def __neg__(self) -> "Ratio":
+        return type(self)(-self.numerator, self.denominator)
+
+    def __abs__(self) -> "Ratio":
+        return -self if self.numerator < 0 else self
+
+    def __eq__(self, other: object) -> bool:
+        try:
+            return self._excess(other) == 0
+        except NOT_A_NUMBER:
+            return False if MICROPYTHON else NotImplemented  # which some boards lack
+
+    def __lt__(self, other: Number) -> bool:
+        return self._excess(other) < 0
+
+    def __le__(self, other: Number) -> bool:
+        return self._excess(other) <= 0
+
+    def __gt__(self, other: Number) -> bool:
+        return self._excess(other) > 0
+
+    def __ge__(self, other: Number) -> bool:
+        return self._excess(other) >= 0
+
+    def _excess(self, other: object) -> float:
+        """A number with the sign of self − other."""
+        if type(other) is Ratio:
+            return self.numerator * other.denominator - other.numerator * self.denominator
+        if isinstance(other, float) and not abs(other) < INFINITY:
+            return -other
         numerator, denominator = ratio(other)
-        return self.numerator * denominator < numerator * self.denominator
-
-    def __gt__(self, other: Any) -> bool:
-        return Ratio.of(other) < self
+        return self.numerator * denominator - numerator * self.denominator
 
     def __bool__(self) -> bool:
         return self.numerator != 0
@@ -223,3 +278,23 @@ class Ratio:
     def exponent(self) -> int:
         """The e with 2^e ≤ |self| < 2^(e+1); 0 for zero."""
         return floor_log2(abs(self.numerator), self.denominator) if self else 0
+
+    # Given `__float__`, a board would silently round the Ratio in `2.0 * ratio`.
+    if TYPE_CHECKING or not MICROPYTHON:
+
+        def __float__(self) -> float:
+            return self.numerator / self.denominator
+
+        def __hash__(self) -> int:
+            from fractions import Fraction  # slow to import, and seldom needed
+
+            return hash(Fraction(self.numerator, self.denominator))
+
+        __radd__ = __add__
+        __rmul__ = __mul__
+
+        def __rsub__(self, other: Number) -> "Ratio":
+            return -self + other
+
+        def __rtruediv__(self, other: Number) -> "Ratio":
+            return self**-1 * other

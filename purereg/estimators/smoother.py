@@ -1,10 +1,11 @@
 """A local model's rows, and the fit of `methods.locally_weighted` around any query."""
 
 from ..accelerate import available
+from ..algebra import dot
 from ..exact import Ratio, over_one_denominator
 from ..inputs.data import Data
 from ..irrational import leading_bits, sqrt
-from ..matrix import dot, transpose
+from ..matrix import transpose
 from ..methods import locally_weighted as reference
 from ..progress import report
 from ..runtime import Any, Integers, Vector

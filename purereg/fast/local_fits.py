@@ -6,9 +6,9 @@ exactly, and the reference solves them and judges the error. The route depends o
 the rows, so the answer does not depend on other queries.
 """
 
+from ..algebra import dot
 from ..errors import SingularMatrixError
 from ..exact import Ratio, to_float
-from ..matrix import dot
 from ..methods.locally_weighted import WEIGHT_BITS, is_accurate, solve_local
 from ..runtime import INFINITY, MICROPYTHON, Any, mul
 from .kernel import FARTHEST, UNDETERMINED, Kernel, coordinates

@@ -5,9 +5,11 @@ They give results that round as the exact ones do, and raise for the same matric
 """
 
 from .. import matrix
+from ..algebra import exact_inverse, exact_solution, exact_solutions, whole_multiple
 from ..errors import singular
 from ..exact import Ratio, common_divisor
-from ..methods.least_squares import less_rounding, solve_least_squares
+from ..methods.dependence import less_rounding
+from ..methods.least_squares import solve_least_squares
 from ..runtime import IntegerMatrix, Integers, Matrix, Vector, bit_length
 from .inverse import FIRST_BITS, RoughInverse, attempts
 from .refinement import refine
@@ -31,7 +33,7 @@ def solve(A: Matrix, B: Vector, exact: bool, accuracy: int = 80, rank: int = 1 <
             rough.refuse_if_singular()
             if len(rough.suspect) > rank and bits > FIRST_BITS:
                 raise singular(rough.unscaled(rough.suspect))
-    return matrix.solve(A, B, exact)
+    return exact_solutions(A, B) if isinstance(B[0], list) else exact_solution(A, B)
 
 
 def least_squares(XtX: IntegerMatrix, Xty: Integers, rounding: Matrix, eliminate: bool) -> Vector:
@@ -40,9 +42,9 @@ def least_squares(XtX: IntegerMatrix, Xty: Integers, rounding: Matrix, eliminate
     for bits in attempts(whole):
         rough = RoughInverse(whole, bits)
         if rough.accuracy >= ENOUGH and _outweighs(rough, rounding):
-            return matrix.solve(XtX, Xty, True) if eliminate else _refined(rough, Xty, multiple, 80)
+            return exact_solution(XtX, Xty) if eliminate else _refined(rough, Xty, multiple, 80)
         if any(map(any, rounding)):
-            rough = RoughInverse(matrix.whole_multiple(less_rounding(whole, rounding))[0], bits)
+            rough = RoughInverse(whole_multiple(less_rounding(whole, rounding))[0], bits)
         rough.refuse_if_singular()
     return solve_least_squares(XtX, Xty, rounding)
 
@@ -55,7 +57,7 @@ def inverse(A: IntegerMatrix) -> tuple[IntegerMatrix, Ratio]:
         if rough.accuracy >= 64:
             rows = map(rough.unscaled, matrix.transpose(map(rough.unscaled, rough.rows)))
             return list(rows), multiple / (1 << bits + 2 * max(rough.scales))
-    integers, denominator = matrix.whole_multiple(matrix.inverse(A, exact=True))
+    integers, denominator = whole_multiple(exact_inverse(A))
     return integers, Ratio(1, denominator)
 
 
@@ -76,13 +78,13 @@ def _outweighs(rough: RoughInverse, rounding: Matrix) -> bool:
 
 def _refined(rough: RoughInverse, b: Vector, multiple: Ratio, accuracy: int) -> list[Ratio]:
     """The x with (rough.A/multiple)·x = b."""
-    (right,), below = matrix.whole_multiple([[multiple * entry for entry in b]])
+    (right,), below = whole_multiple([[multiple * entry for entry in b]])
     divisor = common_divisor([right, [below]])
     return refine(rough, [v // divisor for v in right], below // divisor, accuracy)
 
 
 def _lowest_terms(A: Matrix) -> tuple[IntegerMatrix, Ratio]:
     """cA and c, for the least c that makes A whole. So the same problem gives the same digits."""
-    whole, multiple = matrix.whole_multiple(A)
+    whole, multiple = whole_multiple(A)
     divisor = common_divisor(whole) or 1
     return [[entry // divisor for entry in row] for row in whole], Ratio(multiple, divisor)

@@ -9,9 +9,9 @@ thousands of digits long, so they are cut short. The result is then put into the
 equations, whose exact residual bounds its error. It is used only if that settles its rounding.
 """
 
+from ..algebra import add, diagonal
 from ..exact import Ratio, over_one_denominator
 from ..irrational import leading_bits
-from ..matrix import add, diagonal
 from ..runtime import Any, IntegerMatrix, Integers, bit_length, mul
 from .products import dot, lower_products, symmetric
 from .refinement import settled

@@ -6,11 +6,12 @@ curve's slope turns it into a scatter of x. For a line with equal weights, the h
     t·(s/|b|)·√(1 + 1/n + (x − x̄)²/Sxx).
 """
 
+from ..algebra import dot
 from ..errors import DataError, as_list, finite
 from ..exact import Ratio
 from ..formulas.expressions import evaluate, solved_for_column
 from ..irrational import sqrt
-from ..matrix import dot, multiply
+from ..matrix import multiply
 from ..runtime import FLOAT_BITS, INFINITY, Any, Floats
 from .distributions import t_critical
 from .influence import Influence

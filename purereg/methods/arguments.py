@@ -1,11 +1,10 @@
-"""The checks that every method makes on its data."""
+"""The checks that every method makes on its arguments."""
 
-from ..errors import DataError, as_list, as_rows, finite
-from ..matrix import check_entries
-from ..runtime import Any, Matrix, Vector
+from ..errors import DataError, as_list, as_rows, check_entries, not_finite, positive
+from ..exact import Number, is_finite
 
 
-def checked_data(X: Any, y: Any) -> tuple[Matrix, Vector]:
+def checked_data(X: object, y: object) -> tuple[list[list[Number]], list[Number]]:
     """X as a list of rows of finite numbers, and y as one finite number for each row."""
     X = as_rows(X, "X")
     if not (X and len(X[0])):
@@ -14,7 +13,7 @@ def checked_data(X: Any, y: Any) -> tuple[Matrix, Vector]:
     return X, checked_vector(y, "y", len(X), "row")
 
 
-def checked_vector(values: Any, name: str, length: int, part: str) -> Vector:
+def checked_vector(values: object, name: str, length: int, part: str) -> list[Number]:
     """One finite number for each row or column of X."""
     vector = as_list(values, name)
     if len(vector) != length:
@@ -22,5 +21,17 @@ def checked_vector(values: Any, name: str, length: int, part: str) -> Vector:
             f"{name} has {len(vector)} values. Give {length}: one for each {part} of X."
         )
     for i, value in enumerate(vector):
-        finite(value, name, f"{part} {i}")
+        if not is_finite(value):
+            raise not_finite(value, name, f"{part} {i}")
     return vector
+
+
+def rows_of_positive_weight(
+    X: list[list[Number]], y: list[Number], weights: object
+) -> tuple[list[list[Number]], list[Number], list[Number]]:
+    """X, y and the weights, without the rows whose weight is 0."""
+    weights = checked_vector(weights, "weights", len(X), "row")
+    rows = [i for i, weight in enumerate(weights) if positive(weight, "a weight", or_zero=True)]
+    if not rows:
+        raise DataError("the weights are all zero. Give some rows a weight above 0.")
+    return [X[i] for i in rows], [y[i] for i in rows], [weights[i] for i in rows]

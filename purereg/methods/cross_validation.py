@@ -4,14 +4,20 @@ A split is a pair (train, test) of lists of row positions. With w fitted to the 
 split's error is the mean of (yᵢ − xᵢ·w)² over the test rows.
 """
 
+from ..algebra import rounded
 from ..errors import DataError, as_list, brief, whole
-from ..matrix import rounded
-from ..runtime import Any, Floats, Integers
+from ..exact import Number
+from ..runtime import TYPE_CHECKING, Floats, Integers
 from .arguments import checked_data, checked_vector
 from .least_squares import residual_sum_of_squares
 
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
-def cross_validation(method: Any, X: Any, y: Any, splits: Any) -> Floats:
+    Method = Callable[[list[list[Number]], list[Number]], object]
+
+
+def cross_validation(method: "Method", X: object, y: object, splits: object) -> Floats:
     """Each split's mean squared test error, where `method(X, y)` returns coefficients.
 
     >>> from purereg.methods.least_squares import least_squares
@@ -30,21 +36,21 @@ def cross_validation(method: Any, X: Any, y: Any, splits: Any) -> Floats:
     return errors
 
 
-def checked_splits(splits: Any, count: int, name: str) -> list[list[Integers]]:
+def checked_splits(splits: object, count: int, name: str) -> list[list[Integers]]:
     """[train, test] for each split, as positions among `count` rows."""
-    checked = []
-    for pair in as_list(splits, name):
-        sides = [
-            as_list(side, "a split of " + name) for side in as_list(pair, "a split of " + name)
-        ]
-        if len(sides) != 2 or not all(sides):
-            raise DataError(
-                f"{name} has the split {brief(pair)}. Give (train, test), neither empty."
-            )
-        for side in sides:
-            for i in (min(side), max(side)) if set(map(type, side)) == {int} else side:
-                whole(i, "a row position in " + name, 0, count - 1)
-        checked.append(sides)
+    checked = [_checked_split(pair, count, name) for pair in as_list(splits, name)]
     if not checked:
         raise DataError(f"{name} gives no split. Pass at least one (train, test) pair.")
     return checked
+
+
+def _checked_split(pair: object, count: int, name: str) -> list[Integers]:
+    label = "a split of " + name
+    sides = [as_list(side, label) for side in as_list(pair, label)]
+    if len(sides) != 2 or not all(sides):
+        raise DataError(f"{name} has the split {brief(pair)}. Give (train, test), neither empty.")
+    for side in sides:
+        are_ints = set(map(type, side)) == {int}  # then only the two ends can be wrong
+        for i in (min(side), max(side)) if are_ints else side:
+            whole(i, "a row position in " + name, 0, count - 1)
+    return sides

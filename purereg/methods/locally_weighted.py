@@ -16,11 +16,10 @@ from ..exact import Ratio, float_width, over_one_denominator, shifted, times, to
 from ..matrix import dot, rounded, solve, transpose, whole_multiple
 from ..runtime import Any, Integers, Matrix, Vector, bit_length
 from .arguments import checked_data, checked_vector
+from .dependence import check_determinant, rounding_of
 from .least_squares import (
-    check_determinant,
     normal_equations,
     residual_sum_of_squares,
-    rounding_of,
 )
 
 LOG2_E = Ratio(0x171547652B82FE177, 1 << 64)

@@ -8,21 +8,21 @@ residuals r = y − Zw, moving coefficient j by ±1 leaves the residuals r ∓ z
 The better direction is the sign of zⱼᵀr. Every move is judged from ZᵀZ and Zᵀy, without the rows.
 """
 
+from ..algebra import rounded, whole_multiple
 from ..errors import positive, whole
 from ..exact import times
-from ..matrix import rounded, whole_multiple
-from ..runtime import TYPE_CHECKING, Any, Floats, Integers, add, sub
+from ..runtime import TYPE_CHECKING, Floats, IntegerMatrix, Integers, add, sub
 from .arguments import checked_data
 from .least_squares import normal_equations
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
 MOST_STEPS = 1_000_000
-TIE_BITS = 40  # moves this close are tied, so that rounding in the data does not pick between them
+TIE_BITS = 40
 
 
-def stagewise(X: Any, y: Any, step: Any, n_steps: int) -> list[Floats]:
+def stagewise(X: object, y: object, step: object, n_steps: int) -> list[Floats]:
     """The coefficients after each step. Every step moves, even where none helps.
 
     >>> stagewise([[1], [2]], [1, 2], step=0.5, n_steps=4)
@@ -31,35 +31,49 @@ def stagewise(X: Any, y: Any, step: Any, n_steps: int) -> list[Floats]:
     step = positive(step, "step")
     n_steps = whole(n_steps, "n_steps", 1, MOST_STEPS)
     X, y = checked_data(X, y)
-    columns = [j for j in range(len(X[0])) if any(row[j] for row in X)]  # zeros cannot move a fit
+    size = len(X[0])
+    columns = [j for j in range(size) if any(row[j] for row in X)]  # zeros cannot move a fit
     if not columns:
         return []
-    ZtZ, Zty = normal_equations([[times(step, row[j]) for j in columns] for row in X], y)
-    sums = whole_multiple(ZtZ + [Zty])[0]  # a multiple of the RSS has the same best moves
-    taken = zip(range(n_steps), moves(sums[:-1], sums[-1]))
-    return path([(columns[j], sign) for _, (j, sign, _) in taken], rounded(step), len(X[0]))
+    Z = [[times(step, row[j]) for j in columns] for row in X]
+    ZtZ, Zty = normal_equations(Z, y)
+    sums, _ = whole_multiple(ZtZ + [Zty])  # a multiple of the RSS has the same best moves
+    best_moves = moves(sums[:-1], sums[-1])
+    taken = []
+    for _ in range(n_steps):
+        j, sign, _ = next(best_moves)
+        taken.append((columns[j], sign))
+    return path(taken, rounded(step), size)
 
 
-def moves(ZtZ: Any, Zty: Integers) -> "Iterator[tuple[int, int, int]]":
-    """Without end: the column to move, its direction, and how much the RSS falls.
-
-    Of tied moves the first column's is taken, and minus before plus.
-    """
+def moves(ZtZ: IntegerMatrix, Zty: Integers) -> "Iterator[tuple[int, int, int]]":
+    """Without end: the column to move, its direction, and how much the RSS falls."""
     squares = [ZtZ[j][j] for j in range(len(Zty))]
-    tie = min(squares) >> TIE_BITS
-    Ztr = Zty
+    margin = tie_margin(squares)
+    Ztr = Zty  # at w = 0, the residuals are y
     while True:
         falls = [2 * abs(product) - square for product, square in zip(Ztr, squares)]
-        good_enough = max(falls) - tie
-        j = 0
-        while falls[j] < good_enough:
-            j += 1
-        sign = 1 if 2 * Ztr[j] > tie else -1
+        j = first_of_the_best(falls, margin)
+        sign = 1 if 2 * Ztr[j] > margin else -1  # in a tie, minus comes before plus
         yield j, sign, falls[j]
         Ztr = list(map(sub if sign > 0 else add, Ztr, ZtZ[j]))
 
 
-def path(taken: Any, step: float, size: int) -> list[Floats]:
+def tie_margin(squares: Integers) -> int:
+    """Falls this close are tied, so that rounding in the data does not pick between them."""
+    return min(squares) >> TIE_BITS
+
+
+def first_of_the_best(falls: Integers, margin: int) -> int:
+    """The first column whose fall is tied with the greatest."""
+    good_enough = max(falls) - margin
+    j = 0
+    while falls[j] < good_enough:
+        j += 1
+    return j
+
+
+def path(taken: "Iterable[tuple[int, int]]", step: float, size: int) -> list[Floats]:
     """The coefficients after each (column, direction) that was taken."""
     counts = [0] * size
     w = [0.0] * size

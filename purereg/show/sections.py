@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from itertools import accumulate
 
+from ..algebra import add, diagonal, dot, gauss_jordan, whole_multiple
 from ..errors import SingularMatrixError, listing
 from ..exact import Ratio
 from ..inputs.data import Data
 from ..irrational import sqrt
-from ..matrix import add, diagonal, dot, gauss_jordan, identity, whole_multiple
+from ..matrix import identity
 from ..methods.lasso import residual_products
 from ..runtime import Matrix, Vector
 from ..sums.design import Design
@@ -73,7 +74,8 @@ class Sections:
                 f"to each diagonal entry{' but the first' if problem.intercept else ''}. "
                 "That shrinks the coefficients, and keeps every pivot above 0."
             )
-            A = add(A, diagonal([alpha * factor for factor in self.penalty_factors]))
+            penalties = diagonal([alpha * factor for factor in self.penalty_factors])
+            A = [[Ratio.of(entry) for entry in row] for row in add(A, penalties)]
             page.matrix(label, A)
         names = [name if j else "1" for j, name in self.names.items()]
         return eliminate(page, {label: A, "I": identity(len(A)), Xt + "y": b}, names)

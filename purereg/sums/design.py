@@ -1,6 +1,7 @@
 """The design matrix [1 | terms | y], held exactly as columns of integers."""
 
 from ..accelerate import available
+from ..algebra import integer_product, transpose
 from ..exact import (
     NOT_A_NUMBER,
     Ratio,
@@ -9,7 +10,6 @@ from ..exact import (
     precision_of,
 )
 from ..inputs.data import FEW_ROWS, Data, Term
-from ..matrix import multiply, transpose
 from ..runtime import (
     FLOAT_BITS,
     Any,
@@ -94,7 +94,9 @@ class Design:
 
             products = lower_products(self.columns, self.weights, self.lengths())
         else:
-            products = multiply(list(map(self.weighted, self.columns)), transpose(self.columns))
+            products = integer_product(
+                list(map(self.weighted, self.columns)), transpose(self.columns)
+            )
         return [
             [entry * own * factor for entry, factor in zip(row[: i + 1], self.factors)]
             for i, (row, own) in enumerate(zip(products, self.factors))

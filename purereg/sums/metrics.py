@@ -1,10 +1,10 @@
 """Measures of fit. Each is computed exactly and rounded once, so no offset or scale upsets it."""
 
+from ..algebra import dot
 from ..errors import DataError, as_list
 from ..exact import Ratio
 from ..inputs.data import Data, Schema, read_vector, read_weights
 from ..irrational import sqrt
-from ..matrix import dot
 from ..runtime import FLOAT_BITS, Any, Vector
 from .moments import Moments, sum_rows
 

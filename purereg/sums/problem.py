@@ -4,8 +4,8 @@ from ..accelerate import available
 from ..errors import DataError, SingularMatrixError, choice
 from ..exact import Ratio
 from ..inputs.data import FEW_ROWS
-from ..matrix import solve
-from ..methods.least_squares import check_row_count, solve_least_squares, squared_rounding
+from ..methods.dependence import check_row_count, squared_rounding
+from ..methods.least_squares import solve_least_squares
 from ..runtime import INFINITY, Any, IntegerMatrix, Integers, Matrix, Vector, bit_length
 from .moments import Moments
 
@@ -126,6 +126,8 @@ class Problem:
             from ..fast.solving import solve as quick_solve
 
             return quick_solve
+        from ..matrix import solve
+
         return solve
 
     def accelerates(self, solves: int) -> bool:

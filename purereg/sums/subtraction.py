@@ -1,8 +1,8 @@
 """The check that sums, after a subtraction, can still be those of real rows."""
 
+from ..algebra import diagonal
 from ..errors import DataError, SingularMatrixError
-from ..matrix import diagonal
-from ..methods.least_squares import check_determinant
+from ..methods.dependence import check_determinant
 from .arithmetic import NEVER_ADDED
 from .problem import Problem
 

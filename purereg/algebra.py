@@ -1,0 +1,154 @@
+"""Linear algebra on lists of lists, without any rounding.
+
+Each function turns its numbers into integers over a common denominator, and works on those. It
+trusts its arguments: `matrix` checks a user's, and rounds the results.
+
+>>> exact_solution([[2, 1], [1, 3]], [3, 5])
+[Ratio(4, 5), Ratio(7, 5)]
+"""
+
+from .errors import DataError, SingularMatrixError, singular
+from .exact import Matrix, Number, Ratio, Vector, over_one_denominator
+from .runtime import INFINITY, TYPE_CHECKING, IntegerMatrix, mul
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import TypeVar
+
+    Entry = TypeVar("Entry")
+    Observer = Callable[[int, int], object]
+
+
+def transpose(A: "Sequence[Sequence[Entry]]") -> "list[list[Entry]]":
+    """Aᵀ: row i, column j becomes row j, column i."""
+    return [[row[j] for row in A] for j in range(len(A[0]) if A else 0)]
+
+
+def diagonal(values: "Sequence[Entry]") -> "list[list[Entry | int]]":
+    """These values on the diagonal, and zeros elsewhere."""
+    A: list[list[Entry | int]] = [[0] * len(values) for _ in values]
+    for i, value in enumerate(values):
+        A[i][i] = value
+    return A
+
+
+def add(A: Matrix, B: Matrix) -> list[list[Number]]:
+    """A + B."""
+    return [[Ratio.of(a) + b if b else a for a, b in zip(*rows)] for rows in zip(A, B)]
+
+
+def dot(a: Vector, b: Vector) -> Ratio:
+    """Σ aᵢ·bᵢ."""
+    a_integers, a_denominator = over_one_denominator(a)
+    b_integers, b_denominator = over_one_denominator(b)
+    return Ratio(sum(map(mul, a_integers, b_integers)), a_denominator * b_denominator)
+
+
+def integer_product(A: IntegerMatrix, B: IntegerMatrix) -> IntegerMatrix:
+    """AB: entry (i, j) is row i of A times column j of B."""
+    columns = transpose(B)
+    return [[sum(map(mul, row, column)) for column in columns] for row in A]
+
+
+def exact_product(A: Matrix, B: Matrix) -> list[list[Ratio]]:
+    """AB, where each row of A and each column of B has a denominator of its own."""
+    columns = [over_one_denominator(column) for column in transpose(B)]
+    return [
+        [Ratio(sum(map(mul, row, column)), below * under) for column, under in columns]
+        for row, below in map(over_one_denominator, A)
+    ]
+
+
+def exact_vector_product(A: Matrix, v: Vector) -> list[Ratio]:
+    """Av."""
+    return [row[0] for row in exact_product(A, transpose([v]))]
+
+
+def exact_solution(A: Matrix, b: Vector) -> list[Ratio]:
+    """The x with Ax = b."""
+    return [row[0] for row in exact_solutions(A, transpose([b]))]
+
+
+def exact_solutions(A: Matrix, B: Matrix) -> list[list[Ratio]]:
+    """The X with AX = B, by reducing [A | B] to [I | X]."""
+    right_sides, denominator = whole_multiple(B)
+    tableau = []
+    for (left, below), right in zip(map(over_one_denominator, A), right_sides):
+        # Multiplying both sides of an equation by its denominator changes nothing.
+        tableau.append(left + [below * entry for entry in right])
+    gauss_jordan(tableau)
+    denominator *= tableau[0][0]
+    return [[Ratio(entry, denominator) for entry in row[len(A) :]] for row in tableau]
+
+
+def exact_inverse(A: Matrix) -> list[list[Ratio]]:
+    """A⁻¹, by reducing [A | I] to [I | A⁻¹]."""
+    return exact_solutions(A, diagonal([1] * len(A)))
+
+
+def exact_determinant(A: Matrix) -> Ratio:
+    """det A. Multiplying a row by its denominator multiplies the determinant by as much."""
+    tableau = []
+    denominator = 1
+    for row, below in map(over_one_denominator, A):
+        tableau.append(row)
+        denominator *= below
+    try:
+        return Ratio(gauss_jordan(tableau), denominator)
+    except SingularMatrixError:
+        return Ratio(0)
+
+
+def gauss_jordan(
+    tableau: IntegerMatrix, definite: bool = False, observe: "Observer | None" = None
+) -> int:
+    """Reduce the integer tableau [A | B] in place to ±det A·[I | A⁻¹B], and return det A.
+
+    The classroom step divides the pivot row by its pivot, then subtracts a multiple of it from
+    every other row. This step postpones the division (Bareiss, 1968):
+
+        row ← (pivot·row − row[k]·pivot row) / previous pivot
+
+    Every entry is then a determinant of entries of [A | B], so `//` leaves no remainder, and pivot
+    k is the determinant of the first k + 1 rows and columns. With `definite`, each of those must
+    be positive, as they are for XᵀX of independent columns. `observe(k, i)` is called when pivot k
+    is chosen (i = k) and after it has changed each other row i.
+    """
+    previous = 1
+    sign = 1
+    for k in range(len(tableau)):
+        if not definite and not tableau[k][k]:
+            for i in range(k + 1, len(tableau)):
+                if tableau[i][k]:
+                    tableau[k], tableau[i] = tableau[i], tableau[k]
+                    sign = -sign
+                    break
+        pivot_row = tableau[k]
+        pivot = pivot_row[k]
+        if pivot == 0 or (definite and pivot < 0):
+            raise singular([-row[k] for row in tableau[:k]] + [previous])
+        if observe:
+            observe(k, k)
+        for i, row in enumerate(tableau):
+            if i != k:
+                factor = row[k]
+                tableau[i] = [(pivot * a - factor * b) // previous for a, b in zip(row, pivot_row)]
+                if observe:
+                    observe(k, i)
+        previous = pivot
+    return sign * previous
+
+
+def whole_multiple(A: Matrix) -> tuple[IntegerMatrix, int]:
+    """cA and c, for a number c that makes every entry whole."""
+    width = len(A[0])
+    entries, multiple = over_one_denominator([entry for row in A for entry in row])
+    return [entries[i : i + width] for i in range(0, len(entries), width)], multiple
+
+
+def rounded(value: Ratio) -> float:
+    """The float nearest to an exact result."""
+    nearest = value.rounded()
+    if abs(nearest) == INFINITY:
+        raise DataError("the result is too large for a float. Rescale the numbers.")
+    return nearest
