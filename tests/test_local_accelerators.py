@@ -99,7 +99,7 @@ def test_floats_decline_a_prediction_that_all_but_cancels(features, monkeypatch)
     y = [value - level for value in y]
     monkeypatch.delenv("PUREREG_PLAIN", raising=False)
     model = LocalRegression(0.3).fit(X, y)
-    with mock.patch.object(local_fits, "solve_local", wraps=local_fits.solve_local) as exact:
+    with mock.patch.object(local_fits, "_solve", wraps=local_fits._solve) as exact:
         for row, is_declined in [(X[1], False), (X[0], True)]:
             assert model.predict([row]) == close([oracles.local(X, y, row, 0.3, digits=60)])
             assert exact.called == is_declined

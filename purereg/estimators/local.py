@@ -9,7 +9,7 @@ from ..runtime import TYPE_CHECKING, Any, Floats
 from ..sums.metrics import RESIDUAL, paired
 from ..sums.moments import Moments
 from ..sums.problem import Problem
-from .bandwidth import search, seeded_rows
+from .bandwidth import choose_bandwidth, seeded_rows
 from .base import Model, Posed, sums_of
 from .prediction import check_finite
 from .smoother import Smoother
@@ -32,8 +32,8 @@ class LocalFit:
         self.bandwidth = bandwidth
         self.errors = errors
         self.searched = searched
-        if searched:  # far from the rows, a narrow kernel would extend the nearest few's noise
-            smoother.neighbours = len(smoother.axes) + 2
+        # Far from the rows, a narrow kernel would extend the nearest few's noise.
+        self.neighbours = len(smoother.axes) + 2 if searched else 0
 
 
 class LocalRegression(Model):
@@ -79,7 +79,7 @@ class LocalRegression(Model):
         def solve(problem: Problem) -> LocalFit:
             problem.least_squares()  # judges the columns, before any kernel weighs the rows
             smoother = Smoother(problem, data)
-            bandwidth, errors = (given, []) if given else search(smoother)
+            bandwidth, errors = (given, []) if given else choose_bandwidth(smoother)
             return LocalFit(smoother, bandwidth, errors, not given)
 
         return Problem(sums_of(data, 1), self.fit_intercept, scale), solve
@@ -87,14 +87,13 @@ class LocalRegression(Model):
     def _predict(self, data: Data) -> Floats:
         fit = self._fitted()
         return check_finite(
-            fit.smoother.predictions(data, fit.bandwidth) if data.rows else [], data
+            fit.smoother.predictions(data, fit.bandwidth, fit.neighbours) if data.rows else [], data
         )
 
     def _measure(self, data: Data) -> tuple[Ratio, Moments]:
         fit = self._fitted()
-        sums = paired(
-            data.y, fit.smoother.predictions(data, fit.bandwidth, exact=True), data.weights
-        )
+        predictions = fit.smoother.precise_predictions(data, fit.bandwidth, fit.neighbours)
+        sums = paired(data.y, predictions, data.weights)
         return sums.sum_of_squares(RESIDUAL), sums
 
     def _describe(self, summary: "Summary", level: float) -> None:
@@ -104,10 +103,9 @@ class LocalRegression(Model):
         count = summary.rows
         smoother = fit.smoother
         problem = fit.problem
-        units = fit.smoother.design.units
-        fits = [w for _, w in smoother.fits(smoother.data.take(seeded_rows(count)), fit.bandwidth)]
-        columns = enumerate(problem.columns)
-        slopes = {j: [w[i] * units[j] / units[-1] for w in fits] for i, j in columns if j}
+        queries = smoother.data.take(seeded_rows(count))
+        fits = smoother.coefficients(queries, fit.bandwidth, fit.neighbours)
+        slopes = {j: [w[i] for w in fits] for i, j in enumerate(problem.columns) if j}
         scored = sorted(sample(count, max(SCORED_PAIRS // count, FEWEST_SCORED), 0))
         describe_local(summary, problem, self._measure(smoother.data.take(scored))[1], slopes)
         summary.add_setting("bandwidth", fit.bandwidth, problem.scale)

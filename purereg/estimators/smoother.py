@@ -1,117 +1,186 @@
 """A local model's rows, and the fit of `methods.locally_weighted` around any query."""
 
 from ..accelerate import available
-from ..algebra import dot
-from ..exact import Ratio, over_one_denominator
+from ..algebra import dot, transpose
+from ..exact import Ratio, Vector, over_one_denominator
 from ..inputs.data import Data
 from ..irrational import leading_bits, sqrt
-from ..matrix import transpose
-from ..methods import locally_weighted as reference
+from ..methods.local_precision import Exponential, with_enough_bits
+from ..methods.locally_weighted import gaussian_kernel, squared_distances, weighted_fit
 from ..progress import report
-from ..runtime import Any, Integers, Vector
+from ..runtime import TYPE_CHECKING, Floats
 from ..sums.design import Design
-from ..sums.problem import MANY, Problem
+from ..sums.problem import Problem
 from ..sums.wide import joined
 
-FEW_ROWS = 32  # the same on every interpreter, so that they take the same route
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from ..fast.local_fits import LocalFits
+
+# With no more rows and unknowns than these, the reference is quick enough. They are the same on
+# every interpreter, so that all take the same route.
+MOST_PLAIN_ROWS = 32
+MOST_PLAIN_UNKNOWNS = 3
 
 
 class Smoother:
-    """Works in the integers of the design. A query is a row of the design, in those units.
+    """Fits around each query, in the integers of the rows' design matrix.
 
-    The `axes` are the columns that vary, widest first. Distances along them are measured in
-    `spread`, a power of two near the widest one's deviation, so that they suit floats in any units.
+    Distances are measured along the `axes`: the columns that vary, widest first. Their unit is
+    `distance_unit`, a power of two near the widest one's deviation, so that they suit floats
+    whatever the data's units. A `bandwidth` is in the data's units, and `k` is one in that unit.
+    With `neighbours`, the bandwidth is widened at each query until so many rows are within it.
     """
 
     def __init__(self, problem: Problem, data: Data) -> None:
-        self.problem = problem
         moments = problem.moments
+        self.problem = problem
         self.data = joined([data])
         self.design = Design(self.data, moments.terms)
+        self.row_weights = self.design.weights or [1] * moments.count
+        self.y_deviation = sqrt(moments.variance(-1)) or Ratio(1)
+
         variances = [moments.variance(j) / problem.squared_scale(j) for j in range(problem.size)]
         varying = [j for j in range(1, problem.size) if not problem.is_constant(j)]
         widest = max(varying or [0], key=lambda j: variances[j])
-        self.spread = Ratio.power_of_two(variances[widest].exponent() // 2)
         self.axes = [widest] + [j for j in varying if j != widest]
-        scales = [sqrt(problem.squared_scale(j)) * self.spread for j in self.axes]
-        self.stretches = [leading_bits(Ratio(1) / scale, 96) for scale in scales]
-        self.y_deviation = sqrt(moments.variance(-1)) or Ratio(1)
-        self.neighbours = 0  # the bandwidth is widened until this many rows are within it
-        self.quick = None
-        if moments.count > FEW_ROWS and available():
-            from ..fast.local_fits import LocalFits
+        self.distance_unit = Ratio.power_of_two(variances[widest].exponent() // 2)
+        scales = [sqrt(problem.squared_scale(j)) * self.distance_unit for j in self.axes]
+        # A difference along an axis, times its factor, is a distance.
+        self.axis_factors = [leading_bits(Ratio(1) / scale, 96) for scale in scales]
 
-            self.quick = LocalFits(self)
+        self.accelerator: LocalFits | None = None
+        self._weighted_fit = weighted_fit
+        has_many_rows = moments.count > MOST_PLAIN_ROWS
+        if (has_many_rows or len(problem.columns) > MOST_PLAIN_UNKNOWNS) and available():
+            from ..fast import local_solving
 
-    def predictions(self, data: Data, bandwidth: Ratio, exact: bool = False) -> Vector:
-        """Floats, or with `exact` Ratios, which keep the digits of a y far from zero."""
+            self._weighted_fit = local_solving.weighted_fit
+        if has_many_rows and available():
+            from ..fast import local_fits
+
+            self.accelerator = local_fits.LocalFits(
+                self.design.columns,
+                self.design.units,
+                self.row_weights,
+                problem.columns,
+                self.axes,
+                self.axis_factors,
+                self.y_deviation,
+            )
+
+    def predictions(self, data: Data, bandwidth: Ratio, neighbours: int) -> Floats:
+        centre = self._centre().rounded()
+        return [
+            value.rounded() if isinstance(value, Ratio) else centre + value
+            for value in self._predict(data, bandwidth, neighbours)
+        ]
+
+    def precise_predictions(self, data: Data, bandwidth: Ratio, neighbours: int) -> list[Ratio]:
+        """The predictions as Ratios, which keep the digits of a y that is far from zero."""
+        centre = self._centre()
+        return [
+            leading_bits(value, 128) if isinstance(value, Ratio) else centre + value
+            for value in self._predict(data, bandwidth, neighbours)
+        ]
+
+    def coefficients(self, data: Data, bandwidth: Ratio, neighbours: int) -> list[list[Ratio]]:
+        """For each query, the coefficients of the problem's columns, in the data's units."""
         queries = Design(data, self.design.terms)
-        k = bandwidth / self.spread
-        quick = self.quick and self.quick.predictions(queries, k.rounded(), self.neighbours, exact)
-        values = []
-        for i, value in enumerate(quick or [None] * len(data.rows)):
-            if value is None:
-                value = self._fit(queries, i, k, -1)[0]
-                value = leading_bits(value, 128) if exact else value.rounded()
-            values.append(value)
+        k = bandwidth / self.distance_unit
+        units = self.design.units
+        rows = []
+        for i in range(len(data.rows)):
+            w = self._solve(self._query(queries, i), k, neighbours, None)
+            rows.append([v * units[j] / units[-1] for v, j in zip(w, self.problem.columns)])
+            report("predicting", i + 1, len(data.rows))
+        return rows
+
+    def kernel(self, data: Data, bandwidth: Ratio, neighbours: int) -> list[Exponential]:
+        """Each row's weight exp(−d²/2k²) around the first query of the data."""
+        query = self._query(Design(data, self.design.terms), 0)
+        return _kernel(self._squared_distances(query), bandwidth / self.distance_unit, neighbours)
+
+    def left_out_error(self, row: int, k: float) -> float:
+        """The other rows' prediction for this row, less its y, in deviations of y."""
+        query = self._query(self.design, row)
+        prediction = self._prediction(query, self._solve(query, Ratio.of(k), 0, row))
+        y = Ratio(self.design.columns[-1][row], self.design.units[-1])
+        return ((prediction - y) / self.y_deviation).rounded()
+
+    def nearest_distance(self, row: int) -> float:
+        """The distance from a row to the nearest one that differs from it."""
+        if self.accelerator:
+            return self.accelerator.nearest_distance(row)
+        squares = self._squared_distances(self._query(self.design, row))
+        return sqrt(min([square for square in squares if square])).rounded()
+
+    def _centre(self) -> Ratio:
+        return self.accelerator.y_centre if self.accelerator else Ratio(0)
+
+    def _predict(self, data: Data, bandwidth: Ratio, neighbours: int) -> "list[Ratio | float]":
+        """Each prediction as a Ratio, or as the accelerator's float: its offset from `_centre`."""
+        queries = Design(data, self.design.terms)
+        k = bandwidth / self.distance_unit
+        offsets: Iterable[float | None] = [None] * len(data.rows)
+        if self.accelerator:
+            offsets = self.accelerator.offsets(
+                queries.columns, queries.units, k.rounded(), neighbours
+            )
+        values: list[Ratio | float] = []
+        for i, offset in enumerate(offsets):
+            if offset is None:
+                query = self._query(queries, i)
+                values.append(self._prediction(query, self._solve(query, k, neighbours, None)))
+            else:
+                values.append(offset)
             report("predicting", i + 1, len(data.rows))
         return values
 
-    def fits(self, data: Data, bandwidth: Ratio) -> Any:
-        """For each row: the prediction, and the coefficients of the fitted columns."""
-        queries = Design(data, self.design.terms)
-        for i in range(len(data.rows)):
-            yield self._fit(queries, i, bandwidth / self.spread, -1)
-            report("predicting", i + 1, len(data.rows))
+    def _query(self, queries: Design, i: int) -> list[Ratio]:
+        """Row i of another design matrix, in the units of this one's integers."""
+        parts = zip(queries.columns, self.design.units, queries.units)
+        return [Ratio(column[i] * own, unit).reduced() for column, own, unit in parts]
 
-    def left_out_miss(self, row: int, k: float, memo: Any) -> float:
-        """How far the other rows' prediction is from this row's y, in deviations of y.
+    def _prediction(self, query: list[Ratio], w: list[Ratio]) -> Ratio:
+        return dot([query[j] for j in self.problem.columns], w) / self.design.units[-1]
 
-        `memo` is a dict that lasts for one search, in which the accelerator keeps shared work.
-        """
-        miss = self.quick.left_out_miss(row, k, memo) if self.quick else None
-        if miss is not None:
-            return miss
-        exact: Ratio = self._fit(self.design, row, Ratio.of(k), row)[0] - self.data.y[row]
-        return (exact / self.y_deviation).rounded()
-
-    def gap(self, row: int) -> float:
-        """The distance from a row to the nearest one that differs from it."""
-        if self.quick:
-            return self.quick.kernel.gap(row)
-        squares = self.squared_distances([column[row] for column in self.design.columns])
-        return sqrt(min([square for square in squares if square])).rounded()
-
-    def squared_distances(self, query: Vector) -> list[Ratio]:
-        columns = self.design.columns
-        units = self.design.units
-        stretches = [stretch / units[j] for j, stretch in zip(self.axes, self.stretches)]
-        factors, below = over_one_denominator(stretches)
-        point, unit = over_one_denominator([query[j] * f for j, f in zip(self.axes, factors)])
-        X = transpose([[v * f * unit for v in columns[j]] for j, f in zip(self.axes, factors)])
-        return [square / (below * unit) ** 2 for square in reference.squared_distances(X, point)]
-
-    def exponents(self, squares: list[Ratio], k: Ratio) -> Integers:
-        reach = sorted(squares)[: self.neighbours] if self.neighbours else [Ratio(0)]
-        return reference.gaussian_exponents(squares, sqrt(reach[-1]) if reach[-1] > k * k else k)
-
-    def _fit(self, queries: Design, i: int, k: Ratio, without: int) -> tuple[Ratio, Vector]:
-        """The prediction for query i, and its coefficients. `without` is a row to omit, or −1."""
-        design = self.design
+    def _solve(
+        self, query: list[Ratio], k: Ratio, neighbours: int, left_out: "int | None"
+    ) -> list[Ratio]:
+        """The coefficients around the query, from all the rows but the one that is left out."""
+        if self.accelerator:
+            w = self.accelerator.coefficients(query, k.rounded(), neighbours, left_out)
+            if w is not None:
+                return w
         fitted = self.problem.columns
-        quick = self.quick
-        parts = zip(queries.columns, design.units, queries.units)
-        query = [Ratio(column[i] * own, unit).reduced() for column, own, unit in parts]
-        row = [query[j] for j in fitted]
-        w = quick and quick.coefficients(query, row, k.rounded(), self.neighbours, without)
-        if not w:
-            X = transpose([design.columns[j] for j in fitted])
-            y = design.columns[-1][:]
-            weights = design.weighted(design.columns[0])[:]
-            squares = self.squared_distances(query)
-            if without >= 0:
-                del X[without], y[without], weights[without], squares[without]
-            exponents = self.exponents(squares, k)
-            solve = self.problem.solver(MANY)
-            w = reference.local_coefficients(X, y, row, exponents, weights, solve)
-        return dot(row, w) / design.units[-1], w
+        X = transpose([self.design.columns[j] for j in fitted])
+        y = list(self.design.columns[-1])
+        weights = list(self.row_weights)
+        squares = self._squared_distances(query)
+        if left_out is not None:
+            del X[left_out], y[left_out], weights[left_out], squares[left_out]
+        kernel = _kernel(squares, k, neighbours)
+        return with_enough_bits(
+            self._weighted_fit, X, y, kernel, [query[j] for j in fitted], weights
+        )
+
+    def _squared_distances(self, query: Vector) -> list[Ratio]:
+        columns = self.design.columns
+        steps = [factor / self.design.units[j] for j, factor in zip(self.axes, self.axis_factors)]
+        # Over one denominator, the coordinates are integers, which are quicker than Ratios.
+        factors, below = over_one_denominator(steps)
+        coordinates = [Ratio.of(query[j]) * factor for j, factor in zip(self.axes, factors)]
+        point, unit = over_one_denominator(coordinates)
+        X = transpose([[v * f * unit for v in columns[j]] for j, f in zip(self.axes, factors)])
+        return [square / (below * unit) ** 2 for square in squared_distances(X, point)]
+
+
+def _kernel(squares: list[Ratio], k: Ratio, neighbours: int) -> list[Exponential]:
+    """The Gaussian kernel, with k widened if fewer than so many rows are within it."""
+    if neighbours:
+        squared_reach = sorted(squares)[:neighbours][-1]
+        if squared_reach > k * k:
+            k = sqrt(squared_reach)
+    return gaussian_kernel(squares, k)

@@ -7,7 +7,20 @@ declines where rounding a distance could move a weight by more than about 2⁻³
 from math import exp, ldexp, log, sqrt
 
 from ..exact import Ratio, ratio, to_float
-from ..runtime import FLOAT_BITS, INFINITY, MAX_EXPONENT, MICROPYTHON, TYPE_CHECKING, Any
+from ..runtime import (
+    FLOAT_BITS,
+    INFINITY,
+    MAX_EXPONENT,
+    MICROPYTHON,
+    TYPE_CHECKING,
+    Floats,
+    Integers,
+)
+
+if TYPE_CHECKING:
+    Point = tuple[float, ...]
+else:
+    Point = object
 
 if TYPE_CHECKING or not MICROPYTHON:
     from bisect import bisect as bisect
@@ -38,13 +51,15 @@ class Kernel:
     Point i is row order[i]'s, and row i's is at positions[i].
     """
 
-    def __init__(self, points: list[Any]) -> None:
+    def __init__(self, points: list[Point]) -> None:
         self.order = sorted(range(len(points)), key=lambda i: (points[i][0], i))
         self.positions = dict(zip(self.order, range(len(points))))
         self.points = [points[i] for i in self.order]
         self.keys = [point[0] for point in self.points]
 
-    def weights(self, point: Any, rate: float, top: int, bits: int, without: int) -> Any:
+    def weights(
+        self, point: Point, rate: float, top: int, bits: int, without: "int | None"
+    ) -> "tuple[int, Floats, float] | None":
         """A position, the weights from there on, and a bound on their relative error; or None.
 
         The largest is 2^top. The rows before and after these weigh less than 2^(top − bits).
@@ -63,10 +78,11 @@ class Kernel:
         reach = sqrt(nearest * nearest + fall)
         peak = top * log(2) + rate * nearest * nearest
         drift = EPSILON * (size + reach) * reach * rate  # what rounding the points does to rate·d²
-        weights = [exp(peak - rate * d * d) for d in distances] if drift < MOST_DRIFT else None
-        return weights and (start, weights, drift)
+        if not drift < MOST_DRIFT:
+            return None
+        return start, [exp(peak - rate * d * d) for d in distances], drift
 
-    def rate(self, point: Any, k: float, neighbours: int) -> float:
+    def rate(self, point: Point, k: float, neighbours: int) -> float:
         """1/(2k²), with k widened to reach so many rows; 0 if that does not suit floats."""
         at = bisect(self.keys, point[0])
         reach = INFINITY if neighbours else k
@@ -77,26 +93,28 @@ class Kernel:
         k = max(k, reach)
         return 0.5 / (k * k) if 1 / FARTHEST < k < FARTHEST else 0.0
 
-    def gap(self, row: int) -> float:
+    def nearest_distance(self, row: int) -> float:
         """The distance from a row to the nearest one that differs from it."""
         distances = self.distances(self.points[self.positions[row]], 0, len(self.keys))
         return min(filter(None, distances), default=0.0)
 
-    def distances(self, point: Any, start: int, stop: int, without: int = -1) -> list[float]:
+    def distances(
+        self, point: Point, start: int, stop: int, without: "int | None" = None
+    ) -> list[float]:
         start = max(start, 0)
         near = self.points[start:stop]
         distances = list(map(dist, [point] * len(near), near))
-        if start <= without < stop:
+        if without is not None and start <= without < stop:
             distances[without - start] = INFINITY
         return distances
 
 
-def coordinates(design: Any, j: int, centre: Ratio, stretch: Ratio) -> list[float]:
-    """(x − centre)·stretch for each x of the design's column j, rounded only once."""
+def coordinates(column: Integers, unit: int, centre: Ratio, factor: Ratio) -> list[float]:
+    """(x − centre)·factor for each x = column[i]/unit, rounded only once."""
     scale = centre.denominator
-    offset = centre.numerator * design.units[j]
-    factor, below = ratio((stretch / (scale * design.units[j])).reduced())
-    tops = [(v * scale - offset) * factor for v in design.columns[j]]
+    offset = centre.numerator * unit
+    above, below = ratio((factor / (scale * unit)).reduced())
+    tops = [(v * scale - offset) * above for v in column]
     # `/` is quicker than `to_float`, but it misrounds on MicroPython, and raises on overflow.
     is_safe = not MICROPYTHON and max(map(abs, tops)) >> MAX_EXPONENT - 1 < below
     return [top / below if is_safe else to_float(top, below) for top in tops]

@@ -2,108 +2,185 @@
 
 A prediction is first made in floats, by `local_line` or `local_sums`, and stands if its error bound
 is below 1e-10 of both its size and y's deviation. If not, the sums over the near rows are taken
-exactly, and the reference solves them and judges the error. The route depends only on the query and
-the rows, so the answer does not depend on other queries.
+exactly, and the reference judges the error. The route depends only on the query and the rows, so
+the answer does not depend on other queries.
 """
 
 from ..algebra import dot
 from ..errors import SingularMatrixError
-from ..exact import Ratio, to_float
-from ..methods.locally_weighted import WEIGHT_BITS, is_accurate, solve_local
-from ..runtime import INFINITY, MICROPYTHON, Any, mul
-from .kernel import FARTHEST, UNDETERMINED, Kernel, coordinates
+from ..exact import Ratio, over_one_denominator, to_float
+from ..methods.local_precision import WEIGHT_BITS, is_accurate, without_free_columns
+from ..runtime import INFINITY, MICROPYTHON, TYPE_CHECKING, IntegerMatrix, Integers, mul
+from .kernel import FARTHEST, Kernel, Point, coordinates
 from .local_line import Line
+from .local_solving import solve_with_leverage
 from .products import lower_products, symmetric
-from .solving import solve
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from .local_sums import Plane, Rings
 
 TOLERANCE = 1e-10
 SEARCH_TOLERANCE = 1e-3  # a search only has to rank its candidates
 
 
 class LocalFits:
-    """Serves a `Smoother`. In floats, a row is a point, and the `unit` of y is its deviation.
+    """Local fits on the matrix [1 | features | y], whose entry (i, j) is columns[j][i]/units[j].
 
-    With an intercept, all are measured from their medians, the `centres`, to keep the most digits.
+    The `fitted` columns get coefficients. A difference along one of the `axes`, times its factor,
+    is a distance. In floats, a row is a point, and y is counted in its deviations. With an
+    intercept, all are measured from their medians, the `centres`, to keep the most digits.
     """
 
-    def __init__(self, smoother: Any) -> None:
-        self.problem, self.design = problem, design = smoother.problem, smoother.design
+    def __init__(
+        self,
+        columns: IntegerMatrix,
+        units: Integers,
+        weights: Integers,
+        fitted: Integers,
+        axes: Integers,
+        factors: list[Ratio],
+        y_deviation: Ratio,
+    ) -> None:
+        self.columns = columns
+        self.units = units
+        self.weights = weights
+        self.fitted = fitted
+        self.axes = axes
+        self.factors = factors
+        self.y_deviation = y_deviation
+        self.y_range = Ratio(max(columns[-1]) - min(columns[-1]))
+        self.products: IntegerMatrix = []  # without the kernel; made when first needed
+
         # The book's column of ones is an intercept by another name.
-        self.others = [j for j in problem.slope_columns() if j not in smoother.axes]
-        is_constant = [len(set(design.columns[j])) == 1 for j in self.others]
-        intercept = problem.intercept or is_constant == [True]
-        middle = [sorted(c)[len(c) // 2] * intercept for c in design.columns]
-        self.centres = list(map(Ratio, middle, design.units))
-        self.unit = smoother.y_deviation
-        self.axes = [(j, self.centres[j], s) for j, s in zip(smoother.axes, smoother.stretches)]
-        X = [coordinates(design, *axis) for axis in self.axes]
-        y = coordinates(design, -1, self.centres[-1], Ratio(1) / smoother.y_deviation)
-        self.kernel = kernel = Kernel(list(zip(*X)))
-        self.y = [y[i] for i in kernel.order]
-        self.weights = design.weighted(design.columns[0])
-        heaviest = max(self.weights)
-        largest = max([max(map(abs, c)) for c in X + [y]])
-        shares = [to_float(self.weights[i], heaviest) for i in kernel.order]
-        self.floats: Any = None
+        self.constants = [j for j in fitted if j and j not in axes]
+        is_constant = [len(set(columns[j])) == 1 for j in self.constants]
+        intercept = 0 in fitted or is_constant == [True]
+        medians = [sorted(column)[len(column) // 2] if intercept else 0 for column in columns]
+        self.centres = list(map(Ratio, medians, units))
+        self.y_centre = self.centres[-1]
+
+        points = self._points(columns, units)
+        self.kernel = Kernel(points)
+        y = coordinates(columns[-1], units[-1], self.y_centre, Ratio(1) / y_deviation)
+        self.y = [y[i] for i in self.kernel.order]
+        self.floats: Line | Plane | None = None
         # The points serve as the features too, so no other column may have a coefficient.
-        served = sorted(smoother.axes + (self.others if intercept else []))
-        if problem.slope_columns() != served or largest > FARTHEST:
-            return
-        if len(self.axes) == 1 and intercept:
-            self.floats = Line(kernel.keys, shares, self.y)
-        elif not MICROPYTHON:
-            from .local_sums import Plane
+        served = axes + self.constants if intercept else axes
+        largest = max([max(map(abs, column)) for column in list(zip(*points)) + [tuple(y)]])
+        if sorted(served) == [j for j in fitted if j] and largest <= FARTHEST:
+            self.floats = self._float_fits(intercept)
 
-            self.floats = Plane(kernel, shares, self.y, intercept)
+    def offsets(
+        self, columns: IntegerMatrix, units: Integers, k: float, neighbours: int
+    ) -> "Iterator[float | None]":
+        """Each query's prediction less `y_centre`, or None if floats cannot vouch for it."""
+        centre = self.y_centre.rounded()
+        deviation = self.y_deviation.rounded()
+        for i, point in enumerate(self._points(columns, units)):
+            rate = self.kernel.rate(point, k, neighbours)
+            differs = [self.centres[j] * units[j] != columns[j][i] for j in self.constants]
+            if not self.floats or not rate or any(differs):
+                yield None
+                continue
+            value, error = self.floats.fit(point, rate, None)
+            offset = value * deviation
+            size = abs(centre + offset)
+            is_close = error < TOLERANCE and error * deviation < TOLERANCE * size < INFINITY
+            yield offset if is_close else None
 
-    def predictions(self, queries: Any, k: float, neighbours: int, exact: bool) -> Any:
-        """Each prediction, as a Ratio if `exact`; None for those that floats cannot vouch for."""
-        centre = self.centres[-1].rounded()
-        unit = self.unit.rounded()
-        for i, point in enumerate(zip(*[coordinates(queries, *axis) for axis in self.axes])):
-            offset, error = self._in_floats(point, k, neighbours, -1, None)
-            value = centre + offset * unit
-            is_close = error < TOLERANCE and error * unit < TOLERANCE * abs(value) < INFINITY
-            for j in self.others:  # the query must have the same constant as the rows
-                is_close &= not self.centres[j] * queries.units[j] - queries.columns[j][i]
-            yield (self.centres[-1] + offset * unit if exact else value) if is_close else None
+    def leave_one_out(self) -> "LeaveOneOut":
+        return LeaveOneOut(self)
 
-    def left_out_miss(self, row: int, k: float, memo: Any) -> "float | None":
-        """As the smoother's, or None if floats cannot vouch for it."""
-        i = self.kernel.positions[row]
-        offset, error = self._in_floats(self.kernel.points[i], k, 0, i, memo)
-        return offset - self.y[i] if error < SEARCH_TOLERANCE else None
+    def nearest_distance(self, row: int) -> float:
+        return self.kernel.nearest_distance(row)
 
-    def coefficients(self, query: Any, row: Any, k: float, neighbours: int, without: int) -> Any:
+    def coefficients(
+        self, query: list[Ratio], k: float, neighbours: int, left_out: "int | None"
+    ) -> "list[Ratio] | None":
         """w from exact sums, or None if the kernel declines or the bits run out.
 
-        `row` is the query's fitted columns. The steps are those of `local_coefficients`.
+        The query and w are in the units of the columns' integers. The steps are those of
+        `with_enough_bits`.
         """
         kernel = self.kernel
-        design = self.design
-        problem = self.problem
-        point = [((query[j] / design.units[j] - c) * s).rounded() for j, c, s in self.axes]
+        point = tuple(
+            ((query[j] / self.units[j] - self.centres[j]) * factor).rounded()
+            for j, factor in zip(self.axes, self.factors)
+        )
         rate = kernel.rate(point, k, neighbours)
-        y = design.columns[-1]
+        row = [query[j] for j in self.fitted]
+        without = None if left_out is None else kernel.positions[left_out]
         for bits in WEIGHT_BITS:
-            near = kernel.weights(point, rate, bits, bits, kernel.positions.get(without, -1))
-            if not near:
+            near = kernel.weights(point, rate, bits, bits, without)
+            if near is None:
                 break
-            kept = [(i, int(w)) for i, w in zip(kernel.order[near[0] :], near[1]) if w >= 1]
-            columns = [[design.columns[j][i] for i, _ in kept] for j in problem.columns + [-1]]
-            *XtWX, XtWy = lower_products(columns, [w * self.weights[i] for i, w in kept])
+            start, weights, _ = near
+            rows = [(i, int(w)) for i, w in zip(kernel.order[start:], weights) if w >= 1]
+            columns = [[self.columns[j][i] for i, _ in rows] for j in self.fitted + [-1]]
+            products = lower_products(columns, [w * self.weights[i] for i, w in rows])
             try:
-                w, leverage = solve_local(symmetric(XtWX), XtWy[:-1], row, solve)
+                w, leverage = _solve(symmetric(products), row)
             except SingularMatrixError:
                 continue
-            # The problem's sums give the RSS without the kernel, once w is in the data's units.
-            v = list(map(mul, problem.placed(w) + [Ratio(-1)], design.units))
-            rss = problem.moments.sum_of_squares(v) * design.weight_unit
-            if is_accurate(dot(row, w), leverage * rss, Ratio(max(y) - min(y))):
+            if is_accurate(dot(row, w), leverage * self._rss(w), self.y_range):
                 return w
         return None
 
-    def _in_floats(self, point: Any, k: float, neighbours: int, without: int, memo: Any) -> Any:
-        """The prediction and a bound on its error, both in deviations of y."""
-        rate = self.kernel.rate(point, k, neighbours)
-        return self.floats.fit(point, rate, without, memo) if self.floats and rate else UNDETERMINED
+    def _points(self, columns: IntegerMatrix, units: Integers) -> list[Point]:
+        axes = zip(self.axes, self.factors)
+        return list(zip(*[coordinates(columns[j], units[j], self.centres[j], f) for j, f in axes]))
+
+    def _float_fits(self, intercept: bool) -> "Line | Plane | None":
+        heaviest = max(self.weights)
+        shares = [to_float(self.weights[i], heaviest) for i in self.kernel.order]
+        if len(self.axes) == 1 and intercept:
+            return Line(self.kernel.keys, shares, self.y)
+        if MICROPYTHON:
+            return None
+        from . import local_sums
+
+        return local_sums.Plane(self.kernel, shares, self.y, intercept)
+
+    def _rss(self, w: list[Ratio]) -> Ratio:
+        """The RSS of all the rows without the kernel: vᵀ(ZᵀWZ)v, for Z = [X | y], v = (w, −1)."""
+        if not self.products:
+            columns = [self.columns[j] for j in self.fitted + [-1]]
+            self.products = symmetric(lower_products(columns, self.weights))
+        v, below = over_one_denominator(w + [Ratio(-1)])
+        return dot(v, [sum(map(mul, row, v)) for row in self.products]) / (below * below)
+
+
+class LeaveOneOut:
+    """The float fits of one bandwidth search, and the work that its candidates share."""
+
+    def __init__(self, fits: LocalFits) -> None:
+        self.kernel = fits.kernel
+        self.y = fits.y
+        self.floats: Line | Plane | Rings | None = fits.floats
+        if fits.floats and not isinstance(fits.floats, Line) and fits.floats.repays_rings():
+            from . import local_sums
+
+            self.floats = local_sums.Rings(fits.floats)
+
+    def error(self, row: int, k: float) -> "float | None":
+        """The other rows' prediction less this row's y, in deviations of y; or None to decline."""
+        i = self.kernel.positions[row]
+        point = self.kernel.points[i]
+        rate = self.kernel.rate(point, k, 0)
+        if not self.floats or not rate:
+            return None
+        value, bound = self.floats.fit(point, rate, i)
+        return value - self.y[i] if bound < SEARCH_TOLERANCE else None
+
+
+def _solve(products: IntegerMatrix, query: list[Ratio]) -> tuple[list[Ratio], Ratio]:
+    """w and the query's leverage, from ZᵀWZ for Z = [X | y]."""
+
+    def fit_columns(columns: Integers) -> tuple[list[Ratio], Ratio]:
+        XtWX = [[products[i][j] for j in columns] for i in columns]
+        XtWy = [products[i][-1] for i in columns]
+        return solve_with_leverage(XtWX, XtWy, [query[j] for j in columns])
+
+    return without_free_columns(fit_columns, query)

@@ -17,8 +17,8 @@ Each answer comes with a first-order bound on its error, by which `local_fits` a
 
 from math import exp, floor, pi, sqrt
 
-from ..runtime import Any, Floats
-from .kernel import EPSILON, MOST_DRIFT, UNDETERMINED, bisect
+from ..runtime import Floats
+from .kernel import EPSILON, MOST_DRIFT, UNDETERMINED, Point, bisect
 
 CUTOFF = 40.0  # rows lighter than e^-CUTOFF are skipped
 NODES_PER_BANDWIDTH = 3
@@ -32,13 +32,10 @@ class Line:
         self.keys = keys
         self.largest_y = max(map(abs, y))
         self.rows = [(x, w, w * value) for x, w, value in zip(keys, weights, y)]
-        self.nodes: dict[float, dict[int, Any]] = {}  # by rate, and then by place on the grid
+        self.nodes: dict[float, dict[int, tuple[float, float, float]]] = {}  # by rate and place
 
-    def fit(self, point: Any, rate: float, without: int, memo: Any) -> Any:
-        """The prediction at the point, and a bound on its error. A row left out lies at the point.
-
-        It needs no `memo`, since the grid is small enough to keep.
-        """
+    def fit(self, point: Point, rate: float, without: "int | None") -> tuple[float, float]:
+        """The prediction at the point, and a bound on its error. A row left out lies there."""
         keys = self.keys
         q = point[0]
         k = sqrt(0.5 / rate)
@@ -57,7 +54,7 @@ class Line:
         else:
             s0, s1, s2, t0, t1 = _sums(rows, q, rate)
         total = s0  # rounding is relative to this, even once a row is taken out
-        if without >= 0:
+        if without is not None:
             s0 = s0 - self.rows[without][1]
             t0 = t0 - self.rows[without][2]
         determinant = s0 * s2 - s1 * s1
@@ -76,11 +73,11 @@ class Line:
         error += rounded * (s2 + abs(s1) * width) * (level + abs(slope) * width)
         return intercept, error / determinant
 
-    def _near(self, q: float, rate: float) -> list[Any]:
+    def _near(self, q: float, rate: float) -> list[tuple[float, float, float]]:
         reach = sqrt(CUTOFF / rate)
         return self.rows[bisect(self.keys, q - reach) : bisect(self.keys, q + reach)]
 
-    def _grid(self, q: float, rate: float, k: float) -> list[Any]:
+    def _grid(self, q: float, rate: float, k: float) -> list[tuple[float, float, float]]:
         """The nodes within reach of q, in the form of rows."""
         nodes = self.nodes.setdefault(rate, {})
         step = k / NODES_PER_BANDWIDTH
@@ -95,7 +92,9 @@ class Line:
         return [nodes[i] for i in places]
 
 
-def _sums(rows: list[Any], q: float, rate: float) -> tuple[float, float, float, float, float]:
+def _sums(
+    rows: list[tuple[float, float, float]], q: float, rate: float
+) -> tuple[float, float, float, float, float]:
     """Σw, Σwd, Σwd², Σwy and Σwdy, where each row's weight is multiplied by the kernel's."""
     s0 = s1 = s2 = t0 = t1 = 0.0
     for x, weight, weighted_y in rows:

@@ -14,8 +14,8 @@ error by about 1e-3 of itself, which is enough to rank it. No prediction uses ri
 from bisect import bisect
 from math import dist, exp, floor, fsum, hypot, sqrt
 
-from ..runtime import FLOAT_BITS, Any, Floats, bit_length, mul
-from .kernel import EPSILON, UNDETERMINED, Kernel
+from ..runtime import FLOAT_BITS, Floats, bit_length, mul
+from .kernel import EPSILON, UNDETERMINED, Kernel, Point
 from .products import Pack
 
 MARGIN = 256  # a first-order bound needs pivots that are this many times their own error
@@ -44,20 +44,20 @@ class Plane:
         weighted = [list(map(mul, weights, column)) for column in columns]
         self.pairs = [(a, b) for i, a in enumerate(weighted) for b in columns[: i + 1]]
         self.is_category = [len(set(column)) <= FEW_VALUES for column in columns]
-        self.stored: list[tuple[Any, float]] = []
+        self.stored: list[tuple[Point, float]] = []
 
-    def fit(self, point: Any, rate: float, without: int, memo: Any) -> Any:
-        """The prediction at the point, and a bound on its error.
-
-        A search leaves a row out, and gives a dict in which its rings are kept.
-        """
-        if without >= 0 and self.count > RINGS_FROM and len(self.pairs) < MOST_RING_PAIRS:
-            return self._solve(point, True, *self._ring_sums(without, rate, memo))
+    def fit(self, point: Point, rate: float, without: "int | None") -> tuple[float, float]:
+        """The prediction at the point, and a bound on its error. A search leaves a row out."""
         # With the largest near √n, the weights make about as long a vector as a pair's products.
         # The rows that are skipped add up to less than the largest's last bit.
         length = bit_length(self.count)
         near = self.kernel.weights(point, rate, length // 2, FLOAT_BITS + length, without)
-        return self._solve(point, without >= 0, *self._sums(*near)) if near else UNDETERMINED
+        if near is None:
+            return UNDETERMINED
+        return self.solve(point, without is not None, *self._sums(*near))
+
+    def repays_rings(self) -> bool:
+        return self.count > RINGS_FROM and len(self.pairs) < MOST_RING_PAIRS
 
     def _sums(self, start: int, kernel: Floats, drift: float) -> tuple[Floats, float, float]:
         """The sum for each pair; a bound on what rounding does to any; and the weights' own drift.
@@ -77,44 +77,9 @@ class Plane:
         sums = [(own + square - dist(a, b) ** 2) / 2 for b, square in self.stored]
         return sums, 4 * EPSILON * (own + max([square for _, square in self.stored])), drift
 
-    def _ring_sums(self, row: int, rate: float, memo: Any) -> tuple[Floats, float, float]:
-        """As `_sums`, around a row that is left out, with one weight for each ring.
-
-        A row's products are packed into one integer, so that one addition serves them all. They
-        and the weights are cut to multiples of ε, and either cut moves a sum by at most nε.
-        """
-        if not memo:
-            memo["pack"] = pack = Pack()
-            for a, b in self.pairs:
-                column = [floor(product / EPSILON) for product in map(mul, a, b)]
-                pack.append(column, bit_length(sum(map(abs, column))) + FLOAT_BITS)
-        rings = memo[row] = memo.get(row) or self._rings(row, memo["pack"].rows)
-        total = sum([floor(exp(-rate * square) / EPSILON) * packed for square, packed in rings])
-        sums = [value * EPSILON * EPSILON for value in memo["pack"].unpack(total)]
-        return sums, 2 * self.count * EPSILON, 0.0
-
-    def _rings(self, row: int, packed: list[int]) -> list[tuple[float, int]]:
-        """Each ring's squared distance, less the nearest row's, and the sum of its packed rows.
-
-        That excess grows by at most RING_WIDTH within a ring. The nearest rows matter most, so a
-        ring also holds no more than one row for every RING_SHARE that are inside it.
-        """
-        distances = self.kernel.distances(self.kernel.points[row], 0, self.count, row)
-        order = sorted(range(self.count), key=distances.__getitem__)[:-1]
-        distances = [distances[i] for i in order]
-        packed = [packed[i] for i in order]
-        rings = []
-        nearest = distances[0] ** 2
-        start = 0
-        while start < len(order):
-            outer = sqrt(nearest + (distances[start] ** 2 - nearest) * RING_WIDTH)
-            stop = min(bisect(distances, outer, start + 1), start + 1 + start // RING_SHARE)
-            mean = fsum(distances[start:stop]) / (stop - start)
-            rings.append((max(mean**2 - nearest, 0), sum(packed[start:stop])))
-            start = stop
-        return rings
-
-    def _solve(self, point: Any, is_search: bool, sums: Floats, noise: float, drift: float) -> Any:
+    def solve(
+        self, point: Point, is_search: bool, sums: Floats, noise: float, drift: float
+    ) -> tuple[float, float]:
         """The prediction and its error, if each sum is right to within the noise."""
         query = [v / size for v, size in zip(self.ones + point, self.sizes)]
         *A, b = [sums[i * (i + 1) // 2 :][: i + 1] for i in range(len(query) + 1)]
@@ -135,6 +100,53 @@ class Plane:
         error = drift * sqrt(abs(fsum(map(mul, query, g)) * (b[-1] - fsum(map(mul, w, b)))))
         error += (noise + ridge) * fsum(map(abs, g)) * (1 + fsum(map(abs, w)))
         return fsum(map(mul, query, w)) * self.sizes[-1], error * self.sizes[-1]
+
+
+class Rings:
+    """A plane's rows, added up in rings around each row that one search leaves out.
+
+    A row's products are packed into one integer, so that one addition serves them all.
+    """
+
+    def __init__(self, plane: Plane) -> None:
+        self.plane = plane
+        self.pack = Pack()
+        for a, b in plane.pairs:
+            column = [floor(product / EPSILON) for product in map(mul, a, b)]
+            self.pack.append(column, bit_length(sum(map(abs, column))) + FLOAT_BITS)
+        self.rings: dict[int, list[tuple[float, int]]] = {}
+
+    def fit(self, point: Point, rate: float, without: int) -> tuple[float, float]:
+        """As `Plane.fit`, with one weight for each ring."""
+        if without not in self.rings:
+            self.rings[without] = self._rings(without)
+        rings = self.rings[without]
+        total = sum([floor(exp(-rate * square) / EPSILON) * packed for square, packed in rings])
+        sums = [value * EPSILON * EPSILON for value in self.pack.unpack(total)]
+        # The products and the weights are cut to multiples of ε. Either cut moves a sum by nε.
+        return self.plane.solve(point, True, sums, 2 * self.plane.count * EPSILON, 0.0)
+
+    def _rings(self, row: int) -> list[tuple[float, int]]:
+        """Each ring's squared distance, less the nearest row's, and the sum of its packed rows.
+
+        That excess grows by at most RING_WIDTH within a ring. The nearest rows matter most, so a
+        ring also holds no more than one row for every RING_SHARE that are inside it.
+        """
+        kernel = self.plane.kernel
+        distances = kernel.distances(kernel.points[row], 0, self.plane.count, row)
+        order = sorted(range(self.plane.count), key=distances.__getitem__)[:-1]
+        distances = [distances[i] for i in order]
+        packed = [self.pack.rows[i] for i in order]
+        rings = []
+        nearest = distances[0] ** 2
+        start = 0
+        while start < len(order):
+            outer = sqrt(nearest + (distances[start] ** 2 - nearest) * RING_WIDTH)
+            stop = min(bisect(distances, outer, start + 1), start + 1 + start // RING_SHARE)
+            mean = fsum(distances[start:stop]) / (stop - start)
+            rings.append((max(mean**2 - nearest, 0), sum(packed[start:stop])))
+            start = stop
+        return rings
 
 
 def _forward(L: list[Floats], b: Floats) -> Floats:

@@ -12,9 +12,8 @@ from ..estimators.validation import unfitted_copy
 from ..exact import EXACT, Ratio
 from ..inputs.data import Data, read, read_features, read_vector
 from ..irrational import sqrt
-from ..methods.locally_weighted import WEIGHT_BITS, gaussian_weights
+from ..methods.local_precision import WEIGHT_BITS, count_halvings, whole_weights
 from ..sums.centred import CentredSums
-from ..sums.design import Design
 from ..sums.problem import Problem, rss
 from ..text import number
 from .document import MOST_COLUMNS, MOST_ROWS, Document, as_typed, written
@@ -171,12 +170,9 @@ def _show_local(page: Document, model: Any, query: Any) -> None:
     smoother = model._result.smoother
     data = model._result.smoother.data
     asked = read_features([data.rows[0] if query is None else query], data.schema)
-    design = Design(asked, fit.problem.moments.terms)
-    parts = zip(design.columns, smoother.design.units, design.units)
-    squares = smoother.squared_distances([Ratio(v * own, unit) for (v,), own, unit in parts])
-    exponents = smoother.exponents(squares, fit.bandwidth / smoother.spread)
-    kernel = [Ratio(w, 1 << WEIGHT_BITS[0]) for w in gaussian_weights(exponents, WEIGHT_BITS[0])]
-    near = sorted((i for i, w in enumerate(kernel) if w), key=exponents.__getitem__)
+    halvings = count_halvings(smoother.kernel(asked, fit.bandwidth, fit.neighbours))
+    kernel = [Ratio(w, 1 << WEIGHT_BITS[0]) for w in whole_weights(halvings, WEIGHT_BITS[0])]
+    near = sorted((i for i, w in enumerate(kernel) if w), key=halvings.__getitem__)
     page.fractions = False  # the weights are irrational
     page.heading("The weights")
     page.say(
@@ -188,7 +184,7 @@ def _show_local(page: Document, model: Any, query: Any) -> None:
     kept = data.take(near)
     kept.weights = [kernel[i] * (data.weights[i] if data.weights else 1) for i in near]
     local = Problem(sums_of(kept, 1), fit.problem.intercept, None)
-    local.moments.precisions = [EXACT] * len(design.variables)  # judged before the weighting
+    local.moments.precisions = [EXACT] * len(local.moments.precisions)  # judged already
     w = local.without_dependence(Problem.least_squares)
     show = Sections(page, local, kept)
     show.normal_equations(Ratio(0))

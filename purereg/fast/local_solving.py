@@ -1,0 +1,17 @@
+"""Replaces `methods.locally_weighted.weighted_fit`, with `solving.solve` for the elimination."""
+
+from ..algebra import dot, transpose
+from ..exact import Matrix, Ratio, Vector
+from ..methods.least_squares import normal_equations
+from .solving import solve
+
+
+def weighted_fit(X: Matrix, y: Vector, weights: Vector, query: Vector) -> tuple[list[Ratio], Ratio]:
+    XtWX, XtWy = normal_equations(X, y, weights)
+    return solve_with_leverage(XtWX, XtWy, query)
+
+
+def solve_with_leverage(XtWX: Matrix, XtWy: Vector, query: Vector) -> tuple[list[Ratio], Ratio]:
+    """w = (XᵀWX)⁻¹XᵀWy, and the query's leverage qᵀ(XᵀWX)⁻¹q."""
+    w, g = transpose(solve(list(map(list, XtWX)), transpose([XtWy, query]), True))
+    return w, dot(query, g)
