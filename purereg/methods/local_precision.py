@@ -93,7 +93,7 @@ def is_accurate(value: Ratio, squared_error: Ratio, spread: Ratio) -> bool:
     squared_size = value**2
     if spread:
         squared_size = max(min(squared_size, spread**2), spread**2 / 2**128)
-    return squared_error <= squared_size / 4**ACCURACY_BITS
+    return squared_error <= squared_size / (1 << 2 * ACCURACY_BITS)
 
 
 def without_free_columns(fit: "Callable[[Integers], Solution]", query: Vector) -> "Solution":
