@@ -10,9 +10,11 @@ unexport PYTHONDONTWRITEBYTECODE
 test: $(VENV)/ready
 	$(PYTEST)
 
-# The tests again, on the reference alone.
+# The tests again, on the reference alone. Mark a test `accelerated` if that takes it seconds.
+# The accelerators' own tests take both routes already.
 test-plain: $(VENV)/ready
-	PUREREG_PLAIN=1 $(PYTEST) -q -rfE --python-only -m "not slow and not accelerated"
+	PUREREG_PLAIN=1 $(PYTEST) -q -rfE --python-only -m "not slow and not accelerated" \
+		--ignore-glob="*accelerators.py" --durations=5
 
 # The tests that can differ under another Python: make test-python PYTHON=python3.9 VENV=build/3.9
 test-python: $(VENV)/ready

@@ -76,6 +76,7 @@ print(cross_validation.cross_validation(least_squares.least_squares, X, y, [([0,
     assert printed.splitlines() == ["[1.0, 2.0] [1.0, 2.0] [0.0, 0.0]", "9.0 [[0.0, 1.0]]", "[0.0]"]
 
 
+@pytest.mark.accelerated
 def test_without_the_accelerators_coefficients_have_the_same_bits(tmp_path):
     script = """
 import random, sys, purereg as p

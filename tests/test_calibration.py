@@ -16,6 +16,7 @@ DIN_Y = [3060, 3522, 3707, 4280, 5058, 5510, 5703, 6205, 7156, 7178]
 
 @pytest.mark.parametrize("model", LINEAR_MODELS)
 @pytest.mark.parametrize("unit", [1, 1e-100])
+@pytest.mark.accelerated
 def test_forgetting_equals_the_weighted_fit(model, unit):
     X, y = oracles.plain_problem(0, 60, 2)
     X, y = [[a * unit, b] for a, b in X], [t * unit for t in y]

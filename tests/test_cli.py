@@ -79,6 +79,7 @@ def test_the_command_equals_the_library(options, model, cli, tmp_path):
     assert cli("export", saved, "--to", "c").out == p.export(model, "c")
 
 
+@pytest.mark.accelerated
 def test_local_explain_compare_and_report(cli, tmp_path):
     text = cli("fit", WAVE, "--model", "local", "--report", tmp_path / "page.html").out
     assert "leave-one-out" in text

@@ -54,7 +54,7 @@ def test_a_chosen_bandwidth_keeps_its_meaning():
 @pytest.mark.parametrize(
     ("file", "model", "name"),
     [
-        ("synthetic_wave.csv", "local", "bandwidth"),
+        pytest.param("synthetic_wave.csv", "local", "bandwidth", marks=pytest.mark.accelerated),
         ("longley.csv", "local", "bandwidth"),
         ("longley.csv", "ridge", "alpha"),
         ("longley.csv", "lasso", "alpha"),
@@ -147,6 +147,7 @@ def test_predictions_hold_14_digits_after_a_subtraction_and_at_a_light_row(seed)
     assert abs(miss) <= 1e-14 * max(map(abs, y))
 
 
+@pytest.mark.accelerated
 def test_a_local_summary_scores_all_the_rows(monkeypatch):
     X, y = oracles.plain_problem(0, 3000, 1)
     model = p.LocalRegression(0.05).fit(X, y)

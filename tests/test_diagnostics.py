@@ -95,6 +95,7 @@ def test_the_report_names_its_origin_and_ranks_rows_by_line(fit, tmp_path):
     assert listed == [(line, close(by_deletion(line)[3], 5e-4)) for line in ranked]
 
 
+@pytest.mark.accelerated
 def test_show_prints_what_fit_printed(tmp_path):
     for model in ("ols", "ridge", "lasso", "stagewise", "local"):
         options = "--model", model, "--level", 0.9, "--save", tmp_path / "m.json"

@@ -20,6 +20,7 @@ def blocks(text, language):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.accelerated
 def test_examples_run_and_links_resolve(page, tmp_path, monkeypatch):
     text = page.read_text(encoding="utf-8")
     (tmp_path / "data").symlink_to(DATA)

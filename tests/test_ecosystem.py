@@ -51,6 +51,7 @@ SHORT_SEARCHES = {
         *[pytest.param(model, {}, marks=pytest.mark.slow) for model in SHORT_SEARCHES],
     ],
 )
+@pytest.mark.accelerated
 def test_scikit_learns_estimator_checks(model, settings):
     expected, failed, passed = dict(NOT_APPLICABLE), {}, 0
     if model in WEIGHT_CHECK:

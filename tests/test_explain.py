@@ -72,6 +72,7 @@ def test_a_singular_fit_shows_the_pivot_that_vanishes():
 
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize(("rows", "features"), [(4, 1), (60, 7), (40, 18), (5, 40)])
+@pytest.mark.accelerated
 def test_every_model_at_every_size_stays_short(model, rows, features):
     X, y = oracles.plain_problem(0, rows, features)
     quick = {"cv": 2, "alphas": [0.1, 1], "bandwidth": 9, "n_steps": 50}

@@ -29,6 +29,7 @@ def in_c(model, rows, precision, folder):
 
 
 @pytest.mark.parametrize("model", LINEAR_MODELS)
+@pytest.mark.accelerated
 def test_exported_code_predicts_as_the_model_does(model, tmp_path):
     X, y = oracles.plain_problem(0, 20, 5)
     X = [[a * 1e-12, b + 1e9, round(c * 99), d * 1e20, e] for a, b, c, d, e in X]

@@ -34,6 +34,7 @@ def test_a_loaded_model_goes_on_learning(model, rows):
     assert p.dumps(resumed.partial_fit(X[rows:], y[rows:])) == p.dumps(model().fit(X, y))
 
 
+@pytest.mark.accelerated
 def test_wide_models_and_unusual_settings():
     X, y = oracles.plain_problem(0, 6, 40)
     pairs = [([0, 1, 2], [3]), (range(3, 6), [0])]
@@ -44,6 +45,7 @@ def test_wide_models_and_unusual_settings():
 
 
 @pytest.mark.parametrize(("rows", "holds_rows"), [(15, True), (30, False), (100, False)])
+@pytest.mark.accelerated
 def test_small_folds_do_not_put_rows_in_the_file(rows, holds_rows):
     X, y = oracles.plain_problem(0, rows + 5, 32)
     model = p.RidgeCV([1, 2]).fit(X[:rows], y[:rows])

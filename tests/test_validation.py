@@ -163,6 +163,7 @@ def test_leave_one_out_models_are_of_the_rows_as_they_were():
 
 
 @pytest.mark.parametrize("batch", [7, 30])
+@pytest.mark.accelerated
 def test_too_few_rows_are_counted_before_anything_is_summed(batch, monkeypatch):
     X, y = oracles.plain_problem(6, 30, 44)
     X, model = [[*row, 5] for row in X], p.LinearRegression()
