@@ -11,10 +11,10 @@ from support import ROOT, output
 PACKAGE = ROOT / "purereg"
 REFERENCE = ["runtime", "exact", "errors", "algebra", "matrix", "methods"]
 # A part imports only from the parts before it.
-ORDER = REFERENCE + ["progress", "memory", "text", "irrational", "fast", "accelerate", "inputs"]
+ORDER = REFERENCE + ["progress", "memory", "text", "irrational", "fast", "accelerate", "formulas"]
 ORDER += [
+    "inputs",
     "sums",
-    "formulas",
     "drawing",
     "inference",
     "estimators",

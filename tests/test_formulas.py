@@ -171,17 +171,17 @@ def test_no_intercept_keeps_every_level():
         ("y ~ a + bb", "character 9: bb is not a column"),
         ("y ~ tan(a)", "character 5: tan is no function"),
         ("y ~ __import__('os')", "character"),
-        ("y ~ a +", "cannot be read"),
+        ("y ~ a +", r"nothing follows \+"),
         ("y ~ a b", "back quotes"),
-        ("y ~ log()", "incomplete"),
+        ("y ~ log()", r"missing before \)"),
         ("y ~ log(a, b)", "character"),
         ("a + b", "a ~"),
-        ("y ~ 1", "no term"),
+        ("y ~ 0", "no term"),
         ("y ~ a + 2", "not a term"),
-        ("y ~ a / b", r"inside I\(…\)"),
+        ("y ~ a / 2", r"inside I\(…\)"),
         ("y ~ y + a", "both sides"),
         ("y ~ log(g)", "g holds categories"),
-        ("y ~ I(C(k))", "C has no meaning"),
+        ("y ~ I(C(k))", r"C\(k\) has no meaning"),
         ("y ~ log(a - 1)", r"row \d+: log\(a-1\) has no finite value for a = 0\."),
         ("y ~ a^31", "degree 30"),
         ("y ~ I(9^9^9 * a)", "no finite value"),
@@ -310,10 +310,14 @@ def test_a_column_is_numbers_or_categories_but_not_both():
     for formula in ("y ~ C(g) + a:g", "y ~ g + a:C(g)"):
         with pytest.raises(p.DataError, match="both with and without"):
             p.from_formula(formula, data)
-    for formula in ("y ~ . + C(g)", "y ~ . - g + C(g)", "y ~ . + C(g) - g"):
+    for formula, columns in [
+        ("y ~ . + C(g)", "g=2 g=10 a"),
+        ("y ~ . - g + C(g)", "a g=2 g=10"),
+        ("y ~ . + C(g) - g", "a g=2 g=10"),
+    ]:
         table = p.from_formula(formula, data)
         names = p.LinearRegression().fit(table.X, table.y).summary().names
-        assert names == ["intercept", "g=2", "g=10", "a"]
+        assert names == ["intercept", *columns.split()]
 
 
 def test_compared_formulas_lose_a_level_with_its_rows(tmp_path):

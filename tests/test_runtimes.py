@@ -108,7 +108,7 @@ def test_the_checks_for_boards(arguments):
 
 def test_the_package_lists_hold_the_core_and_the_reference():
     on_computers = {"cli", "drawing", "show", "tables", "__main__.py"}
-    on_computers |= {"dates.py", "parser.py", "request.py"}
+    on_computers |= {"dates.py", "expansion.py", "parser.py", "request.py"}
     reference = {"__init__.py", "errors.py", "exact.py", "matrix.py", "methods", "runtime.py"}
     reference |= {"algebra.py"}
     paths = sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob("purereg/**/*.py"))

@@ -5,7 +5,7 @@ import io
 from argparse import ArgumentParser, Namespace
 
 from ..errors import DataError
-from ..formulas.expressions import columns_in, evaluate, solved_for_column
+from ..formulas.expressions import columns_in, evaluate, evaluate_or_none, solved_for_column
 from ..inputs.named import source_columns
 from ..runtime import Any
 from ..tables.cells import plain
@@ -38,7 +38,7 @@ class Job:
         if options.inverse and options.interval == "confidence":
             raise DataError("--inverse gives the interval of a new reading. Drop --interval.")
         self.target = schema.formula.target if schema.formula else schema.target
-        self.undo = solved_for_column(self.target, "y")
+        self.undo: Any = solved_for_column(self.target, "y")
         self.columns = source_columns(schema.names, schema.categories)
         variables = schema.formula.expressions if schema.formula else schema.names
         ranges = zip(variables, moments.ranges or ())
@@ -77,7 +77,7 @@ class Job:
         columns = dict(zip(self.schema.names, zip(*rows)))
         outside = set()
         for variable, low, high in self.limits if rows else ():
-            values = evaluate(variable, columns, rows, None)
+            values: list[Any] = evaluate_or_none(variable, columns, len(rows))
             if None in values or min(values) < low or max(values) > high:
                 outside |= {
                     i for i, v in enumerate(values) if v is None or not low <= float(v) <= high
@@ -100,7 +100,7 @@ class Job:
 
     def _in_own_units(self, answer: Any) -> list[float]:
         """The same for the column that the target is made from. 1/y has no bounds across 0."""
-        undone = evaluate(self.undo, {"y": answer}, answer, None)
+        undone: list[Any] = evaluate_or_none(self.undo, {"y": answer}, len(answer))
         values = [float(value) for value in undone if value is not None]
         bounds = sorted(values[1:])
         is_bounded = bounds and bounds[0] <= values[0] <= bounds[-1]

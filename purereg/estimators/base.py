@@ -84,7 +84,7 @@ class Model(Estimator):
     def _coded(self, data: Data) -> Data:
         """The data, with its categories coded to suit this model's intercept."""
         if data.schema.formula or (data.schema.categories and not self.fit_intercept):
-            from ..formulas.coding import coded_for
+            from ..inputs.coded import coded_for
 
             data.schema = coded_for(data.schema, self.fit_intercept, getattr(self, "degree", 1))
         return data

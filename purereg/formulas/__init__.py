@@ -1,6 +1,6 @@
 """Model formulas, such as `y ~ a * log(b)`.
 
-`parser` reads the text, and `request` says what it asks of a table and expands its operators.
-`coding` turns the terms into columns of the design, and `expressions` computes what is inside them.
-A board needs only the last two.
+`parser` reads the text, `expansion` applies R's operators, and `request` fits the result to a
+table's columns. That gives a `formula`. `coding` turns its terms into columns of the design, and
+`expressions` computes what is inside them. A board needs only the last three.
 """

@@ -9,7 +9,7 @@ curve's slope turns it into a scatter of x. For a line with equal weights, the h
 from ..algebra import dot
 from ..errors import DataError, as_list, finite
 from ..exact import Ratio
-from ..formulas.expressions import evaluate, solved_for_column
+from ..formulas.expressions import evaluate_or_none, solved_for_column
 from ..irrational import sqrt
 from ..matrix import multiply
 from ..runtime import FLOAT_BITS, INFINITY, Any, Floats
@@ -43,7 +43,7 @@ def inverse_predict(
             x = curve.centre + curve.width * offset
             scatter = sqrt(variance * (_leverage(fit, _powers(fit, x)) + Ratio(1) / weight))
             half = scatter * t * curve.width / slope
-            values = evaluate(undo, {"v": [x, x - half, x + half]}, range(3), None)
+            values = evaluate_or_none(undo, {"v": [x, x - half, x + half]}, 3)
         if None in values:
             raise DataError(f"no x gives the y in row {i}, or its weight is 0. Check that reading.")
         estimate, *bounds = [Ratio.of(value).rounded() for value in values]

@@ -138,7 +138,7 @@ def read(
         data.schema.target = target
     elif like and target and isinstance(y, list) and target != like.target:  # y is a table's
         for formula in (like.formula, isinstance(X, list) and getattr(X, "formula", None)):
-            if formula and isinstance(formula.target, list):
+            if formula and not isinstance(formula.target, str):
                 raise DataError(f"y holds {target}, but {owner} has {like.target}. Use one target.")
     data.y = read_vector(y, "y", len(data.rows))
     data.weights = read_weights(weights, len(data.rows))

@@ -8,7 +8,15 @@ from ..errors import DataError, brief, choice
 from ..estimators.base import LinearModel
 from ..estimators.prediction import Curve, Predictor
 from ..exact import Ratio, to_float
-from ..formulas.expressions import FUNCTIONS, columns_in, solved_for_column
+from ..formulas.expressions import (
+    FUNCTIONS,
+    NONE_OF,
+    Call,
+    Expression,
+    as_text,
+    columns_in,
+    solved_for_column,
+)
 from ..runtime import Any
 
 # How many times y's deviation the terms may be. These leave 3 digits, 6 digits, and 4 of 24 bits.
@@ -136,18 +144,24 @@ def _offset(variable: str, curve: Curve, whole_as_int: bool) -> str:
     return f"({variable}{terms}) / {curve.float_width!r}"
 
 
-def _spelled(expression: Any, inputs: dict[str, str], to: str) -> str:
+def _spelled(expression: Expression, inputs: dict[str, str], to: str) -> str:
     """An expression as code. A user's name never appears in it."""
-    if not isinstance(expression, list):
-        return inputs.get(expression) or f"({expression}{'.0' * (to == 'c')})"
-    operation = expression[0]
-    parts = [_spelled(each, inputs, to) for each in expression[1:]]
-    if operation == "none":
-        return "(" + " - ".join(["1", *parts]) + ")"
-    if operation in "+-*/":
-        return f"({parts[0]} {operation} {parts[1]})"
-    function = {"^": "pow", "abs": "fabs"}.get(operation, operation)
-    return f"{'math.' * (to == 'python')}{function}({', '.join(parts)})"
+
+    def write_leaf(leaf: "str | int") -> str:
+        if isinstance(leaf, str):
+            return inputs[leaf]
+        return f"({leaf}.0)" if to == "c" else f"({leaf})"
+
+    def write_call(call: Call, parts: list[str]) -> str:
+        if call.operation == NONE_OF:
+            return "(" + " - ".join(["1", *parts]) + ")"
+        if call.operation in "+-*/":
+            return f"({parts[0]} {call.operation} {parts[1]})"
+        function = {"^": "pow", "abs": "fabs"}.get(call.operation, call.operation)
+        module = "math." if to == "python" else ""
+        return f"{module}{function}({', '.join(parts)})"
+
+    return as_text(expression, write_leaf, write_call)
 
 
 def _needs_long_doubles(

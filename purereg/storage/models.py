@@ -38,7 +38,6 @@ DETAILS = {
     "ForwardStagewise": "step moves best",
     "LocalRegression": "bandwidth errors searched",
 }
-FORMULA = ("target", "factors", "intercept")
 SPLITTERS = ("KFold", "ShuffleSplit")
 DAMAGE = (
     AssertionError,
@@ -59,7 +58,11 @@ def dumps(model: Any) -> str:
     schema = model._schema()
     saved: dict[str, Any] = {"format": "purereg", "version": VERSION, "model": name}
     saved["parameters"] = {key: _write_setting(value) for key, value in model.get_params().items()}
-    formula = schema.formula and [getattr(schema.formula, key) for key in FORMULA]
+    formula = None
+    if schema.formula:
+        from .expressions import write_formula
+
+        formula = write_formula(schema.formula.formula)
     saved["columns"] = dict(schema.__dict__, formula=formula)
     try:
         saved["fit"] = _write_fit(model)
@@ -114,9 +117,10 @@ def _read_model(saved: dict[str, Any]) -> Any:
     schema.categories = columns["categories"]
     schema.reading = columns.get("reading", {})
     if columns.get("formula"):
-        from ..formulas.coding import Formula
+        from ..inputs.coded import CodedFormula
+        from .expressions import read_formula
 
-        schema.formula = Formula(*(columns["formula"] + [schema.categories]))
+        schema.formula = CodedFormula(read_formula(columns["formula"]), schema.categories)
     model._moments = _read_sums(sums, schema)
     if "folds" in saved:
         model._folds = {key: _read_sums(fold, schema) for key, fold in saved["folds"]}

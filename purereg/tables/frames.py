@@ -4,6 +4,7 @@ from ..errors import DataError
 from ..formulas.expressions import columns_in, evaluate, spelled
 from ..formulas.parser import arithmetic, parse
 from ..formulas.request import Request
+from ..inputs.coded import coded_request
 from ..inputs.columns import Columns, is_missing
 from ..inputs.data import Schema, read_weights
 from ..inputs.named import by_value, level_of
@@ -25,7 +26,7 @@ def from_formula(formula: str, data: Any, weights: Any = None) -> Table:
         raise DataError("data must have named columns. Pass a frame, a dict or a list of dicts.")
     columns = Columns(data)
     schema = Schema([], True)
-    weighing = None
+    weighing: Any = None
     find = {name: name for name in columns.names}.get
     request = Request(formula, find, columns.names)
     if isinstance(weights, str):
@@ -48,7 +49,7 @@ def from_formula(formula: str, data: Any, weights: Any = None) -> Table:
     columns.describe(schema, inputs)
     schema.target = spelled(request.target)
     schema.reading["formula"] = formula
-    schema.formula = request.formula(schema.names, schema.categories, others)
+    schema.formula = coded_request(request, schema.names, schema.categories, others)
     cells = {name: s.values for name, s in used.items()}
     given = read_weights(weights, len(gaps))
     weights = (

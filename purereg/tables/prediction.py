@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..errors import DataError, brief, listing
-from ..formulas.expressions import columns_in, evaluate
+from ..formulas.expressions import columns_in, evaluate_or_none
 from ..inputs.named import DAYS, SECONDS, without_unit
 from ..runtime import Any
 from . import survey
@@ -84,7 +84,7 @@ class PredictionReader:
                 features += column.features(values)
             rows = (None if i in unusable else row for i, row in enumerate(zip(*features)))
             cells = {column.name: column.read(block)[0] for column in self._weighing}
-            weights = evaluate(self._weights, cells, block.lines, None)
+            weights = evaluate_or_none(self._weights, cells, len(block.lines))
             yield list(zip(zip(*(block.typed[j] for j in self._shown)), rows, weights))
 
 

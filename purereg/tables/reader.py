@@ -7,6 +7,7 @@ from math import isclose
 
 from ..errors import DataError, listing
 from ..formulas.expressions import columns_in, evaluate, spelled
+from ..inputs.coded import coded_request
 from ..inputs.named import by_value
 from ..runtime import Any
 from . import dates, survey
@@ -65,7 +66,7 @@ class TableReader:
             "exact": bool(sheet.exact),
         }
         self.reading = {key: value for key, value in reading.items() if value}
-        self.formula = request and request.formula(self.names, self.categories, others)
+        self.formula = request and coded_request(request, self.names, self.categories, others)
         self.skipped = 0
 
     def _find_target(self, top: Block, target: Any, reserved: set[int]) -> str:
