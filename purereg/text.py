@@ -1,11 +1,13 @@
 """Numbers, equations and tables as plain text, on any interpreter."""
 
-from .runtime import Floats
+LINE_WIDTH = 96
 
 
 def number(value: "float | None", digits: int = 6) -> str:
     """Significant digits, so that a small number never prints as 0."""
-    return "undefined" if value is None else ("%." + str(digits) + "g") % (value + 0.0)
+    if value is None:
+        return "undefined"
+    return ("%." + str(digits) + "g") % (value + 0.0)  # adding 0.0 turns −0.0 into 0.0
 
 
 def printable(name: str) -> str:
@@ -13,30 +15,26 @@ def printable(name: str) -> str:
     return "".join(" " if c < " " or "\x7f" <= c <= "\x9f" else c for c in name)
 
 
-def as_markup(text: str) -> str:
-    """A user's text, safe inside SVG or HTML."""
-    from html import escape
-
-    return escape("".join(c if c.isprintable() else " " for c in text))
-
-
-def preformatted(text: str) -> str:
-    return "<pre>" + "\n".join(map(as_markup, text.split("\n"))) + "</pre>"
-
-
-def equation(target: str, names: list[str], values: Floats, digits: int) -> str:
+def equation(target: str, names: list[str], values: list[float], digits: int) -> str:
     """target = a + b * name …, over several lines if it is long. An empty name is the constant."""
-    lines = [printable(target) + " ="]
-    sign = ""
+    terms: list[str] = []
     for name, value in zip(names, values):
-        if value:
-            part = " " + ("- " if value < 0 and sign else "-" if value < 0 else sign)
-            part += number(abs(value), digits) + (" * " + printable(name) if name else "")
-            if len(lines[-1]) + len(part) > 96:
-                lines.append("   ")
-            lines[-1] += part
-            sign = "+ "
-    return "\n".join(lines) + ("" if sign else " 0")
+        if not value:
+            continue
+        term = number(abs(value), digits)
+        if name:
+            term += " * " + printable(name)
+        if terms:
+            term = ("- " if value < 0 else "+ ") + term
+        elif value < 0:
+            term = "-" + term
+        terms.append(term)
+    lines = [printable(target) + " ="]
+    for term in terms or ["0"]:
+        if len(lines[-1]) + 1 + len(term) > LINE_WIDTH:
+            lines.append("   ")
+        lines[-1] += " " + term
+    return "\n".join(lines)
 
 
 def table(rows: list[list[str]], align: str = "") -> list[str]:
@@ -44,10 +42,11 @@ def table(rows: list[list[str]], align: str = "") -> list[str]:
     rows = [[printable(cell) for cell in row] for row in rows]
     widths = [max(len(row[j]) for row in rows) for j in range(len(rows[0]))]
     align = align or "l" + "r" * len(widths)
-    return [
-        "  ".join(
-            cell + " " * (width - len(cell)) if side == "l" else " " * (width - len(cell)) + cell
-            for cell, width, side in zip(row, widths, align)
-        ).rstrip()
-        for row in rows
-    ]
+    lines = []
+    for row in rows:
+        cells = []
+        for cell, width, side in zip(row, widths, align):
+            padding = " " * (width - len(cell))  # boards have no ljust or rjust
+            cells.append(cell + padding if side == "l" else padding + cell)
+        lines.append("  ".join(cells).rstrip())
+    return lines

@@ -1,1 +1,1 @@
-"""SVG charts of plain numbers."""
+"""SVG charts of plain numbers, and HTML tables. Boards load none of this."""

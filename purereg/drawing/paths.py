@@ -34,7 +34,7 @@ def penalty_path(
     title: str, names: list[str], scale: str | None, alphas: Numbers, rows: Rows, best: float | None
 ) -> Svg:
     points = [(log(alpha), row) for alpha, row in sorted(zip(alphas, rows)) if alpha]
-    chart = coefficient_chart(title, names, scale, "log λ (natural log of alpha)", points)
+    chart = coefficient_chart(title, names, scale, "natural log of alpha", points)
     if best:
         chart.mark(log(best), f"alpha = {number(best, 3)}")
     return chart.svg()

@@ -8,9 +8,9 @@ from math import ceil, isfinite
 from pathlib import Path
 from typing import NamedTuple
 
-from ..text import as_markup
 from .axis import Axis, PixelAxis
 from .lettering import shortened, text_width
+from .markup import as_markup
 from .pens import COLOURS, distinct_pens
 
 WIDTH = 680

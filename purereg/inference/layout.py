@@ -3,7 +3,7 @@
 from math import log
 
 from ..runtime import FLOAT_BITS, INFINITY, Any
-from ..text import as_markup, equation, number, preformatted, printable, table
+from ..text import equation, number, printable, table
 from .statistics import FLOAT_DIGITS, Statistics
 
 
@@ -16,12 +16,14 @@ class Summary(Statistics):
         return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
     def _repr_html_(self) -> str:
+        from ..drawing.markup import as_markup, html_table, preformatted  # boards have no HTML
+
         header, *rows = coefficients(self)
-        head = "".join([f"<th>{as_markup(cell)}</th>" for cell in header])
+        figures = html_table([], statistics(self), named_rows=True)
         parts = [
             preformatted(formula(self)),
-            f"<div><table><tr>{head}</tr>{_html_rows(rows)}</table></div>",
-            '<table class="statistics">' + _html_rows(statistics(self)) + "</table>",
+            html_table(header, rows, named_rows=True),
+            f'<div class="statistics">{figures}</div>',
         ]
         return "\n".join(parts + [f"<p>{as_markup(note)}</p>" for note in self.notes])
 
@@ -105,13 +107,3 @@ def _digits_between(a: "float | None", b: "float | None") -> int:
 def _probability(p: "float | None") -> str:
     least = 1e-300 if FLOAT_BITS > 24 else 1e-37
     return "<" + number(least) if p is not None and p < least else number(p, 3)
-
-
-def _html_rows(rows: list[list[str]]) -> str:
-    cells = [[as_markup(cell) for cell in row] for row in rows]
-    return "\n".join(
-        [
-            "<tr><th>" + row[0] + "</th><td>" + "</td><td>".join(row[1:]) + "</td></tr>"
-            for row in cells
-        ]
-    )

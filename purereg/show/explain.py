@@ -16,7 +16,8 @@ from ..methods.local_precision import WEIGHT_BITS, count_halvings, whole_weights
 from ..sums.centred import CentredSums
 from ..sums.problem import Problem, rss
 from ..text import number
-from .document import MOST_COLUMNS, MOST_ROWS, Document, as_typed, written
+from .document import MOST_COLUMNS, MOST_ROWS, Document, as_typed
+from .formats import written
 from .sections import EVERY_STEP, MOST_UNKNOWNS, Sections, eliminate, typed_data
 
 MOST_TRIALS = 20  # stagewise steps shown in full; of a longer path, only the first three

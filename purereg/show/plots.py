@@ -45,7 +45,7 @@ def local(
 
 
 def path(source: Path | ForwardStagewise, chosen: float | None = None) -> Svg:
-    """Scaled coefficients against log λ for a ridge or lasso path, or against a stagewise step."""
+    """Scaled coefficients against a ridge or lasso path's log alpha, or a stagewise step."""
     if isinstance(source, Path):
         return source._drawn(chosen)
     if not isinstance(source, ForwardStagewise):

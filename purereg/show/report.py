@@ -6,6 +6,7 @@ from statistics import NormalDist
 from typing import Any
 
 from .. import __version__, irrational
+from ..drawing.markup import as_markup
 from ..drawing.svg import Chart
 from ..errors import DataError
 from ..exact import Ratio
@@ -13,10 +14,11 @@ from ..inference import layout
 from ..inference.influence import Influence
 from ..inputs.data import Data, read
 from ..sums.problem import MANY
-from ..text import as_markup, number
+from ..text import number
 from . import plots
-from .document import Document, written
+from .document import Document
 from .explain import work_through
+from .formats import html, written
 
 MOST_LISTED = 10  # of the influential rows
 STYLE = """
@@ -28,13 +30,9 @@ tr > :first-child, .statistics td { text-align: left }
 pre { background: #f6f6f6; padding: .8rem; white-space: pre-wrap; overflow-wrap: anywhere }
 svg { width: 100%; height: auto; display: block; margin: 1rem 0 }
 div { overflow-x: auto; break-inside: avoid }
-mtable { border: solid; border-width: 0 2px; border-radius: 6px; math-style: normal; margin: 2px }
-mtd { text-align: right; text-align: -webkit-right; padding: .25em .5em }
-math { font-size: min(1em, 100rem / var(--width)) }
-.bar { padding: 0; border-left: 1px solid }
 h2, h3, p:has(+ div) { break-after: avoid }
 @media (max-width: 30rem) { body { font-size: 14px } svg text:not(.key) { font-size: 16px } }
-@media print { body { font-size: 12px } math { font-size: min(1em, 160vw / var(--width)) } }
+@media print { body { font-size: 12px } }
 """
 
 
@@ -64,7 +62,7 @@ def page(model: Any, summary: Any, data: Data, origin: dict[str, str], lines: An
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>{title}</title>
-<style>{STYLE}</style>
+<style>{STYLE}{html.STYLE}</style>
 <h1>{title}</h1>
 <p>{facts}</p>
 {summary._repr_html_()}
@@ -119,11 +117,11 @@ def _diagnostics(fit: Influence, data: Data, place: str, numbers: list[int]) -> 
     leverage.line([0, max(leverages)], [0, 0], None)
     listed = sorted(range(len(pulls)), key=lambda i: -pulls[i])[:MOST_LISTED]
     worst = data.take(listed)
-    rows = []
+    rows: list[list[str]] = []
     page = Document([])
     for i, row in zip(listed, fit.diagnose(worst.rows, worst.y, worst.weights)):
         values = (row.cooks_distance, row.leverage, row.residual, row.studentised)
-        rows.append([numbers[i], *(number(value, 4) for value in values)])
+        rows.append([str(numbers[i]), *(number(value, 4) for value in values)])
     page.heading("The most influential rows")
     page.table([place, "Cook's distance", "leverage", "residual", "studentised"], rows)
     return normal.svg() + leverage.svg() + written(page, "html")

@@ -147,7 +147,7 @@ def eliminate(page: Document, parts: dict[str, Matrix], names: list[str]) -> lis
             below = next(j for j in range(k, size) if rows[j][k])
             rows[k], rows[below] = rows[below], rows[k]
             factors.append("(−1, for a swap)")
-            page.matrix(f"R{k + 1} ↔ R{below + 1}, since a pivot cannot be 0", *in_parts())
+            page.step(f"R{k + 1} ↔ R{below + 1}, since a pivot cannot be 0", *in_parts())
         entry = f"({page.number(rows[i][k])})"
         if i == k:
             factors.append(entry)
@@ -155,12 +155,12 @@ def eliminate(page: Document, parts: dict[str, Matrix], names: list[str]) -> lis
         rows[i] = [Ratio(v, tableau[k][k] * (multiple if i > k else 1)) for v in tableau[i]]
         if size <= EVERY_STEP:
             operation = f"÷ {entry}" if i == k else f"− {entry}·R{k + 1}"
-            page.matrix(f"R{i + 1} ← R{i + 1} {operation}", *in_parts())
+            page.step(f"R{i + 1} ← R{i + 1} {operation}", *in_parts())
         elif (k, i) in ((0, size - 1), (1, size - 1), (size - 1, size - 2)):  # a column is done
-            page.matrix(f"R{k + 1} ← R{k + 1} ÷ {factors[-1]}, and clear its column", *in_parts())
+            page.step(f"R{k + 1} ← R{k + 1} ÷ {factors[-1]}, and clear its column", *in_parts())
 
     page.heading("Gauss-Jordan elimination")
-    page.matrix(f"Start from [{' | '.join(parts)}]", *in_parts())
+    page.step(f"Start from [{' | '.join(parts)}]", *in_parts())
     try:
         determinant = Ratio(gauss_jordan(tableau, observe=observe), multiple**size)
     except SingularMatrixError as error:

@@ -1,0 +1,62 @@
+"""HTML, with matrices in MathML. The page that holds it must include STYLE."""
+
+from ...drawing.markup import as_markup, html_table
+from ..blocks import Grid, Steps, Tableau
+from .base import Format
+from .plain import aligned_rows
+
+# The style draws the brackets, since stretching them takes a font that a reader may lack.
+STYLE = """
+figure { margin: 1rem 0; max-width: 100%; break-inside: avoid }
+figcaption { margin-bottom: .4rem; overflow-wrap: anywhere }
+figure div { overflow-x: auto }
+.steps { display: flex; flex-wrap: wrap; gap: 1rem 2rem; margin: 1rem 0 }
+.steps figure { margin: 0 }
+mtable { border: solid; border-width: 0 2px; border-radius: 6px; math-style: normal; margin: 2px }
+mtd { text-align: right; text-align: -webkit-right; padding: .25em .5em }
+.bar { border-left: 1px solid }
+math { font-size: min(1em, 100rem / var(--width)) }
+@media print { math { font-size: min(1em, 160vw / var(--width)) } }
+"""
+
+
+class Html(Format):
+    def heading(self, text: str) -> str:
+        return f"<h3>{as_markup(text)}</h3>"
+
+    def paragraph(self, text: str) -> str:
+        return f"<p>{as_markup(text)}</p>"
+
+    def grid(self, grid: Grid) -> str:
+        return html_table(grid.header, grid.rows)
+
+    def tableau(self, tableau: Tableau) -> str:
+        rows = "".join(_row(row, tableau.bars) for row in tableau.rows)
+        width = len(aligned_rows(tableau)[0])  # in characters, so that the style can shrink it
+        return (
+            f"<figure><figcaption>{as_markup(tableau.caption)}</figcaption>"
+            f'<div><math style="--width: {width}"><mtable>{rows}</mtable></math></div></figure>'
+        )
+
+    def steps(self, steps: Steps) -> str:
+        figures = "\n".join(map(self.tableau, steps.tableaux))
+        return f'<section class="steps">{figures}</section>'
+
+
+def _row(cells: list[str], bars: list[int]) -> str:
+    markup = ""
+    for j, cell in enumerate(cells):
+        opening = '<mtd class="bar">' if j in bars else "<mtd>"
+        markup += opening + _mathml(cell.replace("-", "−")) + "</mtd>"
+    return f"<mtr>{markup}</mtr>"
+
+
+def _mathml(cell: str) -> str:
+    if "/" in cell:
+        sign = "<mn>−</mn>" if cell.startswith("−") else ""
+        top, bottom = cell.removeprefix("−").split("/")
+        return f"{sign}<mfrac><mn>{top}</mn><mn>{bottom}</mn></mfrac>"
+    if "e" in cell:
+        digits, power = cell.replace("+", "").split("e")
+        return f"<mn>{digits}×</mn><msup><mn>10</mn><mn>{power}</mn></msup>"
+    return f"<mn>{cell}</mn>"

@@ -1,0 +1,162 @@
+"""A LaTeX fragment that needs no package.
+
+Without a package nothing can be scaled to fit. So widths are estimated here, in ems. What is too
+wide for a line is set in small type, and what is still too wide is continued on the next line.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..blocks import MORE_COLUMNS, MORE_ROWS, Block, Grid, Steps, Tableau
+from .base import Format
+from .latex_text import LONGEST_WORD, ems, escaped
+
+# The narrowest line of the article class at 10, 11 or 12 points, in ordinary and in small type.
+LINE = 32.5
+SMALL_LINE = 38.5
+
+# What OPENING puts between columns, 6 and 10 points, in ems of the smallest type.
+MATRIX_GAP = 0.75
+TABLE_GAP = 1.25
+BRACKETS = 1.8
+DIGIT = 0.5
+SMALL_DIGIT = 0.44  # in a fraction or a power
+OTHER_WIDTHS = {".": 0.28, "-": 0.78, MORE_COLUMNS: 1.2}
+
+# Ragged lines never overflow for want of a place to hyphenate. The group keeps it all local.
+OPENING = r"""\par\begingroup\raggedright
+\setlength{\parskip}{\medskipamount}\setlength{\lineskip}{4pt}
+\setlength{\arraycolsep}{3pt}\setlength{\tabcolsep}{5pt}"""
+CLOSING = r"\par\endgroup"
+TALL_ROWS = r"\renewcommand{\arraystretch}{1.5}"  # or fractions would touch
+KEEP_WITH_NEXT = r"\par\nopagebreak"
+CONTINUED = r"\emph{continued:}"
+
+
+class Latex(Format):
+    def document(self, blocks: list[Block]) -> str:
+        return "\n\n".join([OPENING, super().document(blocks), CLOSING])
+
+    def heading(self, text: str) -> str:
+        return rf"\subsection*{{{escaped(text)}}}"
+
+    def paragraph(self, text: str) -> str:
+        return escaped(text)
+
+    def grid(self, grid: Grid) -> str:
+        """Each piece of a table that is cut repeats the first column, which names the rows."""
+        widths = [max(map(ems, column)) + TABLE_GAP for column in zip(grid.header, *grid.rows)]
+        layout = ["l"] + ["r"] * (len(widths) - 1)
+        for j, width in enumerate(widths):
+            if width > LONGEST_WORD + TABLE_GAP and sum(widths) > SMALL_LINE:
+                widths[j] = LONGEST_WORD + TABLE_GAP
+                layout[j] = f"p{{{LONGEST_WORD}em}}"
+        room = SMALL_LINE - widths[0]
+        pieces = _cut(range(1, len(widths)), widths, room)
+        tables = "\n\n".join(_tabular(grid, layout, [0, *piece]) for piece in pieces)
+        return _small(tables) if sum(widths) > LINE else tables
+
+    def tableau(self, tableau: Tableau) -> str:
+        pieces = [_matrix(tableau, columns) for columns in _pieces(tableau)]
+        matrix = f"\n\n{CONTINUED}{KEEP_WITH_NEXT}\n".join(pieces)
+        if _tableau_width(tableau) > LINE:
+            matrix = _small(matrix)
+        return f"{escaped(tableau.caption)}{KEEP_WITH_NEXT}\n{matrix}"
+
+    def steps(self, steps: Steps) -> str:
+        """Each step is a box, which LaTeX sets as it would a word in a paragraph."""
+        widths = [max(_tableau_width(step), ems(step.caption)) for step in steps.tableaux]
+        if max(widths) > SMALL_LINE:
+            return super().steps(steps)
+        boxes = "\\hspace{1.5em}%\n".join(map(_box, steps.tableaux))
+        return _small(boxes)
+
+
+def array(tableau: Tableau, columns: Sequence[int] = ()) -> str:
+    """These columns, or all of them. A side where the tableau goes on has no bracket."""
+    count = len(tableau.rows[0])
+    columns = columns or range(count)
+    layout = "".join("|r" if j in tableau.bars else "r" for j in columns)
+    body = r" \\ ".join(" & ".join(_math(row[j]) for j in columns) for row in tableau.rows)
+    left = "[" if 0 in columns else "."
+    right = "]" if count - 1 in columns else "."
+    return rf"\left{left}\begin{{array}}{{{layout}}} {body} \end{{array}}\right{right}"
+
+
+def _math(cell: str) -> str:
+    if "/" in cell:
+        sign = "-" if cell.startswith("-") else ""
+        top, bottom = cell.removeprefix("-").split("/")
+        return rf"{sign}\frac{{{top}}}{{{bottom}}}"
+    if "e" in cell:
+        digits, power = cell.replace("+", "").split("e")
+        return rf"{digits} \cdot 10^{{{power}}}"
+    return cell.replace(MORE_COLUMNS, r"\cdots").replace(MORE_ROWS, r"\vdots")
+
+
+def _math_width(cell: str) -> float:
+    if "/" in cell:
+        sign = OTHER_WIDTHS["-"] if cell.startswith("-") else 0
+        longest = max(map(len, cell.removeprefix("-").split("/")))
+        return sign + SMALL_DIGIT * longest + 0.3  # the bar has a little space at each end
+    if "e" in cell:
+        digits, power = cell.split("e")
+        return _math_width(digits) + 2.1 + SMALL_DIGIT * len(power)  # 2.1 is for "· 10"
+    return sum(OTHER_WIDTHS.get(character, DIGIT) for character in cell)
+
+
+def _column_widths(tableau: Tableau) -> list[float]:
+    return [max(map(_math_width, column)) + MATRIX_GAP for column in zip(*tableau.rows)]
+
+
+def _tableau_width(tableau: Tableau) -> float:
+    return sum(_column_widths(tableau)) + BRACKETS
+
+
+def _cut(columns: range, widths: list[float], room: float) -> list[list[int]]:
+    """The columns in order, with as many in each piece as there is room for."""
+    pieces: list[list[int]] = [[]]
+    for j in columns:
+        if pieces[-1] and sum(widths[k] for k in [*pieces[-1], j]) > room:
+            pieces.append([])
+        pieces[-1].append(j)
+    return pieces
+
+
+def _pieces(tableau: Tableau) -> list[list[int]]:
+    """The columns for each line. A matrix is cut only if a line of its own is too short."""
+    widths = _column_widths(tableau)
+    room = SMALL_LINE - BRACKETS
+    edges = [0, *tableau.bars, len(widths)]
+    pieces: list[list[int]] = []
+    for start, end in zip(edges, edges[1:]):
+        for piece in _cut(range(start, end), widths, room):
+            if pieces and sum(widths[j] for j in pieces[-1] + piece) <= room:
+                pieces[-1] += piece
+            else:
+                pieces.append(piece)
+    return pieces
+
+
+def _matrix(tableau: Tableau, columns: Sequence[int] = ()) -> str:
+    has_fractions = any("/" in cell for row in tableau.rows for cell in row)
+    spacing = TALL_ROWS if has_fractions else ""
+    return rf"\({spacing}{array(tableau, columns)}\)"
+
+
+def _small(latex: str) -> str:
+    return f"{{\\footnotesize\n{latex}\\par}}"
+
+
+def _box(step: Tableau) -> str:
+    lines = rf"{escaped(step.caption)} \\[2pt] {_matrix(step)}"
+    return rf"\begin{{tabular}}[t]{{@{{}}l@{{}}}} {lines} \end{{tabular}}"
+
+
+def _tabular(grid: Grid, layout: list[str], columns: list[int]) -> str:
+    header, *rows = [
+        " & ".join(escaped(row[j]) for j in columns) + r" \\" for row in [grid.header, *grid.rows]
+    ]
+    opening = rf"\begin{{tabular}}{{{''.join(layout[j] for j in columns)}}}"
+    return "\n".join([opening, header, r"\hline", *rows, r"\end{tabular}"])

@@ -1,0 +1,134 @@
+"""Keys as pdflatex sets them: inside the page, with nothing touching and nothing parted."""
+
+import random
+import re
+from fractions import Fraction
+
+import pytest
+from support import output, program
+
+import purereg as p
+from purereg.show.document import Document
+from purereg.show.formats import written
+
+
+def compiled(folder, body, size=10):
+    """The log, which lists every box of every page."""
+    preamble = rf"\documentclass[{size}pt]{{article}}\showoutput"
+    source = f"{preamble}\\begin{{document}}\n{body}\n\\end{{document}}"
+    (folder / "key.tex").write_text(source, encoding="utf-8")
+    options = ["-halt-on-error", "-interaction=batchmode", "-draftmode"]
+    output(program("pdflatex"), *options, "key.tex", cwd=folder)
+    return (folder / "key.log").read_text(encoding="latin-1")
+
+
+def pages(log):
+    return log.split("Completed box being shipped out")[1:]
+
+
+def key(unknowns):
+    rng = random.Random(unknowns)
+    X = [[rng.randint(-99, 99) for _ in range(unknowns - 1)] for _ in range(unknowns + 2)]
+    y = [rng.randint(-99, 99) for _ in X]
+    return p.explain(p.LinearRegression(), X, y, format="latex")
+
+
+def awkward_document():
+    rng = random.Random(0)
+    kinds = [
+        lambda: rng.randint(-(10 ** rng.randint(1, 19)), 9),
+        lambda: Fraction(-rng.randint(1, 10 ** rng.randint(1, 17)), rng.randint(2, 99)),
+        lambda: -rng.random() * 10.0 ** rng.randint(-300, 300),
+    ]
+    page = Document([])
+    for name in ["W" * 80, "温度" * 9, "a_long_name_" * 9, "several short words " * 6]:
+        page.heading(name)
+        page.say(f"The target is {name}.")
+        page.table([name, name, "w"], [[name, name, 1]])
+        page.step(name, [1, 2])
+    page.table(["fold"] * 12, [[kinds[2]() for _ in range(12)]])
+    for kind in kinds * 8:
+        parts = [[[kind() for _ in range(rng.randint(1, 6))]] * 2 for _ in range(rng.randint(1, 3))]
+        page.matrix("A matrix", *parts)
+        page.step("A step", *parts)
+    return written(page, "latex")
+
+
+@pytest.mark.parametrize("size", [10, 11, 12])
+def test_no_box_is_overfull(tmp_path, size):
+    keys = [key(unknowns) for unknowns in (2, 4, 8, 16)] if size == 10 else []
+    log = compiled(tmp_path, "\n".join([*keys, awkward_document()]), size)
+    assert re.findall("Overfull.*", log) == []
+
+
+def test_a_tableau_that_is_cut_keeps_every_entry_in_order():
+    row = [10**15 + j for j in range(11)]
+    page = Document([])
+    page.matrix("Wide", [row[:5]], [row[5:10]], [row[10:]])
+    latex = written(page, "latex")
+    assert "continued" in latex
+    assert list(map(int, re.findall(r"\d{16}", latex))) == row
+    assert (latex.count(r"\left["), latex.count(r"\right]"), latex.count("|r")) == (1, 1, 2)
+
+
+def test_stacked_fractions_leave_a_gap(tmp_path):
+    page = Document([])
+    page.matrix("Thirds", [Fraction(1, 3), Fraction(2, 3)])
+    page.step("Thirds", [Fraction(1, 3), Fraction(2, 3)])
+    log = compiled(tmp_path, written(page, "latex"))
+    struts = re.findall(
+        r"\\rule\(([\d.]+)\+([\d.]+)\)x0.0\n(?=(?:(?!x0.0\n).)*?cmr/m/n/[67] )", log, re.S
+    )
+    fractions = re.findall(r"\\vbox\(([\d.]+)\+([\d.]+)\)x[\d.]+\n.*\n.*cmr/m/n/[67] ", log)
+    assert len(struts) == len(fractions) == 4
+    for row, fraction in zip(struts, fractions):
+        assert sum(map(float, row)) >= sum(map(float, fraction)) + 2  # points
+
+
+def test_a_caption_stays_on_the_page_of_its_matrix(tmp_path):
+    rng = random.Random(0)
+    page = Document([])
+    for _ in range(40):
+        rng.choice([page.matrix, page.step])("Q", [0] * rng.randint(4, 11) + [777])
+    sheets = pages(compiled(tmp_path, written(page, "latex")))
+    assert len(sheets) > 5
+    for sheet in sheets:
+        captions = len(re.findall(r"cmr/m/n/\d+ Q", sheet))
+        assert captions == len(re.findall(r"(?:.*cmr/m/n/\d+ 7\n){3}", sheet)) > 0
+
+
+def small_problems(shapes):
+    """The equations, every row operation on [A | b], and the answer."""
+    rng = random.Random(0)
+    page = Document([])
+    for problem, (count, size) in enumerate(shapes, 1):
+        X = [[1, *(rng.randint(0, 9) for _ in range(size - 1))] for _ in range(count)]
+        y = [rng.randint(0, 9) for _ in X]
+        Xy = [[*row, target] for row, target in zip(X, y)]
+        rows = [
+            [Fraction(sum(r[i] * r[j] for r in Xy)) for j in range(size + 1)] for i in range(size)
+        ]
+
+        def step(caption, rows):
+            page.step(caption, [row[:-1] for row in rows], [row[-1] for row in rows])
+
+        page.heading(f"Problem {problem}")
+        page.step("[X | y]", X, y)
+        step("[XᵀX | Xᵀy]", rows)
+        for k in range(size):
+            pivot = rows[k][k]
+            rows[k] = [entry / pivot for entry in rows[k]]
+            step(f"R{k + 1} ← R{k + 1} ÷ ({pivot})", rows)
+            for i in sorted(set(range(size)) - {k}):
+                factor = rows[i][k]
+                rows[i] = [a - factor * b for a, b in zip(rows[i], rows[k])]
+                step(f"R{i + 1} ← R{i + 1} − ({factor})·R{k + 1}", rows)
+        page.say(f"w = ({', '.join(str(row[-1]) for row in rows)})")
+    return page
+
+
+def test_the_steps_of_nine_small_problems_fit_on_four_pages(tmp_path):
+    page = small_problems([(3, 2), (4, 3), (5, 3)] * 3)  # rows and unknowns
+    log = compiled(tmp_path, written(page, "latex"))
+    assert 1 <= len(pages(log)) <= 4
+    assert "Overfull" not in log
