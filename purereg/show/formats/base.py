@@ -37,3 +37,15 @@ class Format(ABC):
     def steps(self, steps: Steps) -> str:
         """One under another, unless a format can let them flow."""
         return "\n\n".join(map(self.tableau, steps.tableaux))
+
+
+def filled(cell: str, plain: str, fraction: str, power: str) -> str:
+    """A tableau's cell, put into whichever of these templates suits it."""
+    if "/" in cell:
+        sign = "-" if cell.startswith("-") else ""
+        top, bottom = cell.removeprefix("-").split("/")
+        return fraction % (sign, top, bottom)
+    if "e" in cell:
+        digits, exponent = cell.replace("+", "").split("e")
+        return power % (digits, exponent)
+    return plain % cell

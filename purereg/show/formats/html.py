@@ -2,7 +2,7 @@
 
 from ...drawing.markup import as_markup, html_table
 from ..blocks import Grid, Steps, Tableau
-from .base import Format
+from .base import Format, filled
 from .plain import aligned_rows
 
 # The style draws the brackets, since stretching them takes a font that a reader may lack.
@@ -47,16 +47,15 @@ def _row(cells: list[str], bars: list[int]) -> str:
     markup = ""
     for j, cell in enumerate(cells):
         opening = '<mtd class="bar">' if j in bars else "<mtd>"
-        markup += opening + _mathml(cell.replace("-", "−")) + "</mtd>"
+        markup += opening + _mathml(cell) + "</mtd>"
     return f"<mtr>{markup}</mtr>"
 
 
 def _mathml(cell: str) -> str:
-    if "/" in cell:
-        sign = "<mn>−</mn>" if cell.startswith("−") else ""
-        top, bottom = cell.removeprefix("−").split("/")
-        return f"{sign}<mfrac><mn>{top}</mn><mn>{bottom}</mn></mfrac>"
-    if "e" in cell:
-        digits, power = cell.replace("+", "").split("e")
-        return f"<mn>{digits}×</mn><msup><mn>10</mn><mn>{power}</mn></msup>"
-    return f"<mn>{cell}</mn>"
+    markup = filled(
+        cell,
+        plain="<mn>%s</mn>",
+        fraction="<mn>%s</mn><mfrac><mn>%s</mn><mn>%s</mn></mfrac>",
+        power="<mn>%s×</mn><msup><mn>10</mn><mn>%s</mn></msup>",
+    )
+    return markup.replace("<mn></mn>", "").replace("-", "−")

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..blocks import MORE_COLUMNS, MORE_ROWS, Block, Grid, Steps, Tableau
-from .base import Format
+from .base import Format, filled
 from .latex_text import LONGEST_WORD, ems, escaped
 
 # The narrowest line of the article class at 10, 11 or 12 points, in ordinary and in small type.
@@ -85,14 +85,8 @@ def array(tableau: Tableau, columns: Sequence[int] = ()) -> str:
 
 
 def _math(cell: str) -> str:
-    if "/" in cell:
-        sign = "-" if cell.startswith("-") else ""
-        top, bottom = cell.removeprefix("-").split("/")
-        return rf"{sign}\frac{{{top}}}{{{bottom}}}"
-    if "e" in cell:
-        digits, power = cell.replace("+", "").split("e")
-        return rf"{digits} \cdot 10^{{{power}}}"
-    return cell.replace(MORE_COLUMNS, r"\cdots").replace(MORE_ROWS, r"\vdots")
+    latex = filled(cell, plain="%s", fraction=r"%s\frac{%s}{%s}", power=r"%s \cdot 10^{%s}")
+    return latex.replace(MORE_COLUMNS, r"\cdots").replace(MORE_ROWS, r"\vdots")
 
 
 def _math_width(cell: str) -> float:
