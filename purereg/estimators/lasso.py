@@ -3,7 +3,6 @@
 They minimise RSS/(2n) + α·Σ sⱼ|wⱼ|, where sⱼ is column j's scale. So column j has λⱼ = n·α·sⱼ.
 """
 
-from .. import matrix
 from ..exact import Ratio
 from ..methods.lasso import solve_lasso
 from ..runtime import FLOAT_BITS, TYPE_CHECKING, Any
@@ -14,17 +13,18 @@ from .penalised import PenalisedModel, Solver, as_float_if_possible
 from .tuned import TunedModel
 
 if TYPE_CHECKING:
+    from ..fast.lasso import QuickLasso
     from .paths import Path
 
 
 class LassoSolver(Solver):
-    """Each solve starts from the last one's coefficients, or from an accelerator's guess."""
+    """Each solve starts from the last one's coefficients."""
 
     title = "Lasso"
     spacing = Ratio(5, 4)
 
     def __init__(self, problem: Problem, solves: int) -> None:
-        super().__init__(problem, max(solves, 2))  # even one lasso takes several rounds
+        super().__init__(problem, solves)
         self.sums = sums = CentredSums(problem)
         self.ZtZ, self.Zty = sums.normal_equations()
         self.limits = [scale * sums.total**2 for scale in sums.scales]  # λⱼ/α, in the sums' units
@@ -32,34 +32,36 @@ class LassoSolver(Solver):
         entering = [Ratio(abs(c)) / limit for c, limit in zip(self.Zty, self.limits)]
         self.alpha_max = max(entering or [Ratio(0)])
         self.slopes = [Ratio(0)] * len(self.Zty)
-        self.search = None
-        if self.Zty and self.solve is not matrix.solve:
-            from ..fast.lasso_signs import SignSearch
+        self.quick: QuickLasso | None = None
+        if self.Zty and problem.accelerates(max(solves, 2)):  # even one lasso takes several rounds
+            from ..fast import lasso
 
-            self.search = SignSearch(sums, self.ZtZ, self.Zty, self.limits)
+            squares = [sums.entry(j, j) for j in sums.columns]
+            yty = sums.entry(-1, -1)
+            rank = problem.moments.count - problem.intercept
+            self.quick = lasso.QuickLasso(self.ZtZ, self.Zty, squares, yty, self.limits, rank)
 
     def penalised(self, alpha: Ratio) -> list[Ratio]:
-        if self.slopes:
-            start = (self.search and self.search.guess(alpha)) or self.slopes
+        if self.quick:
+            self.slopes = self.quick.solve(alpha)
+        elif self.slopes:
             lambdas = [alpha * limit for limit in self.limits]
-            self.slopes = solve_lasso(self.ZtZ, self.Zty, lambdas, start, self._solver(alpha))
+            self.slopes = solve_lasso(self.ZtZ, self.Zty, lambdas, self.slopes)
         return self.sums.with_intercept(self.slopes)
 
     def quick_errors(self, alphas: list[Ratio], test: Moments) -> "list[Ratio | None]":
-        return self.search.test_errors(alphas, test) if self.search else []
+        if not self.quick:
+            return []
+        train = self.problem.moments
+        if self.problem.size <= 2 * train.count:  # most columns may enter, so a table repays
+            test = test.summed()
+        intercept = self.problem.intercept
+        return self.quick.test_errors(alphas, train.entry, test.entry, self.sums.columns, intercept)
 
     def grid(self) -> list[Ratio]:
         """From the least penalty that keeps every coefficient 0, down to a thousandth of it."""
         top = (self.alpha_max or Ratio(1)) * (Ratio.power_of_two(2 - FLOAT_BITS) + 1)
         return [as_float_if_possible(top * Ratio(4**k, 5**k)) for k in range(32)]
-
-    def _solver(self, alpha: Ratio) -> Any:
-        """An accelerator must leave Xᵀr right to well past the 80 bits at which λ is tied."""
-        if self.solve is matrix.solve:
-            return self.solve
-        accuracy = 96 + max((self.alpha_max / alpha).exponent(), 0)
-        rank = self.problem.moments.count - self.problem.intercept
-        return lambda A, b, exact: self.solve(A, b, exact, accuracy, rank)
 
 
 class Lasso(PenalisedModel):

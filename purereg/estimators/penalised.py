@@ -29,7 +29,7 @@ class Solver:
 
     def __init__(self, problem: Problem, solves: int) -> None:
         self.problem = problem
-        self.solve = problem.solver(solves)
+        self.solves = solves
 
     def at(self, alpha: Ratio) -> list[Ratio]:
         if alpha and self.problem.slope_columns():

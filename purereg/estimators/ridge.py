@@ -15,6 +15,7 @@ from .penalised import PenalisedModel, Solver, as_float_if_possible
 from .tuned import TunedModel
 
 if TYPE_CHECKING:
+    from ..fast.wide_ridge import WideRidge
     from .paths import Path
 
 E = Ratio(0x2B7E151628AED2A6ABF7158809CF4F3C7, 1 << 128)  # `exp` varies between C libraries
@@ -24,24 +25,46 @@ VERY_WIDE = 10  # columns per row, past which solving for each penalty beats a t
 class RidgeSolver(Solver):
     title = "Ridge"
     spacing = E
-    wide: Any = None  # the accelerator for sums that are kept as rows
 
     def __init__(self, problem: Problem, solves: int) -> None:
         super().__init__(problem, solves)
         self.squared_scales = [problem.squared_scale(j) if j else Ratio(0) for j in problem.columns]
+        self.wide: WideRidge | None = None  # the accelerator for sums that are kept as rows
 
     def penalised(self, alpha: Ratio) -> list[Ratio]:
         problem = self.problem
-        if not self.wide and hasattr(problem.moments, "design") and available():
-            from ..fast.wide_ridge import WideRidge
-
-            self.wide = WideRidge(problem.moments.design, problem.columns, self.squared_scales)
-        w = self.wide.solve(alpha) if self.wide else None
+        w = self._wide_solution(alpha)
         if w is None:
             multiple = alpha * problem.moments.summed().denominator  # as the equations are
             penalties = [(multiple * square).reduced() for square in self.squared_scales]
-            w = solve_ridge(*problem.normal_equations(), penalties, self.solve)
+            XtX, Xty = problem.normal_equations()
+            if problem.accelerates(self.solves):
+                from ..fast import solving
+
+                w = solving.solve_ridge(XtX, Xty, penalties)
+            else:
+                w = solve_ridge(XtX, Xty, penalties)
         return problem.placed(w)
+
+    def _wide_solution(self, alpha: Ratio) -> "list[Ratio] | None":
+        problem = self.problem
+        if not (hasattr(problem.moments, "design") and available()):
+            return None
+        if self.wide is None:
+            from ..fast import wide_ridge
+
+            design = problem.moments.design
+            columns = problem.slope_columns() + [-1]
+            self.wide = wide_ridge.WideRidge(
+                [design.columns[j] for j in columns],
+                [design.units[j] for j in columns],
+                design.weighted(design.columns[0]),
+                design.weight_unit,
+                problem.intercept,
+                self.squared_scales[problem.intercept :],
+            )
+        w = self.wide.solve(alpha)
+        return w if w is None or problem.intercept else w[1:]
 
     def quick_errors(self, alphas: list[Ratio], test: Moments) -> "list[Ratio | None]":
         problem = self.problem
@@ -50,7 +73,15 @@ class RidgeSolver(Solver):
             return []
         from ..fast.ridge_errors import ridge_errors
 
-        return ridge_errors(problem, self.squared_scales[problem.intercept :], alphas, test)
+        return ridge_errors(
+            alphas,
+            problem.moments.summed().entry,
+            test.summed().entry,
+            problem.slope_columns(),
+            problem.intercept,
+            self.squared_scales[problem.intercept :],
+            problem.moments.total_weight(),
+        )
 
     def grid(self) -> list[Ratio]:
         """e⁻¹⁰ … e¹⁹ for standardised rows of weight 1, and in proportion for others."""

@@ -6,7 +6,10 @@ dot product against the packed rows gives a whole row of XᵀX. A slot is as wid
 and the total weight together, so it cannot overflow.
 """
 
-from ..runtime import MICROPYTHON, Any, IntegerMatrix, Integers, bit_length, mul
+from ..runtime import MICROPYTHON, TYPE_CHECKING, IntegerMatrix, Integers, bit_length, mul
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 # Past this many columns, a longer packed integer costs more than starting another.
 COLUMNS_PER_PACK = 4 if MICROPYTHON else 20
@@ -23,7 +26,8 @@ class Pack:
 
     def append(self, column: Integers, bits: int) -> None:
         """Add a column whose weighted sums will stay below 2^bits in size."""
-        if start := self.bits:
+        start = self.bits
+        if start:
             column = [row + (entry << start) for row, entry in zip(self.rows, column)]
         self.rows = column
         half = 1 << bits
@@ -43,10 +47,11 @@ class PackedRows:
     The slots are whole bytes, so that even a long row is packed and unpacked in one pass.
     """
 
-    def __init__(self, size: int, bits: int, rows: Any = ()) -> None:
-        self.width = width = bits // 8 + 1
+    def __init__(self, size: int, bits: int, rows: "Iterable[Integers]" = ()) -> None:
+        width = bits // 8 + 1
+        self.width = width
         self.starts = range(0, size * width, width)
-        self.half = 1 << 8 * width - 1  # added to a slot, it makes the entry positive
+        self.half = 1 << (8 * width - 1)  # added to a slot, it makes the entry positive
         self.bias = self._side_by_side([0] * size)
         self.rows = [self._side_by_side(row) - self.bias for row in rows]
 
@@ -68,7 +73,7 @@ class PackedRows:
 
 
 def lower_products(
-    columns: IntegerMatrix, weights: "Integers | None", bits: Any = None
+    columns: IntegerMatrix, weights: "Integers | None", bits: "Integers | None" = None
 ) -> IntegerMatrix:
     """The lower triangle of XᵀWX. The entries of column j are below 2^bits[j] in size."""
     bits = bits or list(map(length_of, columns))
@@ -86,7 +91,7 @@ def lower_products(
     return triangle
 
 
-def dot(a: Any, b: Any) -> int:
+def dot(a: "Iterable[int]", b: "Iterable[int]") -> int:
     return sum(map(mul, a, b))
 
 
@@ -95,6 +100,6 @@ def length_of(values: Integers) -> int:
     return bit_length(max(max(values), -min(values)))
 
 
-def symmetric(triangle: list[list[Any]]) -> list[list[Any]]:
+def symmetric(triangle: IntegerMatrix) -> IntegerMatrix:
     """The full matrix that has this lower triangle."""
     return [row + [below[i] for below in triangle[i + 1 :]] for i, row in enumerate(triangle)]

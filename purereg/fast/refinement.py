@@ -6,7 +6,7 @@ the answer rounds to it too.
 """
 
 from ..exact import Ratio, shifted, to_float
-from ..runtime import FLOAT_BITS, MAX_EXPONENT, Integers, Vector, bit_length, mul
+from ..runtime import FLOAT_BITS, MAX_EXPONENT, Integers, bit_length, mul
 from .inverse import RoughInverse
 
 
@@ -29,10 +29,9 @@ def refine(inverse: RoughInverse, b: Integers, below: int, accuracy: int) -> lis
         if error - places <= start - accuracy:
             margins = [1 << max(error - scale, 0) for scale in scales]
             # A midpoint between floats never settles, so in the end it is taken for the answer.
-            is_narrow = _only_ties_remain(scales, below, bit_length(max(margins)) + 2 - places)
-            if answer := settled(
-                x, margins, below << places, bit_length(below) + places, is_narrow
-            ):
+            is_narrow = only_ties_remain(scales, below, bit_length(max(margins)) + 2 - places)
+            answer = settled(x, margins, below << places, bit_length(below) + places, is_narrow)
+            if answer is not None:
                 return answer
         grow = max(top + bits - size, 0)  # so that the correction is whole
         places += grow
@@ -44,16 +43,18 @@ def refine(inverse: RoughInverse, b: Integers, below: int, accuracy: int) -> lis
     return [Ratio(value, below << places) for value in x]
 
 
-def settled(values: Integers, margins: Integers, below: int, places: int, force: bool) -> Vector:
-    """Each value/below to `places` bits. Unless forced, [] if a margin leaves a float in doubt."""
+def settled(
+    values: Integers, margins: Integers, below: int, places: int, force: bool = False
+) -> "list[Ratio] | None":
+    """Each value/below to `places` bits. Unless forced, None if a float is left in doubt."""
     answer = []
     one = 1 << places
     for value, margin in zip(values, margins):
         # The division rounds down both a value and its margin, so that grows by 2.
         x = value * one // below
-        reach = margin * one // below + 2 * bool(value or margin)
+        reach = margin * one // below + 2 if value or margin else 0
         if not force and to_float(x - reach, one) != to_float(x + reach, one):
-            return []
+            return None
         answer.append(Ratio(snapped(x, reach), one))
     return answer
 
@@ -67,7 +68,7 @@ def snapped(value: int, margin: int) -> int:
     return short if abs(short - value) <= margin else value
 
 
-def _only_ties_remain(scales: Integers, below: int, width: int) -> bool:
+def only_ties_remain(scales: Integers, below: int, width: int) -> bool:
     """Whether a midpoint between two floats, if within 2^width of the answer, is the answer.
 
     The answer's denominator divides below·det A. By Hadamard's inequality, det A is at most the

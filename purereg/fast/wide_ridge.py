@@ -9,76 +9,96 @@ thousands of digits long, so they are cut short. The result is then put into the
 equations, whose exact residual bounds its error. It is used only if that settles its rounding.
 """
 
-from ..algebra import add, diagonal
 from ..exact import Ratio, over_one_denominator
 from ..irrational import leading_bits
-from ..runtime import Any, IntegerMatrix, Integers, bit_length, mul
+from ..runtime import IntegerMatrix, Integers, bit_length, mul
 from .products import dot, lower_products, symmetric
 from .refinement import settled
-from .solving import solve
+from .solving import solve_ridge
 
 PRECISIONS = (128, 512, 2048)  # the last one settles even a coefficient of exactly zero
 
 
 class WideRidge:
-    """Works in the design's integers: column j has been multiplied by units[j]·ΣW."""
+    """Ridge on the columns[j]/units[j], of which the last is y, for any α.
 
-    def __init__(self, design: Any, fitted: Integers, squared_scales: list[Ratio]) -> None:
-        self.fitted = fitted
-        self.weights = design.weighted(design.columns[0])
-        self.total = total = sum(self.weights)
-        self.terms = [j for j in fitted if j and any(design.columns[j])]
-        self.units = []
-        self.offsets = []
+    Row i has the weight weights[i]/weight_unit. Every column but y gets a slope, with the penalty
+    α·squared_scales[j]. Inside, column j is centred and multiplied by units[j]·Σweights.
+    """
+
+    def __init__(
+        self,
+        columns: IntegerMatrix,
+        units: Integers,
+        weights: Integers,
+        weight_unit: int,
+        intercept: bool,
+        squared_scales: list[Ratio],
+    ) -> None:
+        total = sum(weights)
+        self.weights = weights
+        self.factors = [unit * total for unit in units]
+        self.centres = [dot(weights, column) if intercept else 0 for column in columns]
         self.columns = []
-        for j in self.terms + [-1]:
-            self.units.append(design.units[j])
-            self.offsets.append(offset := dot(self.weights, design.columns[j]) * (fitted[0] == 0))
-            self.columns.append([total * value - offset for value in design.columns[j]])
+        for column, centre in zip(columns, self.centres):
+            self.columns.append([total * value - centre for value in column])
         self.y = self.columns.pop()
         self.rows = [list(row) for row in zip(*self.columns)]
-        squares = dict(zip(fitted, squared_scales))
-        common = total * total * design.weight_unit
-        self.penalties = [squares[j] * (design.units[j] ** 2 * common) for j in self.terms]
+        self.penalties = []  # P/α
+        for square, factor in zip(squared_scales, self.factors):
+            self.penalties.append(square * (factor * factor * weight_unit))
         self.kernels: dict[int, tuple[Integers, int, IntegerMatrix]] = {}
 
     def solve(self, alpha: Ratio) -> "list[Ratio] | None":
-        """The fitted columns' coefficients, or None if their rounding is too close to call."""
-        for bits in PRECISIONS if self.terms else ():
-            inverses, unit, kernel = self._kernel(bits)
-            ridges = diagonal([leading_bits(alpha * unit / w, bits) for w in self.weights])
-            a, below = over_one_denominator(solve(add(kernel, ridges), self.y, True, bits))
-            v = [inverse * dot(column, a) for inverse, column in zip(inverses, self.columns)]
-            if w := dict(zip([0] + self.terms, self._certified(v, below, alpha, bits))):
-                return [w.get(j, Ratio(0)) for j in self.fitted]
+        """The intercept (or 0) and the slopes, or None if their rounding is too close to call."""
+        for bits in PRECISIONS:
+            v, denominator = self.estimate(alpha, bits)
+            coefficients = self.proved(v, denominator, alpha, bits)
+            if coefficients is not None:
+                return coefficients
         return None
+
+    def estimate(self, alpha: Ratio, bits: int) -> tuple[Integers, int]:
+        """The slopes to about so many bits, as numerators and their denominator."""
+        inverses, unit, kernel = self._kernel(bits)
+        ridges = [leading_bits(alpha * unit / weight, bits) for weight in self.weights]
+        dual, denominator = over_one_denominator(solve_ridge(kernel, self.y, ridges, bits))
+        v = [inverse * dot(column, dual) for inverse, column in zip(inverses, self.columns)]
+        return v, denominator
+
+    def proved(
+        self, v: Integers, denominator: int, alpha: Ratio, bits: int
+    ) -> "list[Ratio] | None":
+        """The coefficients in the data's units, if the exact ones are shown to round alike."""
+        margins = self.margins(v, denominator, alpha)
+        intercept = self.centres[-1] * denominator - dot(self.centres, v)
+        intercept_margin = dot(map(abs, self.centres), margins)
+        values = [intercept] + list(map(mul, v, self.factors))
+        margins = [intercept_margin] + list(map(mul, margins, self.factors))
+        denominator *= self.factors[-1]
+        return settled(values, margins, denominator, bit_length(denominator) + bits)
+
+    def margins(self, v: Integers, denominator: int, alpha: Ratio) -> Integers:
+        """With r = ZᵀW(y − Zv) − Pv, the error of vⱼ is at most √(Σrₖ²/Pₖ)/√Pⱼ."""
+        errors = [y * denominator - dot(row, v) for y, row in zip(self.y, self.rows)]
+        errors = list(map(mul, self.weights, errors))
+        exponents = [p.exponent() + alpha.exponent() for p in self.penalties]  # Pⱼ ≥ 2^exponent
+        sizes = []
+        for column, p, value, exponent in zip(self.columns, self.penalties, v, exponents):
+            below = p.denominator * alpha.denominator
+            r = dot(column, errors) * below - p.numerator * alpha.numerator * value
+            if r:  # rₖ²/Pₖ < 2^size, since the residual is r/below
+                sizes.append(2 * (bit_length(r) - bit_length(below) + 1) - exponent)
+        if not sizes:
+            return [0] * len(v)
+        size = max(sizes) + bit_length(len(v))  # of the sum
+        return [1 << max((size - exponent + 1) // 2, 0) for exponent in exponents]
 
     def _kernel(self, bits: int) -> tuple[Integers, int, IntegerMatrix]:
         """αP⁻¹ as integers over a unit, and ZαP⁻¹Zᵀ. They serve every α."""
         if bits not in self.kernels:
             short = [leading_bits(Ratio(1) / penalty, bits) for penalty in self.penalties]
             inverses, unit = over_one_denominator(short)
-            self.kernels[bits] = inverses, unit, symmetric(lower_products(self.rows, inverses))
+            kernel = symmetric(lower_products(self.rows, inverses))
+            self.kernels[bits] = (inverses, unit, kernel)
         return self.kernels[bits]
-
-    def _certified(self, v: Integers, denominator: int, alpha: Ratio, bits: int) -> list[Ratio]:
-        """With r = ZᵀW(y − Zv) − Pv, the error of vⱼ is at most √(Σrₖ²/Pₖ)/√Pⱼ."""
-        rows = zip(self.weights, self.y, self.rows)
-        errors = [weight * (y * denominator - dot(row, v)) for weight, y, row in rows]
-        floors = [p.exponent() + alpha.exponent() for p in self.penalties]  # Pⱼ ≥ 2^floor
-        sizes = []
-        for column, p, value, floor in zip(self.columns, self.penalties, v, floors):
-            below = p.denominator * alpha.denominator
-            r = dot(column, errors) * below - p.numerator * alpha.numerator * value
-            if r:  # rₖ²/Pₖ < 2^size, since the residual is r/below
-                sizes.append(2 * (bit_length(r) - bit_length(below) + 1) - floor)
-        norm = max(sizes) + bit_length(len(v)) if sizes else None
-        margins = [0 if norm is None else 1 << max((norm - floor + 1) // 2, 0) for floor in floors]
-        # Back to the data's units, with the intercept that centring took out.
-        factors = [unit * self.total for unit in self.units]
-        values = [self.offsets[-1] * denominator - dot(self.offsets, v)] + list(
-            map(mul, v, factors)
-        )
-        margins = [dot(map(abs, self.offsets), margins)] + list(map(mul, margins, factors))
-        denominator *= factors[-1]
-        return settled(values, margins, denominator, bit_length(denominator) + bits, False)

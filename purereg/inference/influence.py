@@ -1,6 +1,6 @@
 """What follows from (XᵀWX)⁻¹ for single rows: intervals, leverage and other diagnostics."""
 
-from .. import matrix
+from ..algebra import diagonal, exact_inverse, whole_multiple
 from ..errors import DataError, SingularMatrixError
 from ..exact import Ratio, over_one_denominator
 from ..inputs.data import Data, read, read_features, read_weights
@@ -32,7 +32,7 @@ class Influence:
 
             self.inverse, factor = inverse(self.XtX)
         else:
-            self.inverse, multiple = matrix.whole_multiple(matrix.inverse(self.XtX, exact=True))
+            self.inverse, multiple = whole_multiple(exact_inverse(self.XtX))
             factor = Ratio(1, multiple)
         self.unit = factor * moments.denominator
         self.df = moments.count - len(self.problem.columns)
@@ -152,10 +152,10 @@ def least_rss(solution: Solution) -> Ratio:
     if total and total < moments.squares(-1, centred=False) / (1 << 140):
         sums = moments.table()
         columns = problem.columns + [-1]
-        solve = problem.solver(2)
         try:
             if moments.count > len(problem.columns):
-                solve([[sums[i][j] for j in columns] for i in columns], [0] * len(columns), True)
+                A = [[sums[i][j] for j in columns] for i in columns]
+                problem.check_determinant(A, diagonal([0] * len(A)))
                 return total
         except SingularMatrixError:  # y is a combination of the columns
             pass

@@ -5,30 +5,33 @@ The gradient of that sum is −2Xᵀ(y − Xw) + 2αw. Setting it to zero gives 
 
     (XᵀX + αI)·w = Xᵀy.
 
-For α > 0 no pivot can vanish, so there is one solution even with more columns than rows.
+For α > 0 there is one solution, even with more columns than rows. That is because no v ≠ 0 is sent
+to zero: vᵀ(XᵀX + αI)v = ‖Xv‖² + α·‖v‖², which is positive.
 """
 
+from ..algebra import add, diagonal, exact_solution, rounded
 from ..errors import positive
-from ..exact import Ratio
-from ..matrix import add, diagonal, rounded, solve
-from ..runtime import Any, Floats, Matrix, Vector
+from ..exact import Matrix, Ratio, Vector
+from ..runtime import Floats
 from .arguments import checked_data
 from .least_squares import least_squares, normal_equations
 
 
-def ridge(X: Any, y: Any, alpha: Any) -> Floats:
+def ridge(X: object, y: object, alpha: object) -> Floats:
     """The floats nearest to the exact solution.
 
     >>> ridge([[1], [2]], [3, 6], alpha=1)
     [2.5]
     """
-    if not positive(alpha, "alpha", or_zero=True):
+    alpha = positive(alpha, "alpha", or_zero=True)
+    if alpha == 0:
         return least_squares(X, y)
-    XtX, Xty = normal_equations(*checked_data(X, y))
-    return [rounded(w) for w in solve_ridge(XtX, Xty, [alpha] * len(XtX))]
+    X, y = checked_data(X, y)
+    XtX, Xty = normal_equations(X, y)
+    w = solve_ridge(XtX, Xty, [alpha] * len(Xty))
+    return [rounded(value) for value in w]
 
 
-def solve_ridge(XtX: Matrix, Xty: Vector, penalties: Vector, solve: Any = solve) -> list[Ratio]:
-    """Each column has a penalty of its own, so that an intercept can have none."""
-    w: list[Ratio] = solve(add(XtX, diagonal(penalties)), Xty, exact=True)
-    return w
+def solve_ridge(XtX: Matrix, Xty: Vector, penalties: Vector) -> list[Ratio]:
+    """Each column has an α of its own, so that an intercept can have none."""
+    return exact_solution(add(XtX, diagonal(penalties)), Xty)

@@ -1,10 +1,11 @@
 """A regression problem posed on the sums, and its solution."""
 
 from ..accelerate import available
+from ..algebra import exact_solution
 from ..errors import DataError, SingularMatrixError, choice
 from ..exact import Ratio
 from ..inputs.data import FEW_ROWS
-from ..methods.dependence import check_row_count, squared_rounding
+from ..methods.dependence import check_determinant, check_row_count, squared_rounding
 from ..methods.least_squares import solve_least_squares
 from ..runtime import INFINITY, Any, IntegerMatrix, Integers, Matrix, Vector, bit_length
 from .moments import Moments
@@ -102,15 +103,27 @@ class Problem:
         (XtX, Xty) = self.normal_equations()
         rounding = self.rounding()
         try:
-            if self.accelerates(2):
-                from ..fast.solving import least_squares
+            if not self.accelerates(2):
+                return self.placed(solve_least_squares(XtX, Xty, rounding))
+            from ..fast import solving
 
-                return self.placed(least_squares(XtX, Xty, rounding, not self.accelerates(1)))
-            return self.placed(solve_least_squares(XtX, Xty, rounding))
+            if self.accelerates(1):
+                return self.placed(solving.solve_least_squares(XtX, Xty, rounding))
+            solving.check_determinant(XtX, rounding)
+            return self.placed(exact_solution(XtX, Xty))
         except SingularMatrixError as error:
             from .dependence import name_dependence
 
             raise name_dependence(error, self.moments, self.columns) from None
+
+    def check_determinant(self, XtX: IntegerMatrix, rounding: Matrix) -> None:
+        """The reference's check, or the accelerator for it where that is worth loading."""
+        if self.accelerates(2):
+            from ..fast import solving
+
+            solving.check_determinant(XtX, rounding)
+        else:
+            check_determinant(XtX, rounding)
 
     def without_dependence(self, method: Any) -> Any:
         """method(self), after leaving out each column that the rows do not determine."""
@@ -119,16 +132,6 @@ class Problem:
                 return method(self)
             except SingularMatrixError as error:
                 del self.columns[len(error.combination) - 1]  # with too few rows, the last one
-
-    def solver(self, solves: int) -> Any:
-        """`matrix.solve`, or the accelerator for it where that is worth loading."""
-        if self.accelerates(solves):
-            from ..fast.solving import solve as quick_solve
-
-            return quick_solve
-        from ..matrix import solve
-
-        return solve
 
     def accelerates(self, solves: int) -> bool:
         """Whether an accelerator can be had, and is worth it for a job of so many eliminations."""

@@ -2,7 +2,6 @@
 
 from ..algebra import diagonal
 from ..errors import DataError, SingularMatrixError
-from ..methods.dependence import check_determinant
 from .arithmetic import NEVER_ADDED
 from .problem import Problem
 
@@ -15,9 +14,6 @@ def check_subtraction(problem: Problem) -> None:
     for j, row in enumerate(sums):  # a slightly larger diagonal lets a sum of exactly 0 pass
         row[j] += (row[j] >> SLACK_BITS) + 1
     try:
-        if problem.accelerates(2):
-            problem.solver(2)(sums, [0] * len(sums), True)
-        else:
-            check_determinant(sums, diagonal([0] * len(sums)))
+        problem.check_determinant(sums, diagonal([0] * len(sums)))
     except SingularMatrixError:
         raise DataError(NEVER_ADDED) from None

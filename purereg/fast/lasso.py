@@ -1,0 +1,179 @@
+"""Replaces `methods.lasso.solve_lasso` for one penalty after another, and the test errors of each.
+
+The reference's own search runs, from a start that floats suggest, and with refinement in place of
+exact elimination. From a good start it ends in one round.
+
+That gives the reference's answer only if the answer does not depend on the start. It does not, when
+every column outside the fit has |zᵀr| < λ: all optima have the same residuals, so they use only the
+active columns, and those are independent. Where a column is tied, the reference itself runs, from
+the start that it would have had: the exact optimum for the penalty before.
+"""
+
+from ..exact import Matrix, Ratio, Vector
+from ..methods.lasso import ActiveSetMethod, first_of_the_worst, solve_lasso
+from ..runtime import FLOAT_BITS, TYPE_CHECKING, Floats, Integers, bit_length
+from .lasso_signs import FloatSearch
+from .solving import solve_vector
+from .standardised import Entry, Standardised, Y, centres_of
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+BITS = 84  # in fixed point, room for all the digits of a coefficient well below 1
+ACCURACY = 96  # the bits of Zᵀr/λ, well past the 80 at which the reference sees a tie
+TIED = Ratio(1) - Ratio(1, 1 << 70)  # a larger |zᵀr|/λ may be a tie
+NEGLIGIBLE = Ratio(1, 1 << 60)  # a coefficient that moves its zᵀr by this share of λ may be one too
+FLOAT_TIE = 1e-7
+
+
+class QuickLasso:
+    """The lasso with λⱼ = α·scales[j]. The first solve starts from 0, and each other from the last.
+
+    `squares` is the diagonal of ZᵀZ, and `yty` is yᵀy. Only the rows of ZᵀZ whose columns enter the
+    fit are read. No more than `rank` columns are independent.
+    """
+
+    def __init__(
+        self,
+        ZtZ: "Sequence[Integers]",
+        Zty: Integers,
+        squares: Integers,
+        yty: int,
+        scales: list[Ratio],
+        rank: int,
+    ) -> None:
+        self.ZtZ = ZtZ
+        self.Zty = Zty
+        self.squares = squares
+        self.scales = scales
+        self.rank = rank
+        # Divided by these powers of two, the columns and y have a length near 1.
+        self.exponents = [bit_length(square) // 2 for square in squares]
+        self.y_exponent = bit_length(yty) // 2
+        self.unit_scales = [s / (1 << e + self.y_exponent) for s, e in zip(scales, self.exponents)]
+        self.search = FloatSearch(self._float_row, self._floats(Zty, self.y_exponent))
+        self.last_lambdas: list[Ratio] = []
+        self.last_optimum = [Ratio(0)] * len(Zty)
+
+    def solve(self, alpha: Ratio) -> list[Ratio]:
+        """The optimum, for α > 0."""
+        lambdas = [alpha * scale for scale in self.scales]
+        accuracy = ACCURACY + max(-(alpha * min(self.unit_scales)).exponent(), 0)
+        method = RefiningMethod(self.ZtZ, self.Zty, lambdas, self.squares, accuracy, self.rank)
+        w = method.only_optimum(self.guess(alpha) or self.last_optimum)
+        if w is None:
+            start = self.last_optimum
+            if self.last_lambdas:  # refinement left it a little off, which could break a tie
+                start = solve_lasso(self.ZtZ, self.Zty, self.last_lambdas, start)
+            w = solve_lasso(self.ZtZ, self.Zty, lambdas, start)
+        self.last_lambdas = lambdas
+        self.last_optimum = w
+        return w
+
+    def guess(self, alpha: Ratio) -> "list[Ratio] | None":
+        """Coefficients that very likely have the optimum's signs."""
+        if self.search.descend(self._float_lambdas([alpha])[0]) < FLOAT_TIE:
+            return None
+        w = [Ratio(0)] * len(self.Zty)
+        for j, value in zip(self.search.active, self.search.w):
+            w[j] = Ratio.power_of_two(self.y_exponent - self.exponents[j]) * value
+        return w
+
+    def test_errors(
+        self, alphas: list[Ratio], train: Entry, test: Entry, columns: Integers, intercept: bool
+    ) -> "list[Ratio | None]":
+        """The mean squared test error for each α. Where it is None, `solve`, and in this order.
+
+        ZᵀZ holds the mean products of these `columns` of the training rows, times train(0, 0)².
+        """
+        if not all(alphas) or FLOAT_BITS < 53:  # shorter floats cannot give ten digits
+            return [None] * len(alphas)
+        fits = [self._float_fit(lambdas) for lambdas in self._float_lambdas(alphas)]
+        for i in range(len(fits) - 1):
+            if fits[i + 1] is None:  # that one may be tied, and would then start from this one
+                fits[i] = None
+        used = sorted(self.search.rows)
+        exponents = [self.exponents[j] for j in used] + [self.y_exponent]
+        squared_scales = [Ratio(4**exponent, train(0, 0) ** 2) for exponent in exponents]
+        columns = [columns[j] for j in used] + [Y]
+        T = Standardised(test, columns, centres_of(train, columns, intercept), squared_scales, BITS)
+        errors: list[Ratio | None] = [None] * len(alphas)
+        for i, fit in enumerate(fits):
+            if fit is not None:
+                w, distance = fit
+                errors[i] = T.test_error([w.get(j, 0) for j in used] + [-1 << BITS], distance)
+        return errors
+
+    def _float_fit(self, lambdas: Floats) -> "tuple[dict[int, int], int] | None":
+        """The nonzero coefficients and their distance from the optimum, over 2^BITS."""
+        search = self.search
+        distance = search.distance(lambdas, search.descend(lambdas))
+        if distance is None:
+            return None
+        # `Standardised` allows for an error along the worst direction. Rounding spreads over all.
+        distance /= (len(search.w) + 1) ** 0.5
+        w = {j: int(value * 2**BITS) for j, value in zip(search.active, search.w)}
+        return w, int(distance * 2**BITS)
+
+    def _float_lambdas(self, alphas: list[Ratio]) -> list[Floats]:
+        firsts = [(scale * alphas[0]).rounded() for scale in self.unit_scales]
+        shares = [(alpha / alphas[0]).rounded() for alpha in alphas]
+        return [[first * share for first in firsts] for share in shares]
+
+    def _float_row(self, j: int) -> Floats:
+        return self._floats(self.ZtZ[j], self.exponents[j])
+
+    def _floats(self, row: Integers, own: int) -> Floats:
+        """The products of one column with all the others, when each has a length near 1."""
+        return [((a << BITS) >> (own + e)) * 2.0**-BITS for a, e in zip(row, self.exponents)]
+
+
+class TiedError(Exception):
+    """The search ended where another start might have ended elsewhere."""
+
+
+class RefiningMethod(ActiveSetMethod):
+    """The reference's search, with each solution refined to `accuracy` bits."""
+
+    def __init__(
+        self,
+        XtX: Matrix,
+        Xty: Vector,
+        lambdas: list[Ratio],
+        squares: Integers,
+        accuracy: int,
+        rank: int,
+    ) -> None:
+        super().__init__(XtX, Xty, lambdas)
+        self.squares = squares
+        self.accuracy = accuracy
+        self.rank = rank
+
+    def only_optimum(self, start: list[Ratio]) -> "list[Ratio] | None":
+        """The optimum, or None if it may depend on the start."""
+        try:
+            w = self.optimum(start)
+        except TiedError:
+            return None
+        for value, square, limit in zip(w, self.squares, self.lambdas):
+            if value and abs(value) * square < limit * NEGLIGIBLE:
+                return None
+        return w
+
+    def solve(self, A: Matrix, b: Vector) -> list[Ratio]:
+        return solve_vector(A, b, self.accuracy, self.rank)
+
+    def entering_column(self, Xtr: list[Ratio], signs: Integers) -> "int | None":
+        shares = self.shares(Xtr, signs)
+        entering = first_of_the_worst(shares)
+        if entering is None:
+            for j, share in shares.items():
+                if share > TIED and not any(self._is_copy(j, i) for i in range(j) if signs[i]):
+                    raise TiedError
+        return entering
+
+    def _is_copy(self, j: int, i: int) -> bool:
+        """Whether xⱼ/λⱼ = ±xᵢ/λᵢ. The later of two such columns never enters, from any start."""
+        product = abs(Ratio.of(self.XtX[i][j]))
+        ratio = self.lambdas[j] / self.lambdas[i]
+        return product == ratio * self.squares[i] and product * ratio == self.squares[j]
