@@ -104,8 +104,7 @@ class LocalRegression(Model):
         smoother = fit.smoother
         problem = fit.problem
         queries = smoother.data.take(seeded_rows(count))
-        fits = smoother.coefficients(queries, fit.bandwidth, fit.neighbours)
-        slopes = {j: [w[i] for w in fits] for i, j in enumerate(problem.columns) if j}
+        slopes = smoother.slopes(queries, fit.bandwidth, fit.neighbours)
         scored = sorted(sample(count, max(SCORED_PAIRS // count, FEWEST_SCORED), 0))
         describe_local(summary, problem, self._measure(smoother.data.take(scored))[1], slopes)
         summary.add_setting("bandwidth", fit.bandwidth, problem.scale)

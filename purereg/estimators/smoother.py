@@ -8,14 +8,12 @@ from ..irrational import leading_bits, sqrt
 from ..methods.local_precision import Exponential, with_enough_bits
 from ..methods.locally_weighted import gaussian_kernel, squared_distances, weighted_fit
 from ..progress import report
-from ..runtime import TYPE_CHECKING, Floats
+from ..runtime import TYPE_CHECKING, Floats, Integers
 from ..sums.design import Design
 from ..sums.problem import Problem
 from ..sums.wide import joined
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
     from ..fast.local_fits import LocalFits
 
 # With no more rows and unknowns than these, the reference is quick enough. They are the same on
@@ -85,17 +83,20 @@ class Smoother:
             for value in self._predict(data, bandwidth, neighbours)
         ]
 
-    def coefficients(self, data: Data, bandwidth: Ratio, neighbours: int) -> list[list[Ratio]]:
-        """For each query, the coefficients of the problem's columns, in the data's units."""
+    def slopes(self, data: Data, bandwidth: Ratio, neighbours: int) -> dict[int, list[Ratio]]:
+        """Each fitted column's slope at each query, in the data's units."""
         queries = Design(data, self.design.terms)
         k = bandwidth / self.distance_unit
         units = self.design.units
-        rows = []
-        for i in range(len(data.rows)):
-            w = self._solve(self._query(queries, i), k, neighbours, None)
-            rows.append([v * units[j] / units[-1] for v, j in zip(w, self.problem.columns)])
+        columns = self.problem.slope_columns()
+        fits: list[list[Ratio]] = []
+        for i, first in enumerate(_first_equals(queries)):
+            if first < i:
+                fits.append(fits[first])
+            else:
+                fits.append(self._slopes(self._query(queries, i), k, neighbours))
             report("predicting", i + 1, len(data.rows))
-        return rows
+        return {j: [w[i] * units[j] / units[-1] for w in fits] for i, j in enumerate(columns)}
 
     def kernel(self, data: Data, bandwidth: Ratio, neighbours: int) -> list[Exponential]:
         """Each row's weight exp(−d²/2k²) around the first query of the data."""
@@ -123,20 +124,28 @@ class Smoother:
         """Each prediction as a Ratio, or as the accelerator's float: its offset from `_centre`."""
         queries = Design(data, self.design.terms)
         k = bandwidth / self.distance_unit
-        offsets: Iterable[float | None] = [None] * len(data.rows)
+        quick = None
         if self.accelerator:
-            offsets = self.accelerator.offsets(
-                queries.columns, queries.units, k.rounded(), neighbours
-            )
+            quick = self.accelerator.at(queries.columns, queries.units, k.rounded(), neighbours)
         values: list[Ratio | float] = []
-        for i, offset in enumerate(offsets):
-            if offset is None:
+        for i, first in enumerate(_first_equals(queries)):
+            value = values[first] if first < i else None
+            if value is None and quick:
+                value = quick.offset(i)
+            if value is None:
                 query = self._query(queries, i)
-                values.append(self._prediction(query, self._solve(query, k, neighbours, None)))
-            else:
-                values.append(offset)
+                value = self._prediction(query, self._solve(query, k, neighbours, None))
+            values.append(value)
             report("predicting", i + 1, len(data.rows))
         return values
+
+    def _slopes(self, query: list[Ratio], k: Ratio, neighbours: int) -> list[Ratio]:
+        if self.accelerator:
+            slopes = self.accelerator.slopes(query, k.rounded(), neighbours)
+            if slopes is not None:
+                return slopes
+        w = self._solve(query, k, neighbours, None)
+        return w[1:] if self.problem.intercept else w
 
     def _query(self, queries: Design, i: int) -> list[Ratio]:
         """Row i of another design matrix, in the units of this one's integers."""
@@ -175,6 +184,13 @@ class Smoother:
         point, unit = over_one_denominator(coordinates)
         X = transpose([[v * f * unit for v in columns[j]] for j, f in zip(self.axes, factors)])
         return [square / (below * unit) ** 2 for square in squared_distances(X, point)]
+
+
+def _first_equals(queries: Design) -> Integers:
+    """For each query, the first one that equals it. Equal queries need only one fit."""
+    first: dict[tuple[int, ...], int] = {}
+    features = queries.columns[: len(queries.terms) + 1]
+    return [first.setdefault(query, i) for i, query in enumerate(zip(*features))]
 
 
 def _kernel(squares: list[Ratio], k: Ratio, neighbours: int) -> list[Exponential]:

@@ -17,8 +17,6 @@ from .local_solving import solve_with_leverage
 from .products import lower_products, symmetric
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from .local_sums import Plane, Rings
 
 TOLERANCE = 1e-10
@@ -61,7 +59,7 @@ class LocalFits:
         self.centres = list(map(Ratio, medians, units))
         self.y_centre = self.centres[-1]
 
-        points = self._points(columns, units)
+        points = self.points(columns, units)
         self.kernel = Kernel(points)
         y = coordinates(columns[-1], units[-1], self.y_centre, Ratio(1) / y_deviation)
         self.y = [y[i] for i in self.kernel.order]
@@ -72,23 +70,14 @@ class LocalFits:
         if sorted(served) == [j for j in fitted if j] and largest <= FARTHEST:
             self.floats = self._float_fits(intercept)
 
-    def offsets(
-        self, columns: IntegerMatrix, units: Integers, k: float, neighbours: int
-    ) -> "Iterator[float | None]":
-        """Each query's prediction less `y_centre`, or None if floats cannot vouch for it."""
-        centre = self.y_centre.rounded()
-        deviation = self.y_deviation.rounded()
-        for i, point in enumerate(self._points(columns, units)):
-            rate = self.kernel.rate(point, k, neighbours)
-            differs = [self.centres[j] * units[j] != columns[j][i] for j in self.constants]
-            if not self.floats or not rate or any(differs):
-                yield None
-                continue
-            value, error = self.floats.fit(point, rate, None)
-            offset = value * deviation
-            size = abs(centre + offset)
-            is_close = error < TOLERANCE and error * deviation < TOLERANCE * size < INFINITY
-            yield offset if is_close else None
+    def at(self, columns: IntegerMatrix, units: Integers, k: float, neighbours: int) -> "Queries":
+        """Float fits at the rows of another matrix, which is laid out as this one is."""
+        return Queries(self, columns, units, k, neighbours)
+
+    def slopes(self, query: list[Ratio], k: float, neighbours: int) -> "list[Ratio] | None":
+        """As `coefficients`, without the intercept."""
+        w = self.coefficients(query, k, neighbours, None)
+        return w[1:] if w and 0 in self.fitted else w
 
     def leave_one_out(self) -> "LeaveOneOut":
         return LeaveOneOut(self)
@@ -128,7 +117,7 @@ class LocalFits:
                 return w
         return None
 
-    def _points(self, columns: IntegerMatrix, units: Integers) -> list[Point]:
+    def points(self, columns: IntegerMatrix, units: Integers) -> list[Point]:
         axes = zip(self.axes, self.factors)
         return list(zip(*[coordinates(columns[j], units[j], self.centres[j], f) for j, f in axes]))
 
@@ -150,6 +139,38 @@ class LocalFits:
             self.products = symmetric(lower_products(columns, self.weights))
         v, below = over_one_denominator(w + [Ratio(-1)])
         return dot(v, [sum(map(mul, row, v)) for row in self.products]) / (below * below)
+
+
+class Queries:
+    """The float fits at some queries, all with one bandwidth."""
+
+    def __init__(
+        self, fits: LocalFits, columns: IntegerMatrix, units: Integers, k: float, neighbours: int
+    ) -> None:
+        self.fits = fits
+        self.k = k
+        self.neighbours = neighbours
+        self.points = fits.points(columns, units)
+        self.centre = fits.y_centre.rounded()
+        self.deviation = fits.y_deviation.rounded()
+        # A constant column is an intercept only for a query that has the same constant.
+        self.declined: set[int] = set()
+        for j in fits.constants:
+            constant = fits.centres[j] * units[j]
+            self.declined.update([i for i, value in enumerate(columns[j]) if constant != value])
+
+    def offset(self, i: int) -> "float | None":
+        """Query i's prediction less `y_centre`, or None if floats cannot vouch for it."""
+        floats = self.fits.floats
+        point = self.points[i]
+        rate = self.fits.kernel.rate(point, self.k, self.neighbours)
+        if not floats or not rate or i in self.declined:
+            return None
+        value, error = floats.fit(point, rate, None)
+        offset = value * self.deviation
+        size = abs(self.centre + offset)
+        is_close = error < TOLERANCE and error * self.deviation < TOLERANCE * size < INFINITY
+        return offset if is_close else None
 
 
 class LeaveOneOut:
