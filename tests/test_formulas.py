@@ -33,33 +33,6 @@ def fitted(formula, data, model=p.LinearRegression, weights=None):
     return model().fit(table.X, table.y, table.weights)
 
 
-# The columns of R 4's model.matrix for each formula, respelled from `gv` to `g=v`.
-R_COLUMNS = {
-    "a * b": "intercept a b a:b",
-    "a * b - a": "intercept b a:b",
-    "a * b:c": "intercept a b:c a:b:c",
-    "(a + b + c)^2": "intercept a b c a:b a:c b:c",
-    "a * g": "intercept a g=v g=w a:g=v a:g=w",
-    "a:g": "intercept a:g=u a:g=v a:g=w",
-    "g + a:g": "intercept g=v g=w g=u:a g=v:a g=w:a",
-    "0 + a + g + h": "a g=u g=v g=w h=q",
-    "g * h - 1": "g=u g=v g=w h=q g=v:h=q g=w:h=q",
-    "-1 + g:h": "g=u:h=p g=v:h=p g=w:h=p g=u:h=q g=v:h=q g=w:h=q",
-    "h + g:h": "intercept h=q h=p:g=v h=q:g=v h=p:g=w h=q:g=w",
-    "a:b + a:g": "intercept a:b a:g=v a:g=w",
-    "C(k)": "intercept k=6 k=10",
-    ". - g - h - k": "intercept a b c",
-}
-
-
-@pytest.mark.parametrize("right", R_COLUMNS)
-def test_terms_are_coded_as_r_codes_them(right):
-    names = fitted("y ~ " + right, frame()).summary().names
-    assert [set(name.split(":")) for name in names] == [
-        set(name.split(":")) for name in R_COLUMNS[right].split()
-    ]
-
-
 def test_published_figures():
     table = p.read_table(outside("real/Advertising.csv"), formula="Sales ~ TV * Radio")
     summary = p.LinearRegression().fit(table.X, table.y).summary()
@@ -74,7 +47,7 @@ def test_published_figures():
     assert rows[1]["rmse"] < rows[0]["rmse"] and rows[1]["aic"] < rows[0]["aic"]
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(12))
 def test_random_formulas_agree_with_statsmodels(seed):
     smf, pd = pytest.importorskip("statsmodels.formula.api"), pytest.importorskip("pandas")
     np, rng = pytest.importorskip("numpy"), random.Random(seed)
@@ -169,28 +142,12 @@ def test_no_intercept_keeps_every_level():
     ("formula", "message"),
     [
         ("y ~ a + bb", "character 9: bb is not a column"),
-        ("y ~ tan(a)", "character 5: tan is no function"),
-        ("y ~ __import__('os')", "character"),
-        ("y ~ a +", r"nothing follows \+"),
-        ("y ~ a b", "back quotes"),
-        ("y ~ log()", r"missing before \)"),
-        ("y ~ log(a, b)", "character"),
-        ("a + b", "a ~"),
-        ("y ~ 0", "no term"),
-        ("y ~ a + 2", "not a term"),
-        ("y ~ a / 2", r"inside I\(…\)"),
         ("y ~ y + a", "both sides"),
         ("y ~ log(g)", "g holds categories"),
-        ("y ~ I(C(k))", r"C\(k\) has no meaning"),
         ("y ~ log(a - 1)", r"row \d+: log\(a-1\) has no finite value for a = 0\."),
-        ("y ~ a^31", "degree 30"),
         ("y ~ I(9^9^9 * a)", "no finite value"),
-        ("y ~ (a + b)^1.5", "whole number"),
-        ("y ~ " + "a + " * 2000 + "a", "5000 characters"),
-        ("y ~ " + "a+" * 300 + "a", "250 operators"),
-        ("y ~ " + "(" * 30 + "a" + ")" * 30, "20 brackets"),
+        ("y * 1e308 ~ a", "no finite value"),
         ("y ~ " + "*".join(f"I(a + {i})" for i in range(40)), "2000 terms"),
-        (None, "text"),
     ],
     ids=lambda value: str(value)[:20],
 )

@@ -41,8 +41,9 @@ def expand(part: Part, others: list[str], categories: set[str]) -> Expansion:
     if part.kind == "^":
         exponent = _exponent(part)
         return _power(expand(part.operands[0], others, categories), exponent)
-    if part.kind in PRODUCTS and any(operand.kind == "number" for operand in part.operands):
-        raise _not_a_term(part)
+    for operand in part.operands:
+        if operand.kind == "number" and operand.value not in (0, 1):
+            raise _not_a_term(operand, within=part)
     left = Expansion([])  # a leading minus removes from nothing
     if len(part.operands) == 2:
         left = expand(part.operands[0], others, categories)
@@ -51,10 +52,11 @@ def expand(part: Part, others: list[str], categories: set[str]) -> Expansion:
         return _add(left, right)
     if part.kind == "-":
         return _remove(left, right)
-    if not (left.terms and right.terms):  # R would drop the other side too, without a word
+    # R reads 1/x, -x*z and x:1 as no terms at all, which their writer cannot have meant.
+    if not left.terms or (part.kind == ":" and not right.terms):
         raise DataError(
-            f"in {part.text}, one side of the {part.kind} has no terms. Remove that side, or put "
-            "brackets around all that a minus removes."
+            f"in {part.text}, one side of the {part.kind} has no terms, so R would drop the other. "
+            "Put arithmetic inside I(…), and brackets around all that a minus removes."
         )
     terms = PRODUCTS[part.kind](left.terms, right.terms)
     return Expansion(terms, _last_word(left.intercept, right.intercept))
@@ -68,6 +70,22 @@ def factors_in(part: Part, categories: set[str]) -> list[Factor]:
         return [_factor(part)]
     operands = part.operands[:1] if part.kind == "^" else part.operands
     return [factor for operand in operands for factor in factors_in(operand, categories)]
+
+
+def check_powers(part: Part, categories: set[str]) -> None:
+    """Refuse (x - 1)^2 and its like, which R reads as x, but which look like arithmetic."""
+    for power in _pieces(part):
+        if power.kind != "^" or _is_factor(power, categories):
+            continue
+        pieces = _pieces(power.operands[0])
+        kinds = {piece.kind for piece in pieces}
+        has_category = any(_is_category(piece, categories) for piece in pieces)
+        if kinds & {"number", "-"} and not (has_category or kinds & {".", ":", "%in%"}):
+            raise DataError(
+                f"{power.text} is ambiguous: in R it crosses terms, and is no power. For the "
+                f"power, write I({power.text}). To cross terms, move any number or minus outside."
+            )
+        check_powers(power.operands[0], categories)
 
 
 def _add(left: Expansion, right: Expansion) -> Expansion:
@@ -106,6 +124,7 @@ def _nest(left: list[Factors], right: list[Factors]) -> list[Factors]:
 
 
 PRODUCTS = {":": _interact, "*": _cross, "%in%": _within, "/": _nest}
+JOINING = ("+", "-", *PRODUCTS)
 
 
 def _power(base: Expansion, exponent: int) -> Expansion:
@@ -118,14 +137,7 @@ def _power(base: Expansion, exponent: int) -> Expansion:
 
 
 def _exponent(power: Part) -> int:
-    """The exponent of a power of terms, unless its writer may have meant arithmetic."""
-    base, exponent = power.operands
-    kinds = _kinds_in(base)
-    if kinds & {"number", "-"} and not kinds & {".", ":", "%in%", "factor"}:
-        raise DataError(
-            f"{power.text} is ambiguous: in R it crosses terms, and is no power. For the power, "
-            f"write I({power.text}). To cross terms, move any number or minus out of the brackets."
-        )
+    exponent = power.operands[1]
     if exponent.kind != "number" or not isinstance(exponent.value, int) or exponent.value < 1:
         raise DataError(
             f"{power.text} crosses terms, so its exponent must be a whole number, 1 or more. "
@@ -134,20 +146,22 @@ def _exponent(power: Part) -> int:
     return exponent.value
 
 
-def _kinds_in(part: Part) -> set[str]:
-    """The operators of the part and what they join, without a look inside functions and powers."""
-    if part.kind not in ("+", "-", *PRODUCTS):
-        return {part.kind}
-    return {part.kind}.union(*map(_kinds_in, part.operands))
+def _pieces(part: Part) -> list[Part]:
+    """The part and all that it joins, without a look inside functions and powers."""
+    operands = part.operands if part.kind in JOINING else ()
+    return [part] + [piece for operand in operands for piece in _pieces(operand)]
+
+
+def _is_category(part: Part, categories: set[str]) -> bool:
+    return part.kind == "factor" or (part.kind == "column" and part.value in categories)
 
 
 def _is_factor(part: Part, categories: set[str]) -> bool:
     """Whether the part is no operation on terms. Unlike in R, a power of one number is a factor."""
     if part.kind != "^":
-        return part.kind not in (".", "+", "-", *PRODUCTS)
+        return part.kind not in (".", *JOINING)
     base = part.operands[0]
-    is_category = base.kind == "factor" or (base.kind == "column" and base.value in categories)
-    return not is_category and _is_factor(base, categories)
+    return not _is_category(base, categories) and _is_factor(base, categories)
 
 
 def _factor(part: Part) -> Factor:
@@ -157,14 +171,16 @@ def _factor(part: Part) -> Factor:
         return Factor(part.operands[0].value, "factor")
     expression = arithmetic(part)
     if not columns_in(expression):
-        raise _not_a_term(part)
+        raise _not_a_term(part, within=part)
     needs_wrapper = isinstance(expression, Call) and expression.operation in OPERATORS
     return Factor(expression, "I" if part.kind == "I" and not needs_wrapper else "")
 
 
-def _not_a_term(part: Part) -> DataError:
-    example = part.text if part.kind in ("*", "/") else "x + 2"
-    return DataError(f"{part.text} is not a term. Put arithmetic inside I(…), as in I({example}).")
+def _not_a_term(constant: Part, within: Part) -> DataError:
+    example = within.text if within.kind in OPERATORS and within is not constant else "x + 2"
+    return DataError(
+        f"{constant.text} is not a term. Put arithmetic on columns inside I(…), as in I({example})."
+    )
 
 
 def _last_word(first: bool | None, second: bool | None) -> bool | None:

@@ -138,7 +138,8 @@ class _Parser:
         self.position += 1
         argument = self._operations(0)
         if self._next_word() == ",":
-            raise self._refusal(start, f"{name} takes one argument. Write {name}({argument.text}).")
+            remedy = "For a base, write log2 or log10." if name == "log" else "Remove the others."
+            raise self._refusal(start, f"{name} takes one argument. {remedy}")
         self._expect(")")
         return Part(SYNONYMS.get(name, name), self._text_from(start), (argument,))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ..errors import DataError
-from .expansion import Expansion, Factor, Factors, expand, factors_in
+from .expansion import Expansion, Factor, Factors, check_powers, expand, factors_in
 from .expressions import Call, Expression, columns_in, spelled
 from .formula import Formula
 from .parser import arithmetic, parse
@@ -19,10 +19,12 @@ class Request:
 
     def __init__(self, text: object, find: Callable[[str], str | None], known: list[str]) -> None:
         whole = parse(text, find, known)
-        if whole.kind != "~" or not columns_in(arithmetic(whole.operands[0])):
+        if whole.kind != "~" or whole.operands[0].kind == "~":
             raise DataError("a formula has a target, a ~ and terms. Write it like y ~ a + log(b).")
-        self.target = arithmetic(whole.operands[0])
-        self._right = whole.operands[1]
+        left, self._right = whole.operands
+        self.target = arithmetic(left)
+        if not columns_in(self.target):
+            raise DataError(f"the target {left.text} has no column. Name one before the ~.")
         factors = factors_in(self._right, set())
         self.inputs = _columns_of(factors)
         self.categorical = _columns_of([each for each in factors if each.wrapper == "factor"])
@@ -49,6 +51,7 @@ class Request:
         Each maps to the name that expressions use for its number. One of the `categories` keeps its
         own name where it is a factor by itself.
         """
+        check_powers(self._right, categories)
         unusable = [name for name in self.columns_used(others) if name not in features]
         for name in unusable:
             if name in self.inputs:
