@@ -22,8 +22,9 @@ if TYPE_CHECKING:
     from .estimators.lasso import Lasso as Lasso, LassoCV as LassoCV, lasso_path as lasso_path
     from .estimators.least_squares import LinearRegression as LinearRegression
     from .estimators.local import LocalRegression as LocalRegression
+    from .estimators.moments import Moments as Moments
     from .estimators.ridge import Ridge as Ridge, RidgeCV as RidgeCV, ridge_path as ridge_path
-    from .estimators.splits import KFold as KFold, ShuffleSplit as ShuffleSplit
+    from .estimators.splitters import KFold as KFold, ShuffleSplit as ShuffleSplit
     from .estimators.stagewise import ForwardStagewise as ForwardStagewise
     from .estimators.validation import cross_validate as cross_validate
     from .inference.anova import anova as anova
@@ -38,7 +39,6 @@ if TYPE_CHECKING:
         rmse as rmse,
         rss as rss,
     )
-    from .sums.moments import Moments as Moments
     from .tables import read_table as read_table
     from .tables.frames import from_formula as from_formula
 
@@ -54,12 +54,12 @@ _HOMES = (
     "estimators.local LocalRegression",
     "estimators.ridge Ridge RidgeCV ridge_path",
     "estimators.stagewise ForwardStagewise",
-    "sums.moments Moments",
+    "estimators.moments Moments",
     "show.code export",
     "show.explain explain",
     "show.plots plots",
     "show.report report",
-    "estimators.splits KFold ShuffleSplit",
+    "estimators.splitters KFold ShuffleSplit",
     "storage.models dumps loads",
     "tables read_table",
     "tables.frames from_formula",

@@ -1,1 +1,1 @@
-"""The scikit-learn-style classes. They sum the rows, and call the solvers in `methods`."""
+"""scikit-learn's manners. A model holds settings, calls into `fits`, and keeps the fit."""

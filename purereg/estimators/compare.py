@@ -1,116 +1,155 @@
 """Every method on the same folds, beside a baseline that always predicts the mean."""
 
+from ..data.dataset import Dataset
+from ..data.read import read
+from ..data.splits import Split, plan_splits
 from ..errors import PureregError
-from ..inputs.data import Data, read
+from ..exact import Ratio
+from ..fits.bandwidth import MOST_QUERIES, seeded_rows
+from ..fits.linear import LinearFit
+from ..fits.local import LocalFit
+from ..fits.penalised import PenalisedFit
+from ..fits.stagewise import StagewiseFit
 from ..progress import report
-from ..runtime import Any
-from ..sums.problem import Problem, Solution
+from ..runtime import TYPE_CHECKING
+from ..sums.problem import Problem
+from ..sums.stream import Stream
 from ..text import number, table
-from .bandwidth import MOST_QUERIES, seeded_rows
-from .base import LinearModel, Posed
-from .folds import Split, plan
 from .lasso import LassoCV
 from .least_squares import LinearRegression
 from .local import LocalRegression
+from .model import Model
 from .ridge import RidgeCV
-from .splits import the_rest
 from .stagewise import ForwardStagewise
+from .streaming import StreamingModel
 from .validation import validate
 
+if TYPE_CHECKING:
+    from typing import TypedDict
 
-class MeanOnly(LinearModel):
+    class Row(TypedDict):
+        method: str
+        rmse: "float | None"
+        spread: "float | None"
+        settings: str
+        error: "str | None"
+
+
+class MeanOnly(StreamingModel):
     title = "Mean only"
-    fit_intercept = True
-    degree = 1
 
-    def _finish(self, posed: Posed) -> "MeanOnly":
-        return self._adopt(self._solve(posed[0]))  # it needs no feature that varies
+    def solve(self, problem: Problem) -> LinearFit:
+        return LinearFit(problem, [problem.sums.mean(-1)] + [Ratio(0)] * (problem.size - 1))
 
-    def _solve(self, problem: Problem) -> Solution:
-        return Solution(problem, problem.placed([problem.moments.mean(-1)]))
+    def _solve_stream(self, stream: Stream, in_fold: bool) -> LinearFit:
+        sums = stream.total()  # it needs no feature that varies, and gives none a coefficient
+        return self.solve(Problem(sums, True, None, list(range(len(sums.schema.terms) + 1))))
 
 
 class Comparison:
     """`rows` has a dict for each method: its `rmse`, `spread` and `settings`, or its `error`."""
 
-    def __init__(self, rows: list[dict[str, Any]], splits: int, notes: list[str]) -> None:
+    def __init__(self, rows: "list[Row]", splits: int, notes: list[str]) -> None:
         self.rows = rows
         self.splits = splits
         self.notes = notes
 
     def __repr__(self) -> str:
-        body = [
-            [row["method"], number(row["rmse"], 5), number(row["spread"], 2), row["settings"]]
-            if row["error"] is None
-            else [row["method"], "-", "-", "cannot fit: " + row["error"]]
-            for row in self.rows
-        ]
         lines = [f"Test error on {self.splits} splits. Spread is its deviation between splits.", ""]
-        lines += table(
-            [["method", "RMSE", "spread", "chosen within the training rows"]] + body, "lrrl"
-        )
-        return "\n".join(lines + ([""] + self.notes if self.notes else []))
+        lines += table(self.cells(), "lrrl")
+        if self.notes:
+            lines += [""] + self.notes
+        return "\n".join(lines)
+
+    def cells(self) -> list[list[str]]:
+        cells = [["method", "RMSE", "spread", "chosen within the training rows"]]
+        for row in self.rows:
+            if row["error"] is None:
+                figures = [number(row["rmse"], 5), number(row["spread"], 2), row["settings"]]
+            else:
+                figures = ["-", "-", "cannot fit: " + row["error"]]
+            cells.append([row["method"]] + figures)
+        return cells
 
 
 def compare(
-    X: Any, y: Any, cv: Any = 10, sample_weight: Any = None, random_state: int = 0, degree: Any = 1
+    X: object,
+    y: object,
+    cv: object = 10,
+    sample_weight: object = None,
+    random_state: int = 0,
+    degree: object = 1,
 ) -> Comparison:
     """Cross-validate each method. Penalties and bandwidths are tuned inside the training rows."""
-    data, splits = plan(read(X, y, sample_weight), cv, random_state)
+    return compare_methods(read(X, y, sample_weight), cv, random_state, degree)
+
+
+def compare_methods(data: Dataset, cv: object, random_state: int, degree: object) -> Comparison:
+    data, splits = plan_splits(data, cv, random_state)
     data.check()
-    methods: list[tuple[Any, str]] = [
-        (MeanOnly(), ""),
-        (LinearRegression(degree=degree), ""),
-        (RidgeCV(random_state=random_state, degree=degree), "alpha"),
-        (LassoCV(random_state=random_state, degree=degree), "alpha"),
-        (ForwardStagewise(degree=degree), "step"),
-        (LocalRegression(), "bandwidth"),
+    least_squares = LinearRegression(degree=degree)
+    models: list[Model] = [
+        MeanOnly(),
+        least_squares,
+        RidgeCV(random_state=random_state, degree=degree),
+        LassoCV(random_state=random_state, degree=degree),
+        ForwardStagewise(degree=degree),
     ]
-    rows: list[dict[str, Any]] = []
+    local = LocalRegression()
+    rows: list[Row] = []
     notes: list[str] = []
-    few = _sampled(splits, len(data.rows))
-    for model, setting in methods:
-        report("comparing " + model.title.lower(), len(rows), len(methods))
-        is_sampled = setting == "bandwidth" and few is not splits
-        rows.append(_row(model, setting, data, few if is_sampled else splits, notes))
-        if is_sampled and rows[-1]["rmse"] and rows[1]["rmse"]:
-            # Least squares shows how much easier or harder the sample is than all the rows.
-            factor = rows[1]["rmse"] / (
-                _row(methods[1][0], "", data, few, [])["rmse"] or rows[1]["rmse"]
-            )
-            rows[-1]["rmse"], rows[-1]["spread"] = (
-                rows[-1]["rmse"] * factor,
-                rows[-1]["spread"] * factor,
-            )
-            notes.append(
-                f"Local regression's error is an estimate, from {MOST_QUERIES} rows a split."
-            )
+    sampled = _sampled(splits, len(data.rows))
+    for model in models + [local]:
+        report("comparing " + model.title.lower(), len(rows), len(models) + 1)
+        row, own_notes = _tested(model, data, sampled if model is local else splits)
+        rows.append(row)
+        notes += [note for note in own_notes if note not in notes]
+    row = rows[-1]
+    whole_error = rows[1]["rmse"]
+    if sampled is not splits and whole_error and row["rmse"] and row["spread"] is not None:
+        # Least squares shows how much easier or harder the sample is than all the rows.
+        factor = whole_error / (_tested(least_squares, data, sampled)[0]["rmse"] or whole_error)
+        row["rmse"] *= factor
+        row["spread"] *= factor
+        notes.append(f"Local regression's error is an estimate, from {MOST_QUERIES} rows a split.")
     return Comparison(rows, len(splits), notes)
 
 
-def _row(
-    model: Any, setting: str, data: Data, splits: list[Split], notes: list[str]
-) -> dict[str, Any]:
-    row = {"method": model.title, "rmse": None, "spread": None, "settings": "", "error": None}
+def _tested(model: Model, data: Dataset, splits: list[Split]) -> "tuple[Row, list[str]]":
+    """The method's row of the comparison, and the notes on its splits."""
+    row: Row = {"method": model.title, "rmse": None, "spread": None, "settings": "", "error": None}
     try:
-        result = validate(model, data, splits, lambda copy: getattr(copy, setting + "_", None))
+        result = validate(model, data, splits, _chosen_setting)
     except PureregError as error:
         row["error"] = str(error)
-        return row
+        return row, []
     row["rmse"] = result.rmse
     row["spread"] = result.spread
-    if setting:
+    if result.models[0]:
         chosen = sorted(result.models)
-        low, middle, high = [number(chosen[i], 3) for i in (0, len(chosen) // 2, -1)]
-        row["settings"] = f"{setting} {middle}" + (f" ({low} to {high})" if low != high else "")
-    notes += [note for note in result.notes if note not in notes]
-    return row
+        low, middle, high = [number(chosen[i][1], 3) for i in (0, len(chosen) // 2, -1)]
+        row["settings"] = f"{chosen[0][0]} {middle}"
+        if low != high:
+            row["settings"] += f" ({low} to {high})"
+    return row, result.notes
+
+
+def _chosen_setting(model: Model) -> "tuple[str, float] | None":
+    fit = model.fitted()
+    if isinstance(fit, PenalisedFit):
+        return "alpha", Ratio.of(fit.alpha).rounded()
+    if isinstance(fit, StagewiseFit):
+        return "step", fit.step
+    if isinstance(fit, LocalFit):
+        return "bandwidth", fit.bandwidth.rounded()
+    return None
 
 
 def _sampled(splits: list[Split], count: int) -> list[Split]:
-    if all(len(test) <= MOST_QUERIES for _, test in splits):
+    """The splits with fewer test rows, since local regression takes long over each."""
+    if all(len(split.test) <= MOST_QUERIES for split in splits):
         return splits
     return [
-        (train or the_rest(test, count), [test[i] for i in seeded_rows(len(test))])
-        for train, test in splits
+        Split([split.test[i] for i in seeded_rows(len(split.test))], split.training_rows(count))
+        for split in splits
     ]

@@ -15,7 +15,7 @@ class Estimator:
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.parameters}
 
-    def set_params(self, **params: Any) -> "Self":
+    def set_params(self, **params: object) -> "Self":
         for name in params:
             if name not in self.parameters:
                 known = listing(list(self.parameters))
@@ -25,12 +25,19 @@ class Estimator:
         return self
 
     def __repr__(self) -> str:
-        defaults = type(self)()
-        settings = [(name, repr(getattr(self, name))) for name in self.parameters]
-        changed = [f"{k}={v}" for k, v in settings if v != repr(getattr(defaults, k))]
-        return type(self).__name__ + "(" + ", ".join(changed) + ")"
+        defaults = type(self)().get_params()
+        settings = []
+        for name in self.parameters:
+            text = repr(self._shown(name))
+            if text != repr(defaults[name]):
+                settings.append(f"{name}={text}")
+        return type(self).__name__ + "(" + ", ".join(settings) + ")"
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> object:
         from sklearn.utils import RegressorTags, Tags, TargetTags
 
         return Tags("regressor", TargetTags(required=True), regressor_tags=RegressorTags())
+
+    def _shown(self, name: str) -> object:
+        """A setting, as the model's repr gives it."""
+        return getattr(self, name)

@@ -1,67 +1,14 @@
-"""`Lasso`, `LassoCV` and `lasso_path`, the estimators for `methods.lasso`.
+"""`Lasso`, `LassoCV` and `lasso_path`."""
 
-They minimise RSS/(2n) + α·Σ sⱼ|wⱼ|, where sⱼ is column j's scale. So column j has λⱼ = n·α·sⱼ.
-"""
-
-from ..exact import Ratio
-from ..methods.lasso import solve_lasso
-from ..runtime import FLOAT_BITS, TYPE_CHECKING, Any
-from ..sums.centred import CentredSums
-from ..sums.moments import Moments
-from ..sums.problem import Problem
-from .penalised import PenalisedModel, Solver, as_float_if_possible
+from ..data.chosen import AUTO
+from ..exact import Number
+from ..fits.lasso import LassoFit
+from ..runtime import TYPE_CHECKING
+from .penalised import PenalisedModel, path_of
 from .tuned import TunedModel
 
 if TYPE_CHECKING:
-    from ..fast.lasso import QuickLasso
-    from .paths import Path
-
-
-class LassoSolver(Solver):
-    """Each solve starts from the last one's coefficients."""
-
-    title = "Lasso"
-    spacing = Ratio(5, 4)
-
-    def __init__(self, problem: Problem, solves: int) -> None:
-        super().__init__(problem, solves)
-        self.sums = sums = CentredSums(problem)
-        self.ZtZ, self.Zty = sums.normal_equations()
-        self.limits = [scale * sums.total**2 for scale in sums.scales]  # λⱼ/α, in the sums' units
-        # From this penalty up, every coefficient is 0.
-        entering = [Ratio(abs(c)) / limit for c, limit in zip(self.Zty, self.limits)]
-        self.alpha_max = max(entering or [Ratio(0)])
-        self.slopes = [Ratio(0)] * len(self.Zty)
-        self.quick: QuickLasso | None = None
-        if self.Zty and problem.accelerates(max(solves, 2)):  # even one lasso takes several rounds
-            from ..fast import lasso
-
-            squares = [sums.entry(j, j) for j in sums.columns]
-            yty = sums.entry(-1, -1)
-            rank = problem.moments.count - problem.intercept
-            self.quick = lasso.QuickLasso(self.ZtZ, self.Zty, squares, yty, self.limits, rank)
-
-    def penalised(self, alpha: Ratio) -> list[Ratio]:
-        if self.quick:
-            self.slopes = self.quick.solve(alpha)
-        elif self.slopes:
-            lambdas = [alpha * limit for limit in self.limits]
-            self.slopes = solve_lasso(self.ZtZ, self.Zty, lambdas, self.slopes)
-        return self.sums.with_intercept(self.slopes)
-
-    def quick_errors(self, alphas: list[Ratio], test: Moments) -> "list[Ratio | None]":
-        if not self.quick:
-            return []
-        train = self.problem.moments
-        if self.problem.size <= 2 * train.count:  # most columns may enter, so a table repays
-            test = test.summed()
-        intercept = self.problem.intercept
-        return self.quick.test_errors(alphas, train.entry, test.entry, self.sums.columns, intercept)
-
-    def grid(self) -> list[Ratio]:
-        """From the least penalty that keeps every coefficient 0, down to a thousandth of it."""
-        top = (self.alpha_max or Ratio(1)) * (Ratio.power_of_two(2 - FLOAT_BITS) + 1)
-        return [as_float_if_possible(top * Ratio(4**k, 5**k)) for k in range(32)]
+    from ..fits.paths import Path
 
 
 class Lasso(PenalisedModel):
@@ -72,15 +19,15 @@ class Lasso(PenalisedModel):
     """
 
     parameters = ("alpha", "scale", "fit_intercept", "degree")
-    title = "Lasso"
-    solver = LassoSolver
+    title = LassoFit.title
+    kind = LassoFit
 
     def __init__(
         self,
-        alpha: Any = 1.0,
-        scale: "str | None" = None,
+        alpha: Number = 1.0,
+        scale: "str | None" = AUTO,
         fit_intercept: bool = True,
-        degree: Any = 1,
+        degree: object = 1,
     ) -> None:
         self.alpha = alpha
         self.scale = scale
@@ -91,18 +38,18 @@ class Lasso(PenalisedModel):
 class LassoCV(TunedModel):
     """The lasso with the penalty chosen by cross-validation."""
 
-    title = "Lasso"
-    solver = LassoSolver
+    title = LassoFit.title
+    kind = LassoFit
 
 
 def lasso_path(
-    X: Any,
-    y: Any,
-    alphas: Any = None,
+    X: object,
+    y: object,
+    alphas: object = None,
     scale: "str | None" = "std",
-    sample_weight: Any = None,
+    sample_weight: object = None,
     fit_intercept: bool = True,
-    degree: Any = 1,
+    degree: object = 1,
 ) -> "Path":
     """The lasso's coefficients for each penalty; by default, from where the first one enters."""
-    return Lasso(1, scale, fit_intercept, degree)._path(X, y, sample_weight, alphas)
+    return path_of(Lasso(1, scale, fit_intercept, degree), X, y, sample_weight, alphas)

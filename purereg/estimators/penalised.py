@@ -1,113 +1,45 @@
-"""What ridge and the lasso share: a penalty, and a solver that serves any penalty."""
+"""What `Ridge` and `Lasso` share."""
 
-from ..errors import DataError, as_list, positive
-from ..exact import Ratio
-from ..inputs.data import read
-from ..irrational import leading_bits
-from ..memory import collect_garbage
-from ..runtime import INFINITY, TYPE_CHECKING, Any
-from ..sums.moments import Moments
-from ..sums.problem import MANY, Problem, Solution, rss
-from .base import LinearModel, with_slopes
+from ..data.chosen import AUTO, scale_for
+from ..data.read import read
+from ..errors import positive
+from ..exact import Number
+from ..fits.penalised import PenalisedFit, fit_penalised, given_grid
+from ..runtime import TYPE_CHECKING
+from ..sums.problem import Problem
+from ..sums.rows import sums_of
+from .model import check_varies
+from .streaming import StreamingModel
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from ..inference.layout import Summary
-    from .paths import Path
+    from ..fits.paths import Path
 
 
-class Solver:
-    """Solves one problem for any penalty. It will be asked for 1, or for `MANY`."""
+class PenalisedModel(StreamingModel):
+    """A model with a given penalty `alpha`. `kind` is the class of its fits."""
 
-    # A subclass supplies these.
-    title: str
-    spacing: Ratio  # between neighbours in the default grid
-    grid: "Callable[..., list[Ratio]]"  # the default penalties, for this data's scale
-    penalised: "Callable[..., list[Ratio]]"  # the coefficients for a penalty above 0
-    quick_errors: "Callable[..., list[Ratio | None]]"  # an accelerator's test errors, if any
+    kind = PenalisedFit
+    alpha: Number = 1.0
+    scale: "str | None" = AUTO
 
-    def __init__(self, problem: Problem, solves: int) -> None:
-        self.problem = problem
-        self.solves = solves
-
-    def at(self, alpha: Ratio) -> list[Ratio]:
-        if alpha and self.problem.slope_columns():
-            return self.penalised(alpha)
-        return self.problem.least_squares()
-
-    def test_errors(self, alphas: list[Ratio], test: Moments) -> list[Ratio]:
-        """The mean squared error on the test rows, for each penalty."""
-        errors = []
-        for alpha, error in zip(alphas, self.quick_errors(alphas, test) or [None] * len(alphas)):
-            if error is None:
-                w = self.at(alpha) if alpha else unpenalised(self.problem)
-                error = leading_bits(rss(w, test) / test.total_weight(), 100)  # to save memory
-                collect_garbage()
-            errors.append(error)
-        return errors
-
-    def path(self, alphas: list[Ratio]) -> "Path":
-        from .paths import Path
-
-        return Path(self.title, alphas, [Solution(self.problem, self.at(a)) for a in alphas])
-
-    def below(self, alpha: Ratio, count: int) -> list[Ratio]:
-        """The default grid's next penalties after `alpha`, going down."""
-        alphas = [alpha]
-        for _ in range(count):
-            alphas.append(as_float_if_possible(alphas[-1] / self.spacing))
-        return alphas[1:]
-
-
-class PenalisedSolution(Solution):
-    """The coefficients at one penalty."""
-
-    alpha: Any
-
-
-class PenalisedModel(LinearModel):
-    """A model with a given penalty `alpha`."""
-
-    result_class = PenalisedSolution
-    solver: type[Solver]
-    alpha: Any
+    def solve(self, problem: Problem) -> PenalisedFit:
+        return fit_penalised(self.kind, problem, self.alpha)
 
     def _check_settings(self) -> None:
         super()._check_settings()
         positive(self.alpha, "alpha", or_zero=True)
 
-    def _solve(self, problem: Problem) -> Solution:
-        exact = self.solver(problem, 1).at(Ratio.of(self.alpha))
-        solution = PenalisedSolution(problem, exact)
-        solution.alpha = self.alpha
-        return solution
+    def _scale(self) -> "str | None":
+        return scale_for(self.alpha, self.scale)
 
-    def _describe(self, summary: "Summary", level: float) -> None:
-        super()._describe(summary, level)
-        summary.add_setting("alpha", self._result.alpha, self._result.problem.scale)
-
-    def _path(self, X: Any, y: Any, sample_weight: Any, alphas: Any) -> "Path":
-        problem, _ = self._pose(self._coded(read(X, y, sample_weight)))
-        solver = self.solver(with_slopes(problem), MANY)
-        return solver.path(solver.grid() if alphas is None else given_grid(alphas))
+    def _shown(self, name: str) -> object:
+        return (self._scale() or self.scale) if name == "scale" else getattr(self, name)
 
 
-def unpenalised(problem: Problem) -> list[Ratio]:
-    """Least squares, with 0 for each column that the rows do not determine."""
-    copy = Problem(problem.moments, problem.intercept, None)
-    coefficients: list[Ratio] = copy.without_dependence(Problem.least_squares)
-    return coefficients
+def path_of(model: PenalisedModel, X: object, y: object, weights: object, alphas: object) -> "Path":
+    """The path of the model's method, with its settings but for the penalty."""
+    from ..fits.paths import fit_path
 
-
-def given_grid(alphas: Any) -> list[Ratio]:
-    grid = [positive(a, "a value in alphas", or_zero=True) for a in as_list(alphas, "alphas")]
-    if not grid:
-        raise DataError("alphas is empty. Give at least one penalty, or None.")
-    return grid
-
-
-def as_float_if_possible(value: Ratio) -> Ratio:
-    """So that passing a chosen setting back to a model gives the very same fit."""
-    nearest = value.rounded()
-    return Ratio.of(nearest) if 0 < nearest < INFINITY else leading_bits(value, 64)
+    problem = model.problem(sums_of(model.prepare(read(X, y, weights))))
+    check_varies(problem)
+    return fit_path(model.kind, problem, None if alphas is None else given_grid(alphas))

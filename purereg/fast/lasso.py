@@ -35,7 +35,7 @@ class QuickLasso:
 
     def __init__(
         self,
-        ZtZ: "Sequence[Integers]",
+        ZtZ: "Sequence[Sequence[int]]",
         Zty: Integers,
         squares: Integers,
         yty: int,

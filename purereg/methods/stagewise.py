@@ -11,12 +11,12 @@ The better direction is the sign of zⱼᵀr. Every move is judged from ZᵀZ an
 from ..algebra import rounded, whole_multiple
 from ..errors import positive, whole
 from ..exact import times
-from ..runtime import TYPE_CHECKING, Floats, IntegerMatrix, Integers, add, sub
+from ..runtime import TYPE_CHECKING, Floats, Integers, add, sub
 from .arguments import checked_data
 from .least_squares import normal_equations
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterable, Iterator, Sequence
 
 MOST_STEPS = 1_000_000
 TIE_BITS = 40
@@ -46,7 +46,7 @@ def stagewise(X: object, y: object, step: object, n_steps: int) -> list[Floats]:
     return path(taken, rounded(step), size)
 
 
-def moves(ZtZ: IntegerMatrix, Zty: Integers) -> "Iterator[tuple[int, int, int]]":
+def moves(ZtZ: "Sequence[Sequence[int]]", Zty: Integers) -> "Iterator[tuple[int, int, int]]":
     """Without end: the column to move, its direction, and how much the RSS falls."""
     squares = [ZtZ[j][j] for j in range(len(Zty))]
     margin = tie_margin(squares)

@@ -1,18 +1,24 @@
 """`from_formula`: a frame or a dict as the table that the same CSV file would give."""
 
+from __future__ import annotations
+
+from ..data.coding import check_distinct
+from ..data.columns import Column, LeftOutColumn
+from ..data.dataset import Dataset
+from ..data.frames import Frame, Series, is_missing, refuse_lazy
+from ..data.levels import by_value, category
+from ..data.read import read_weights
+from ..data.schema import Reading, Schema
+from ..data.variables import formula_on
 from ..errors import DataError
-from ..formulas.expressions import columns_in, evaluate, spelled
+from ..exact import Vector
+from ..formulas.expressions import Expression, columns_in, evaluate, spelled
 from ..formulas.parser import arithmetic, parse
 from ..formulas.request import Request
-from ..inputs.coded import coded_request
-from ..inputs.columns import Columns, is_missing
-from ..inputs.data import Schema, read_weights
-from ..inputs.named import by_value, level_of
-from ..runtime import Any
 from .table import Table
 
 
-def from_formula(formula: str, data: Any, weights: Any = None) -> Table:
+def from_formula(formula: str, data: object, weights: object = None) -> Table:
     """`weights` is a column's name, an expression of columns, or one number for each row.
 
     A row with a missing cell in a used column is left out.
@@ -22,41 +28,58 @@ def from_formula(formula: str, data: Any, weights: Any = None) -> Table:
     >>> LinearRegression().fit(table.X, table.y).predict([{"x": 4}])
     [17.0]
     """
+    refuse_lazy(data, "data")
     if not (isinstance(data, (dict, list)) or hasattr(type(data), "columns")):
         raise DataError("data must have named columns. Pass a frame, a dict or a list of dicts.")
-    columns = Columns(data)
-    schema = Schema([], True)
-    weighing: Any = None
-    find = {name: name for name in columns.names}.get
-    request = Request(formula, find, columns.names)
+    frame = Frame(data)
+    find = {name: name for name in frame.names}.get
+    request = Request(formula, find, frame.names)
+    weighting: Expression | None = None
+    outputs = columns_in(request.target)
     if isinstance(weights, str):
-        weighing = find(weights) or arithmetic(parse(weights, find, columns.names))
-        schema.reading["weights"] = weights
-        weights = None
-    taken: list[Any] = [*columns_in(request.target), weighing]
-    others = [name for name in columns.names if name not in taken]
+        weighting = find(weights) or arithmetic(parse(weights, find, frame.names))
+    others = [name for name in frame.names if name not in outputs and name != weighting]
     inputs = request.columns_used(others)
-    used = {name: columns[name] for name in inputs + taken[:-1] + columns_in(weighing)}
-    gaps = [any(map(is_missing, row)) for row in zip(*[each.values for each in used.values()])]
-    rows = [i for i, has_gap in enumerate(gaps) if not has_gap]
-    if not rows:
+    if weighting is not None:
+        outputs += columns_in(weighting)
+
+    used = [frame[name].values for name in inputs + outputs]
+    count = len(used[0])
+    complete = [i for i, row in enumerate(zip(*used)) if not any(map(is_missing, row))]
+    if not complete:
         raise DataError("every row has a missing cell. Fill them, or use fewer columns.")
-    for name, series in used.items():
-        series.values = [series.values[i] for i in rows]
-        if name in request.categorical or (series.is_text and name in request.inputs):
-            order = by_value if name in request.categorical else sorted
-            schema.categories[name] = order(set(map(level_of, series.values)))
-    columns.describe(schema, inputs)
-    schema.target = spelled(request.target)
-    schema.reading["formula"] = formula
-    schema.formula = coded_request(request, schema.names, schema.categories, others)
-    cells = {name: s.values for name, s in used.items()}
-    given = read_weights(weights, len(gaps))
-    weights = (
-        evaluate(weighing, cells, rows, "row") if weighing else given and [given[i] for i in rows]
+    frame = frame.subset(inputs + outputs, complete)
+
+    found = [_column(frame[name], request) for name in inputs]
+    columns = [column for column in found if isinstance(column, Column)]
+    check_distinct(columns)
+    schema = Schema(
+        columns,
+        True,
+        spelled(request.target),
+        formula_on(request, columns, others),
+        Reading(weights=weights if isinstance(weights, str) else None, formula=formula),
+        [column for column in found if isinstance(column, LeftOutColumn)],
     )
-    y = evaluate(request.target, cells, rows, "row")
-    table = Table(schema, columns.rows(schema, schema)[0], y, weights, rows)
-    table.skipped = len(gaps) - len(rows)
-    table.notes = [f"Rows left out for missing cells: {table.skipped}."] * bool(table.skipped)
-    return table
+    features = frame.coded_as(schema)
+    cells = {name: frame[name].values for name in outputs}
+    row_weights: Vector | None
+    if weighting is not None:
+        row_weights = evaluate(weighting, cells, complete, "row")
+    else:
+        given = read_weights(weights, count)
+        row_weights = None if given is None else [given[i] for i in complete]
+    y = evaluate(request.target, cells, complete, "row")
+    skipped = count - len(complete)
+    notes = [f"Rows left out for missing cells: {skipped}."] if skipped else []
+    dataset = Dataset(schema, features.rows, features.bits, y, row_weights)
+    return Table(dataset, complete, notes, skipped)
+
+
+def _column(series: Series, request: Request) -> Column | LeftOutColumn:
+    """Text that the formula names holds categories, however many of its cells differ."""
+    if series.name in request.categorical:
+        return category(series.name, by_value(series.texts()))
+    if series.is_text and series.name in request.inputs:
+        return category(series.name, series.checked_levels())
+    return series.column()

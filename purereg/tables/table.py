@@ -1,67 +1,99 @@
-"""What reading a file gives: lists of rows and targets that carry their names."""
+"""What reading a file or a formula gives: a dataset, and lists of it that carry their names."""
 
-from ..runtime import Any
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from ..data.coding import decoded
+from ..data.dataset import Dataset
+from ..runtime import Any, Floats
+from ..sums.design import term_rows
 
 
-class Named(list[Any]):
-    """A list whose attributes pass to its slices and copies, and to a sum of like lists."""
+class Labelled(list[Any]):
+    """A list from a table. It and its slices know their `origin`: the table, less its rows."""
+
+    origin: Dataset
 
     def _like(self, items: list[Any]) -> Any:
-        named = type(self)(items)
-        vars(named).update(vars(self))
-        return named
+        labelled = type(self)(items)
+        labelled.origin = self.origin
+        return labelled
 
     def __getitem__(self, index: Any) -> Any:
         found = list.__getitem__(self, index)
         return self._like(found) if isinstance(index, slice) else found
 
-    def __add__(self, other: Any) -> Any:
-        is_alike = getattr(other, "__dict__", vars(self)) == vars(self)
+    def __add__(self, other: list[Any]) -> Any:
+        own = self.origin.schema
+        theirs = other.origin.schema if isinstance(other, Labelled) else own
+        is_alike = own.columns == theirs.columns and own.target == theirs.target
         return self._like([*self, *other]) if is_alike else [*self, *other]
 
     def copy(self) -> Any:
         return self._like(self)
 
 
-class Rows(Named):
-    """Rows of features.
+class Rows(Labelled):
+    """Tuples of features, or for a formula `FormulaRow`s."""
 
-    `categories` maps each text column to its levels, the reference first. `reading` holds what
-    `purereg predict` needs to read another file in the same way.
-    """
-
-    columns: list[str]
-    categories: dict[str, list[str]]
-    reading: dict[str, Any]
-    formula: Any
+    @property
+    def columns(self) -> list[str]:
+        return self.origin.schema.features
 
 
-class Row(tuple[Any, ...]):
-    """A row that knows its `table`, so that a list of some rows does not lose their formula."""
+class Targets(Labelled):
+    @property
+    def name(self) -> str:
+        return self.origin.schema.target
 
-    table: Rows
 
+class FormulaRow(dict[str, object]):
+    """A row's raw cells, by name. As a plain list of numbers, it could pass for the terms."""
 
-class Targets(Named):
-    name: str
+    origin: Dataset
 
 
 class Table:
     """`lines` are the rows' line numbers. `skipped` counts those left out, and `notes` say why."""
 
-    def __init__(self, reader: Any, rows: Any, y: list[Any], weights: Any, lines: Any) -> None:
-        self.X = Rows(rows)
-        self.y = Targets(y)
-        self.weights = weights
-        self.lines: list[int] = list(lines)
-        self.names = self.X.columns = reader.names
-        self.target = self.y.name = reader.target
-        self.categories = self.X.categories = reader.categories
-        self.X.reading = reader.reading
-        self.X.formula = reader.formula
-        self.notes = getattr(reader, "notes", [])
-        self.skipped = getattr(reader, "skipped", 0)
-        if reader.formula:
-            self.X[:], empty = map(Row, self.X), self.X[:0]
-            for row in self.X:
-                row.table = empty
+    def __init__(self, data: Dataset, lines: Sequence[int], notes: list[str], skipped: int) -> None:
+        self.data = data
+        self.lines = list(lines)
+        self.notes = notes
+        self.skipped = skipped
+        self.names = data.schema.features
+        self.target = data.schema.target
+        self.categories = {column.name: column.levels for column in data.schema.categories()}
+        self.weights = None if data.weights is None else list(data.weights)
+        self._origin = Dataset(data.schema, [], data.bits)
+
+    @cached_property
+    def X(self) -> Rows:
+        rows = Rows(self._formula_rows() if self.data.schema.formula else self.data.rows)
+        rows.origin = self._origin
+        return rows
+
+    @cached_property
+    def y(self) -> Targets:
+        targets = Targets(self.data.y)
+        targets.origin = self._origin
+        return targets
+
+    @property
+    def term_names(self) -> list[str]:
+        return self.data.schema.terms.names()[1:]
+
+    def design(self) -> list[Floats]:
+        """The terms as rows of floats, without the intercept's column."""
+        return term_rows(self.data)
+
+    def _formula_rows(self) -> list[FormulaRow]:
+        cells = decoded(self.data.schema.columns, self.data.rows)
+        rows = []
+        for i in range(len(self.data.rows)):
+            row = FormulaRow({name: column[i] for name, column in cells.items()})
+            row.origin = self._origin
+            rows.append(row)
+        return rows

@@ -2,8 +2,8 @@
 
 from ..accelerate import available
 from ..algebra import dot, transpose
+from ..data.dataset import Dataset
 from ..exact import Ratio, Vector, over_one_denominator
-from ..inputs.data import Data
 from ..irrational import leading_bits, sqrt
 from ..methods.local_precision import Exponential, with_enough_bits
 from ..methods.locally_weighted import gaussian_kernel, squared_distances, weighted_fit
@@ -11,7 +11,7 @@ from ..progress import report
 from ..runtime import TYPE_CHECKING, Floats, Integers
 from ..sums.design import Design
 from ..sums.problem import Problem
-from ..sums.wide import joined
+from ..sums.rows import copy_of
 
 if TYPE_CHECKING:
     from ..fast.local_fits import LocalFits
@@ -31,15 +31,15 @@ class Smoother:
     With `neighbours`, the bandwidth is widened at each query until so many rows are within it.
     """
 
-    def __init__(self, problem: Problem, data: Data) -> None:
-        moments = problem.moments
+    def __init__(self, problem: Problem, data: Dataset) -> None:
+        sums = problem.sums
         self.problem = problem
-        self.data = joined([data])
-        self.design = Design(self.data, moments.terms)
-        self.row_weights = self.design.weights or [1] * moments.count
-        self.y_deviation = sqrt(moments.variance(-1)) or Ratio(1)
+        self.data = copy_of([data])
+        self.design = Design(self.data)
+        self.row_weights = self.design.weights or [1] * sums.count
+        self.y_deviation = sqrt(sums.variance(-1)) or Ratio(1)
 
-        variances = [moments.variance(j) / problem.squared_scale(j) for j in range(problem.size)]
+        variances = [sums.variance(j) / problem.squared_scale(j) for j in range(problem.size)]
         varying = [j for j in range(1, problem.size) if not problem.is_constant(j)]
         widest = max(varying or [0], key=lambda j: variances[j])
         self.axes = [widest] + [j for j in varying if j != widest]
@@ -50,7 +50,7 @@ class Smoother:
 
         self.accelerator: LocalFits | None = None
         self._weighted_fit = weighted_fit
-        has_many_rows = moments.count > MOST_PLAIN_ROWS
+        has_many_rows = sums.count > MOST_PLAIN_ROWS
         if (has_many_rows or len(problem.columns) > MOST_PLAIN_UNKNOWNS) and available():
             from ..fast import local_solving
 
@@ -68,14 +68,14 @@ class Smoother:
                 self.y_deviation,
             )
 
-    def predictions(self, data: Data, bandwidth: Ratio, neighbours: int) -> Floats:
+    def predictions(self, data: Dataset, bandwidth: Ratio, neighbours: int) -> Floats:
         centre = self._centre().rounded()
         return [
             value.rounded() if isinstance(value, Ratio) else centre + value
             for value in self._predict(data, bandwidth, neighbours)
         ]
 
-    def precise_predictions(self, data: Data, bandwidth: Ratio, neighbours: int) -> list[Ratio]:
+    def precise_predictions(self, data: Dataset, bandwidth: Ratio, neighbours: int) -> list[Ratio]:
         """The predictions as Ratios, which keep the digits of a y that is far from zero."""
         centre = self._centre()
         return [
@@ -83,9 +83,9 @@ class Smoother:
             for value in self._predict(data, bandwidth, neighbours)
         ]
 
-    def slopes(self, data: Data, bandwidth: Ratio, neighbours: int) -> dict[int, list[Ratio]]:
+    def slopes(self, data: Dataset, bandwidth: Ratio, neighbours: int) -> dict[int, list[Ratio]]:
         """Each fitted column's slope at each query, in the data's units."""
-        queries = Design(data, self.design.terms)
+        queries = Design(data)
         k = bandwidth / self.distance_unit
         units = self.design.units
         columns = self.problem.slope_columns()
@@ -98,9 +98,9 @@ class Smoother:
             report("predicting", i + 1, len(data.rows))
         return {j: [w[i] * units[j] / units[-1] for w in fits] for i, j in enumerate(columns)}
 
-    def kernel(self, data: Data, bandwidth: Ratio, neighbours: int) -> list[Exponential]:
+    def kernel(self, data: Dataset, bandwidth: Ratio, neighbours: int) -> list[Exponential]:
         """Each row's weight exp(−d²/2k²) around the first query of the data."""
-        query = self._query(Design(data, self.design.terms), 0)
+        query = self._query(Design(data), 0)
         return _kernel(self._squared_distances(query), bandwidth / self.distance_unit, neighbours)
 
     def left_out_error(self, row: int, k: float) -> float:
@@ -120,9 +120,9 @@ class Smoother:
     def _centre(self) -> Ratio:
         return self.accelerator.y_centre if self.accelerator else Ratio(0)
 
-    def _predict(self, data: Data, bandwidth: Ratio, neighbours: int) -> "list[Ratio | float]":
+    def _predict(self, data: Dataset, bandwidth: Ratio, neighbours: int) -> "list[Ratio | float]":
         """Each prediction as a Ratio, or as the accelerator's float: its offset from `_centre`."""
-        queries = Design(data, self.design.terms)
+        queries = Design(data)
         k = bandwidth / self.distance_unit
         quick = None
         if self.accelerator:
@@ -189,7 +189,7 @@ class Smoother:
 def _first_equals(queries: Design) -> Integers:
     """For each query, the first one that equals it. Equal queries need only one fit."""
     first: dict[tuple[int, ...], int] = {}
-    features = queries.columns[: len(queries.terms) + 1]
+    features = queries.columns[: len(queries.data.schema.terms) + 1]
     return [first.setdefault(query, i) for i, query in enumerate(zip(*features))]
 
 

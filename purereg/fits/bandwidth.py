@@ -2,12 +2,12 @@
 
 from math import frexp
 
+from ..data.shuffling import sample
 from ..errors import PureregError
 from ..exact import Ratio, to_float
 from ..progress import report
 from ..runtime import INFINITY, Integers
 from .smoother import Smoother
-from .splits import sample
 
 MOST_QUERIES = 200
 # The candidates lie between these powers of two. 8 standard deviations is all but least squares.
@@ -27,11 +27,11 @@ def choose_bandwidth(smoother: Smoother) -> tuple[Ratio, list[tuple[float, float
     """The best bandwidth, and the (bandwidth, mean squared error) of each serious candidate."""
     problem = smoother.problem
     unit = smoother.distance_unit
-    if problem.moments.count <= len(problem.columns) or smoother.axes == [0]:
+    if problem.sums.count <= len(problem.columns) or smoother.axes == [0]:
         return unit * 2**WIDEST, []  # every bandwidth gives the same fit
     search = BandwidthSearch(smoother)
     best = search.run()
-    variance = problem.moments.variance(-1)
+    variance = problem.sums.variance(-1)
     limit = HOPELESS * min(search.errors.values())
     candidates = [
         ((unit * k).rounded(), (variance * error).rounded())

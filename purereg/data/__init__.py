@@ -1,0 +1,6 @@
+"""A caller's table as typed columns, their coding as features, and the terms made from those.
+
+A *column* holds numbers, dates or categories. Coding turns it into *features*, which are numbers: a
+category gives a 0/1 feature for each level but the first. A *variable* is a feature, or a formula's
+function of some. A *term* is a product of powers of variables, and gets a coefficient.
+"""

@@ -1,0 +1,70 @@
+"""The levels of a text column, and whether they are categories at all. Files follow this too."""
+
+from ..errors import DataError
+from ..runtime import TYPE_CHECKING
+from .columns import CategoryColumn, LeftOutColumn
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Collection, Iterable
+
+MAX_LEVELS = 500
+FEW_LEVELS = 10
+
+
+def level_of(cell: object) -> str:
+    """The cell as a file would spell it. Equal numbers are one level."""
+    if isinstance(cell, float) and not cell % 1:
+        return str(int(cell))
+    return str(cell).strip()
+
+
+def by_value(levels: "Iterable[str]") -> list[str]:
+    """The levels in R's order: numbers by their size, and other text by its spelling."""
+    try:
+        return sorted(levels, key=float)
+    except ValueError:
+        return sorted(levels)
+
+
+def category(name: str, levels: list[str]) -> CategoryColumn:
+    if not 1 < len(levels) <= MAX_LEVELS:
+        raise DataError(f"{name} has {len(levels)} levels. Give it from 2 to {MAX_LEVELS}.")
+    return CategoryColumn(name, levels)
+
+
+def are_names(levels: int, cells: int) -> bool:
+    """Whether so many different texts among so many cells name the rows, and are no categories."""
+    return levels > max(1, (0.5 if levels > FEW_LEVELS else 0.8) * cells)
+
+
+def are_categories(levels: int, cells: int) -> bool:
+    return levels > 1 and not are_names(levels, cells)
+
+
+def doubtful_level(
+    levels: "Collection[str]", is_number: "Callable[[str], bool]"
+) -> "tuple[list[str], str] | None":
+    """The levels that look like mistakes, and a complaint that suits any of them."""
+    numbers = [level for level in levels if is_number(level)]
+    words = [level for level in levels if not is_number(level)]
+    if numbers and words:
+        return words, f"is not a number, but {numbers[0]} is"
+    spellings: dict[str, list[str]] = {}
+    for level in levels:
+        spellings.setdefault(level.upper().lower(), []).append(level)
+    twins = [level for alike in spellings.values() if len(alike) > 1 for level in alike]
+    return (twins, "differs from another level only in case") if twins else None
+
+
+def still_left_out(earlier: LeftOutColumn, texts: set[str], count: int) -> LeftOutColumn:
+    """The column after `count` more cells. One fit to all the rows must leave it out as well."""
+    if len(earlier.texts) > MAX_LEVELS:
+        return earlier
+    column = LeftOutColumn(earlier.name, earlier.texts | texts, earlier.count + count)
+    if are_categories(len(column.texts), column.count):
+        raise DataError(
+            f"column {column.name} was left out of the first rows, but now proves to hold "
+            "categories. Start again, and declare the levels: give two rows of each in the first "
+            "batch, with a weight of 0 if they are made up."
+        )
+    return column

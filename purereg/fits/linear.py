@@ -1,0 +1,73 @@
+"""The fit of every method but the local one: a coefficient for each term."""
+
+from ..data.dataset import Dataset
+from ..errors import DataError
+from ..exact import NOT_A_NUMBER, Ratio, over_one_denominator, to_float
+from ..runtime import INFINITY, Floats
+from ..sums.base import Sums
+from ..sums.problem import Problem
+from .fit import Fit, check_finite
+from .predictor import Predictor, centred_form
+
+
+class LinearFit(Fit):
+    """The coefficients, with the intercept first: `exact` unrounded, and `rounded`.
+
+    A saved fit brings the `predictor` that it was saved with.
+    """
+
+    def __init__(
+        self, problem: Problem, exact: list[Ratio], predictor: "Predictor | None" = None
+    ) -> None:
+        super().__init__(problem)
+        self.exact = exact
+        self.rounded = [value.rounded() for value in exact]
+        self._predictor = predictor
+        for j, value in enumerate(self.rounded):
+            if abs(value) == INFINITY:
+                raise DataError(
+                    f"the coefficient of {self.schema.terms.names()[j]} is too large for a float. "
+                    "Rescale that column or y."
+                )
+
+    def predictor(self) -> Predictor:
+        """The form that floats evaluate. Many fits never predict, so it is made when asked for."""
+        if self._predictor is None:
+            self._predictor = centred_form(self.sums, self.exact)
+        return self._predictor
+
+    def predict(self, data: Dataset) -> Floats:
+        predictor = self.predictor()
+        predictions: Floats = []
+        try:
+            for block in data.blocks():
+                if predictor.cancels:
+                    predictions += self._predict_in_integers(block)
+                else:
+                    predictions += predictor.predict(block)
+        except NOT_A_NUMBER:
+            data.check()
+            raise
+        return check_finite(predictions, data)
+
+    def measure(self, data: Dataset) -> tuple[Ratio, Sums]:
+        from ..sums.rows import keep_rows
+
+        rows = keep_rows(data)
+        return rows.residual_squares(self.exact), rows
+
+    def scaled(self) -> Floats:
+        """The coefficients of the terms, once the problem's scale has divided them."""
+        from ..irrational import sqrt
+
+        return [
+            (w * sqrt(self.problem.squared_scale(j))).rounded() if w else 0.0
+            for j, w in enumerate(self.exact[1:], 1)
+        ]
+
+    def _predict_in_integers(self, data: Dataset) -> Floats:
+        from ..sums.design import Design
+
+        numerators, denominator = over_one_denominator(self.exact)
+        design = Design(data)
+        return [to_float(value, design.unit * denominator) for value in design.times(numerators)]

@@ -1,0 +1,72 @@
+"""Adding one row of plain numbers to the sums, without the machinery for blocks of rows."""
+
+from ..data.schema import Schema
+from ..exact import (
+    EXACT,
+    Number,
+    Ratio,
+    Vector,
+    least_common_multiple,
+    over_one_denominator,
+    precision_of,
+    ratio,
+)
+from ..runtime import FLOAT_BITS, Integers
+from .base import SummedRows, Tally
+
+
+def no_rows(schema: Schema) -> SummedRows:
+    tally = Tally(0, 0, [EXACT] * len(schema.terms.variables), [])
+    return SummedRows(schema, tally, [[0] * (i + 1) for i in range(len(schema.terms) + 2)], 1)
+
+
+def with_row(sums: SummedRows, row: Vector, y: Number, weight: "Number | None") -> SummedRows:
+    """The sums with this row's products. The terms must be the features' own powers."""
+    values, unit = over_one_denominator(list(row) + [y])
+    z = [unit] + values
+    terms = sums.schema.terms.products
+    if len(terms) > len(row):  # then all of z goes over the unit of the highest power
+        top = max([term[0][1] for term in terms])
+        powers = [values[j] ** p * unit ** (top - p) for ((j, p),) in terms]
+        z = [unit**top] + powers + [values[-1] * unit ** (top - 1)]
+    share, below = (1, 1) if weight is None else ratio(weight)
+    below *= z[0] * z[0]
+    triangle = sums.triangle
+    denominator = sums.denominator()
+    if denominator % (below << sums.guard_bits):
+        common = least_common_multiple([denominator, below << sums.guard_bits])
+        triangle = [[entry * (common // denominator) for entry in line] for line in triangle]
+        denominator = common
+    share *= denominator // below
+    added = []
+    for line, own in zip(triangle, z):
+        own *= share
+        added.append([entry + own * other for entry, other in zip(line, z)])
+    tally = _tally_with_row(sums.tally, row, values, unit, weight)
+    return SummedRows(sums.schema, tally, added, denominator, sums.guard_bits)
+
+
+def _tally_with_row(
+    tally: Tally, row: Vector, values: Integers, unit: int, weight: "Number | None"
+) -> Tally:
+    """Feature j is both row[j] and values[j]/unit."""
+    log_weights = tally.log_weights
+    if weight is not None:
+        from ..irrational import fixed_log
+
+        log_weights += fixed_log(weight)
+    precisions = tally.precisions[:]
+    for j, bits in enumerate(precisions):
+        if bits > FLOAT_BITS and type(row[j]) is float:
+            precisions[j] = min(bits, precision_of(row[j : j + 1], FLOAT_BITS))
+    ranges = None
+    if not tally.count:
+        ranges = [(Ratio(value, unit), Ratio(value, unit)) for value in values[:-1]]
+    elif tally.ranges is not None:
+        ranges = tally.ranges[:]
+        for j, (low, high) in enumerate(ranges):
+            if values[j] * low.denominator < low.numerator * unit:
+                ranges[j] = Ratio(values[j], unit), high
+            elif values[j] * high.denominator > high.numerator * unit:
+                ranges[j] = low, Ratio(values[j], unit)
+    return Tally(tally.count + 1, log_weights, precisions, ranges)
