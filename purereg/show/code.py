@@ -2,12 +2,14 @@
 
 import keyword
 import re
+from collections.abc import Callable
 from math import isfinite
 
 from ..errors import DataError, brief, choice
-from ..estimators.base import LinearModel
-from ..estimators.prediction import Curve, Predictor
+from ..estimators.model import Model
 from ..exact import Ratio, to_float
+from ..fits.linear import LinearFit
+from ..fits.predictor import Curve, Predictor
 from ..formulas.expressions import (
     FUNCTIONS,
     NONE_OF,
@@ -17,7 +19,6 @@ from ..formulas.expressions import (
     columns_in,
     solved_for_column,
 )
-from ..runtime import Any
 
 # How many times y's deviation the terms may be. These leave 3 digits, 6 digits, and 4 of 24 bits.
 MOST_CANCELLATION = {"single": 1 << 13, "double": 1 << 33, "short double": 1 << 10}
@@ -30,7 +31,9 @@ SHORT_DOUBLE_GUARD = """#include <float.h>
 #endif"""
 
 
-def export(model: Any, to: str = "python", precision: str = "double", name: str = "predict") -> str:
+def export(
+    model: Model, to: str = "python", precision: str = "double", name: str = "predict"
+) -> str:
     """Source code for `name(x)`, where x holds one row's columns in the model's order.
 
     With precision="single", the C does all but its first and last steps in `float`. If the target
@@ -41,35 +44,36 @@ def export(model: Any, to: str = "python", precision: str = "double", name: str 
     is_name = isinstance(name, str) and re.fullmatch(r"(?!t\d+$)[A-Za-z][A-Za-z0-9_]*", name)
     if not is_name or keyword.iskeyword(name) or name in [*RESERVED.split(), *FUNCTIONS]:
         raise DataError(f"name is {brief(name)}. Use a word that neither Python nor C reserves.")
-    if not isinstance(model, LinearModel):
+    fit = model.fitted() if isinstance(model, Model) else None
+    if not isinstance(fit, LinearFit):
         raise DataError(
             "only linear and polynomial models can be exported; a local model needs its rows. "
             "Save it instead, or fit a polynomial."
         )
     if precision == "single" and to != "c":
         raise DataError("single precision is for C. Export to c, or leave the precision at double.")
-    form = model._predicting_form()
-    schema = model._schema()
-    y_variance = model._sums().variance(-1)
+    form = fit.predictor()
+    schema = fit.schema
+    y_variance = fit.sums.variance(-1)
     numbers = [n for curve in form.curves for n in (curve.float_centre, *curve.coefficients)]
     numbers += [form.constant, *(2 * (c.float_width or 1e308) for c in form.curves)]
     if not all(isfinite(4 * number) for number in numbers + [b for _, b in form.products]):
         raise DataError("this model's numbers are out of a float's range. Rescale the data.")
-    if y_variance and form.squared_term_size() > y_variance * MOST_CANCELLATION[precision] ** 2:
+    if y_variance and form.squared_size > y_variance * MOST_CANCELLATION[precision] ** 2:
         raise DataError(
             f"this model's terms cancel too much for {precision} precision. Use a lower degree, "
             "fewer near-identical features or ridge regression, or save the model instead."
         )
-    legend = [f"Predicts {_inert(schema.target)} ({model.title.lower()}, from purereg) from"]
-    legend += [f"  x[{j}]: {_inert(column)}" for j, column in enumerate(schema.names)]
-    if schema.categories:
+    legend = [f"Predicts {_inert(schema.target)} ({fit.title.lower()}, from purereg) from"]
+    legend += [f"  x[{j}]: {_inert(column)}" for j, column in enumerate(schema.features)]
+    if schema.categories():
         legend.append("An input named column=level is 1 for that level, and otherwise 0.")
-    inputs = {column: f"x[{j}]" for j, column in enumerate(schema.names)}
-    expressions = schema.formula.expressions if schema.formula else schema.names
+    inputs = {column: f"x[{j}]" for j, column in enumerate(schema.features)}
+    expressions = schema.terms.variables
     variables = [_spelled(expression, inputs, to) for expression in expressions]
     second = None
-    if undo := schema.formula and solved_for_column(schema.formula.target, "y"):
-        column = columns_in(schema.formula.target)[0]
+    if undo := solved_for_column(schema.response, "y"):
+        column = columns_in(schema.response)[0]
         second = f"{name}_{re.sub('[^A-Za-z0-9]', '_', column)}", _spelled(undo, {"y": "y"}, to)
         legend.append(f"{second[0]} gives {_inert(column)} itself.")
     if to == "python":
@@ -81,7 +85,12 @@ def export(model: Any, to: str = "python", precision: str = "double", name: str 
 
 
 def _python(
-    form: Predictor, variables: list[str], legend: list[str], name: str, count: int, second: Any
+    form: Predictor,
+    variables: list[str],
+    legend: list[str],
+    name: str,
+    count: int,
+    second: "tuple[str, str] | None",
 ) -> str:
     docstring = '"""One prediction. Each input is centred, to keep its digits."""'
     lines = [f"def {name}(x):", f"    {docstring}", *(f"    # {line}" for line in legend)]
@@ -96,7 +105,12 @@ def _python(
 
 
 def _c(
-    form: Predictor, variables: list[str], name: str, count: int, second: Any, single: bool
+    form: Predictor,
+    variables: list[str],
+    name: str,
+    count: int,
+    second: "tuple[str, str] | None",
+    single: bool,
 ) -> str:
     # Dividing by a power of two keeps the coefficients inside a float's range.
     coefficients = [b for c in form.curves for b in c.coefficients] + [b for _, b in form.products]
@@ -117,8 +131,8 @@ def _c(
 
 
 def _steps(
-    form: Predictor, variables: list[str], literal: Any, whole_as_int: bool
-) -> tuple[Any, Any]:
+    form: Predictor, variables: list[str], literal: Callable[[float], str], whole_as_int: bool
+) -> tuple[list[tuple[int, str]], list[str]]:
     """Each t that is used, with its position; and the parts that add up to the prediction."""
     used = {j for term, _ in form.products for j, _ in term}
     parts = []
@@ -165,7 +179,7 @@ def _spelled(expression: Expression, inputs: dict[str, str], to: str) -> str:
 
 
 def _needs_long_doubles(
-    form: Predictor, variables: list[str], numbers: Any, y_variance: Ratio
+    form: Predictor, variables: list[str], numbers: list[float], y_variance: Ratio
 ) -> bool:
     """Whether the code would go wrong where a double has only 24 bits, as on AVR boards.
 
@@ -173,7 +187,7 @@ def _needs_long_doubles(
     """
     offsets = [abs(c.float_centre / c.float_width) for c in form.curves]
     offsets += [float(n) for n in re.findall(r"\d+\.0", "".join(variables))]
-    size = form.squared_term_size() * max(1.0, min(max(offsets) / 2, 1e9)) ** 2
+    size = form.squared_size * max(1.0, min(max(offsets) / 2, 1e9)) ** 2
     is_in_range = all(not number or 1e-30 < abs(number) < 1e30 for number in numbers)
     return not is_in_range or size > y_variance * MOST_CANCELLATION["short double"] ** 2
 

@@ -1,24 +1,30 @@
 """One self-contained HTML page for a fit: equation, tables, plots, influential rows and working."""
 
-from itertools import compress, count
-from math import inf, isfinite, sqrt
-from statistics import NormalDist
-from typing import Any
+from __future__ import annotations
 
-from .. import __version__, irrational
+from collections.abc import Sequence
+from math import inf, isfinite
+
+from .. import __version__
+from ..data.dataset import Dataset
+from ..data.read import read
 from ..drawing.markup import as_markup
-from ..drawing.svg import Chart
 from ..errors import DataError
+from ..estimators.model import Model
 from ..exact import Ratio
-from ..inference import layout
-from ..inference.influence import Influence
-from ..inputs.data import Data, read
-from ..sums.problem import MANY
+from ..fits.fit import Fit
+from ..fits.least_squares import LeastSquaresFit
+from ..fits.paths import fit_path
+from ..fits.penalised import PenalisedFit
+from ..fits.stagewise import StagewiseFit
+from ..inference.influence import Influence, RowDiagnosis
+from ..inference.summary import Summary, heading, summarise
 from ..text import number
-from . import plots
+from . import charts
+from .arguments import checked_model
 from .document import Document
-from .explain import work_through
 from .formats import html, written
+from .working import work_through
 
 MOST_LISTED = 10  # of the influential rows
 STYLE = """
@@ -36,26 +42,31 @@ h2, h3, p:has(+ div) { break-after: avoid }
 """
 
 
-def report(model: Any, X: Any, y: Any, sample_weight: Any = None) -> str:
+def report(model: Model, X: object, y: object, sample_weight: object = None) -> str:
     """The page for a model and the rows that it was fitted to."""
-    summary = model.summary()
-    data = read(X, y, sample_weight, model._schema())
-    if sample_weight is None and model._sums().is_weighted():
+    fit = checked_model(model).fitted()
+    data = read(X, y, sample_weight, fit.schema)
+    if sample_weight is None and fit.sums.is_weighted():
         raise DataError("the model is weighted. Pass these rows' weights as sample_weight.")
-    return page(model, summary, data, {})
+    return report_page(fit, summarise(fit, 0.95), data, {}, None)
 
 
-def page(model: Any, summary: Any, data: Data, origin: dict[str, str], lines: Any = None) -> str:
+def report_page(
+    fit: Fit, summary: Summary, data: Dataset, origin: dict[str, str], lines: Sequence[int] | None
+) -> str:
     """`origin` says where the data came from, and `lines` are its rows' places in that file."""
-    title = as_markup(f"{summary.target}: {layout.heading(summary)}")
+    title = as_markup(f"{summary.target}: {heading(summary)}")
     origin = {**origin, "Made by": f"purereg {__version__}"}
     facts = "<br>".join(f"<b>{name}:</b> {as_markup(text)}" for name, text in origin.items())
-    counted = data.counted()
-    charts = _plots(model, counted)
-    if summary.residual_sd:  # least squares, with some scatter to judge the rows by
-        numbers = list(compress(lines or count(1), data.weights or [1] * len(data.rows)))
-        place = "line" if lines else "row"
-        charts.append(_diagnostics(model._influence(), counted, place, numbers))
+    numbers = list(lines or range(1, len(data.rows) + 1))
+    if data.weights:
+        numbers = [n for n, weight in zip(numbers, data.weights) if weight]
+    data = data.with_schema(fit.schema).without_weightless()
+    figures = _plots(fit, data)
+    if isinstance(fit, LeastSquaresFit) and summary.residual_sd:  # some scatter to judge rows by
+        rows = Influence(fit).diagnose(data)
+        figures += charts.diagnostic_charts(rows, data.weights, summary.residual_sd)
+        figures.append(_most_influential(rows, "line" if lines else "row", numbers))
     return f"""<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
@@ -67,61 +78,40 @@ def page(model: Any, summary: Any, data: Data, origin: dict[str, str], lines: An
 <p>{facts}</p>
 {summary._repr_html_()}
 <h2>Plots</h2>
-{"".join(charts)}
+{"".join(figures)}
 <h2>The working</h2>
-{written(work_through(model, data), "html")}
+{written(work_through(fit, data), "html")}
 """
 
 
-def _plots(model: Any, data: Data) -> list[str]:
-    X = data.rows
-    y = data.y
-    fit = model._fitted()
-    charts: list[str] = [plots.fit(model, X, y)] if len(plots.varying_features(data)) == 1 else []
-    if hasattr(fit, "alpha"):
-        solver = model.solver(fit.problem, MANY)
-        tried = [Ratio.of(alpha) for alpha in getattr(fit, "alphas", ()) if isfinite(alpha)]
-        path = solver.path(tried or solver.grid())
-        charts.append(plots.path(path, Ratio.of(fit.alpha).rounded()))
-    if hasattr(fit, "moves"):
-        charts.append(plots.path(model))
-    if getattr(model, "cv_errors_", None):
-        charts.append(plots.cv_error(model))
-    return charts + [chart.svg() for chart in plots.prediction_charts(model, X, y)]
+def _plots(fit: Fit, data: Dataset) -> list[str]:
+    figures: list[str] = []
+    if len(charts.varying_features(data)) == 1:
+        figures.append(charts.curve(fit, data))
+    if isinstance(fit, PenalisedFit):
+        alphas = fit.tuning.alphas if fit.tuning else []
+        path = fit_path(type(fit), fit.problem, [Ratio.of(a) for a in alphas if isfinite(a)])
+        figures.append(path.drawing(Ratio.of(fit.alpha).rounded()))
+    if isinstance(fit, StagewiseFit):
+        figures.append(charts.stagewise_path(fit))
+    if charts.is_tuned(fit):
+        figures.append(charts.tuning_errors(fit))
+    return figures + [chart.svg() for chart in charts.prediction_charts(fit, data)]
 
 
-def _diagnostics(fit: Influence, data: Data, place: str, numbers: list[int]) -> str:
-    """Two plots and the most influential rows, which `numbers` identify under the heading `place`.
+def _most_influential(rows: list[RowDiagnosis], place: str, numbers: list[int]) -> str:
+    """A table of the rows, which `numbers` identify under the heading `place`."""
 
-    Both plots show the standardised residual e = √w·r/(s·√(1 − h)), as R's do. Cook's distance
-    grows with e²·h/(1 − h). Floats rank the rows by that, and only the few that are listed get the
-    exact diagnosis, which is slow.
-    """
-    s = irrational.sqrt(fit.known_variance())
-    weights = data.weights or [1] * len(data.rows)
-    leverages = []
-    residuals = []
-    pulls = []
-    for (fitted, form), y, w in zip(fit.rows(data), data.y, weights):
-        h = (form * w).rounded()
-        r = -((fitted - y) / s).rounded()
-        leverages.append(h)
-        residuals.append(r * sqrt(float(w) / (1 - h)) if h < 1 else 0.0)
-        pulls.append(residuals[-1] * residuals[-1] * h / (1 - h) if h < 1 else inf)
-    quantiles = [NormalDist().inv_cdf((i + 0.5) / len(pulls)) for i in range(len(pulls))]
-    name = "standardised residual"
-    ends = [quantiles[0], quantiles[-1]]
-    normal = Chart("Normal quantile plot", "normal quantile", name, quantiles, sorted(residuals))
-    normal.line(ends, ends, None)
-    leverage = Chart("Residuals against leverage", "leverage", name, leverages, residuals)
-    leverage.line([0, max(leverages)], [0, 0], None)
-    listed = sorted(range(len(pulls)), key=lambda i: -pulls[i])[:MOST_LISTED]
-    worst = data.take(listed)
-    rows: list[list[str]] = []
-    page = Document([])
-    for i, row in zip(listed, fit.diagnose(worst.rows, worst.y, worst.weights)):
+    def influence(i: int) -> float:
+        distance = rows[i].cooks_distance
+        return inf if distance is None else distance  # such a row decides a coefficient alone
+
+    cells = []
+    for i in sorted(range(len(rows)), key=influence, reverse=True)[:MOST_LISTED]:
+        row = rows[i]
         values = (row.cooks_distance, row.leverage, row.residual, row.studentised)
-        rows.append([str(numbers[i]), *(number(value, 4) for value in values)])
-    page.heading("The most influential rows")
-    page.table([place, "Cook's distance", "leverage", "residual", "studentised"], rows)
-    return normal.svg() + leverage.svg() + written(page, "html")
+        cells.append([str(numbers[i]), *(number(value, 4) for value in values)])
+    document = Document([])
+    document.heading("The most influential rows")
+    document.table([place, "Cook's distance", "leverage", "residual", "studentised"], cells)
+    return written(document, "html")

@@ -15,5 +15,5 @@ FORMATS: dict[str, Format] = {
 }
 
 
-def written(page: Document, format: str) -> str:
-    return FORMATS[format].document(page.blocks)
+def written(document: Document, format: str) -> str:
+    return FORMATS[format].document(document.blocks)
