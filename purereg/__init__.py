@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .estimators.local import LocalRegression as LocalRegression
     from .estimators.moments import Moments as Moments
     from .estimators.ridge import Ridge as Ridge, RidgeCV as RidgeCV, ridge_path as ridge_path
+    from .estimators.saving import dumps as dumps, loads as loads
     from .estimators.splitters import KFold as KFold, ShuffleSplit as ShuffleSplit
     from .estimators.stagewise import ForwardStagewise as ForwardStagewise
     from .estimators.validation import cross_validate as cross_validate
@@ -32,7 +33,6 @@ if TYPE_CHECKING:
     from .show.code import export as export
     from .show.explain import explain as explain
     from .show.report import report as report
-    from .storage.models import dumps as dumps, loads as loads
     from .sums.metrics import (
         correlation as correlation,
         r_squared as r_squared,
@@ -60,7 +60,7 @@ _HOMES = (
     "show.plots plots",
     "show.report report",
     "estimators.splitters KFold ShuffleSplit",
-    "storage.models dumps loads",
+    "estimators.saving dumps loads",
     "tables read_table",
     "tables.frames from_formula",
     "estimators.validation cross_validate",

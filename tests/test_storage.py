@@ -99,7 +99,7 @@ def test_bad_files_get_a_clear_error():
         (b"\x80\x04pickle", "not JSON"),
         ("[" * 100000, "not JSON"),
         ('{"coef": [1]}', "no purereg model"),
-        (text.replace('"version":2', '"version":3'), "Upgrade"),
+        (text.replace('"version":3', '"version":4'), "Upgrade"),
         (text.replace('"RidgeCV"', '"export"'), "damaged"),
     ]:
         with pytest.raises(p.DataError, match=message):

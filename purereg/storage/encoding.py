@@ -6,9 +6,9 @@ integers. So numbers are written in hexadecimal.
 
 import json
 
+from ..data.chosen import chosen
 from ..errors import is_sequence
 from ..exact import Ratio, ratio
-from ..inputs.chosen import chosen
 from ..memory import collect_garbage
 from ..runtime import INFINITY, Any, bit_length
 
