@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     )
     from .estimators.compare import compare as compare
     from .estimators.lasso import Lasso as Lasso, LassoCV as LassoCV, lasso_path as lasso_path
-    from .estimators.least_squares import LinearRegression as LinearRegression
+    from .estimators.least_squares import LinearRegression as LinearRegression, anova as anova
     from .estimators.local import LocalRegression as LocalRegression
     from .estimators.moments import Moments as Moments
     from .estimators.ridge import Ridge as Ridge, RidgeCV as RidgeCV, ridge_path as ridge_path
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from .estimators.splitters import KFold as KFold, ShuffleSplit as ShuffleSplit
     from .estimators.stagewise import ForwardStagewise as ForwardStagewise
     from .estimators.validation import cross_validate as cross_validate
-    from .inference.anova import anova as anova
     from .show import plots as plots
     from .show.code import export as export
     from .show.explain import explain as explain
@@ -45,12 +44,11 @@ if TYPE_CHECKING:
 # Modules load on first use, so that a board pays only for what it calls.
 _HOMES = (
     "errors DataError NotFittedError PureregError SingularMatrixError",
-    "inference.anova anova",
     "matrix matrix",
     "sums.metrics correlation r_squared rmse rss",
     "estimators.compare compare",
     "estimators.lasso Lasso LassoCV lasso_path",
-    "estimators.least_squares LinearRegression",
+    "estimators.least_squares LinearRegression anova",
     "estimators.local LocalRegression",
     "estimators.ridge Ridge RidgeCV ridge_path",
     "estimators.stagewise ForwardStagewise",

@@ -11,7 +11,7 @@ import pytest
 from support import DATA, MODELS, ROOT, close, printed
 
 import purereg as p
-from purereg.estimators import local
+from purereg.inference import local
 
 
 def test_a_weighted_model_asks_for_weights():

@@ -3,7 +3,7 @@ import pytest
 from support import DATA, close
 
 from purereg import DataError, ForwardStagewise, LinearRegression, read_table
-from purereg.estimators import stagewise
+from purereg.fits import stagewise
 
 
 def brute_force(X, y, step, n_steps, power):

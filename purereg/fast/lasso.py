@@ -123,7 +123,7 @@ class QuickLasso:
     def _float_row(self, j: int) -> Floats:
         return self._floats(self.ZtZ[j], self.exponents[j])
 
-    def _floats(self, row: Integers, own: int) -> Floats:
+    def _floats(self, row: "Sequence[int]", own: int) -> Floats:
         """The products of one column with all the others, when each has a length near 1."""
         return [((a << BITS) >> (own + e)) * 2.0**-BITS for a, e in zip(row, self.exponents)]
 

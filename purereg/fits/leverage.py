@@ -2,7 +2,7 @@
 
 from ..accelerate import invert
 from ..exact import Ratio, Vector, over_one_denominator
-from ..runtime import TYPE_CHECKING, IntegerMatrix, mul
+from ..runtime import TYPE_CHECKING, IntegerMatrix, Integers, mul
 from ..sums.design import Design
 from ..sums.problem import Problem
 
@@ -11,32 +11,44 @@ if TYPE_CHECKING:
 
 
 class Leverage:
-    """(XᵀWX)⁻¹ is `inverse` times `unit`. A leverage here is that of a row of weight 1."""
+    """(XᵀWX)⁻¹ is `inverse` times `unit`. A leverage here is that of a row of weight 1.
+
+    `XtX` is in the integers of the sums, and its own inverse is `inverse` times `factor`.
+    """
 
     def __init__(self, problem: Problem) -> None:
         self.columns = problem.columns
         self.XtX = problem.normal_equations()[0]
-        self.inverse, factor = invert(self.XtX, problem.sums.count)
-        self.unit = factor * problem.sums.denominator()
+        self.inverse, self.factor = invert(self.XtX, problem.sums.count)
+        self.unit = self.factor * problem.sums.denominator()
+        # The inverse is symmetric, so xᵀAx needs only its lower half, doubled below the diagonal.
+        self._half = [[2 * a for a in row[:i]] + [row[i]] for i, row in enumerate(self.inverse)]
 
     def of_row(self, x: Vector) -> Ratio:
         """For a value of each fitted column."""
         numerators, denominator = over_one_denominator(x)
-        return self.unit * _quadratic_form(self.inverse, numerators) / denominator**2
+        return self.unit * _quadratic_form(self._half, numerators) / denominator**2
+
+    def of_powers(self, x: Ratio, powers: Integers) -> Ratio:
+        """For a row that holds these powers of one number."""
+        top = max(powers)
+        row = [x.numerator**power * x.denominator ** (top - power) for power in powers]
+        form = _quadratic_form(self._half, row)
+        return Ratio(self.unit.numerator * form, self.unit.denominator * x.denominator ** (2 * top))
 
     def of_design(self, design: Design) -> list[Ratio]:
         # The columns' factors go into the matrix, so that the rows keep their short integers.
         factors = [design.factors[j] for j in self.columns]
-        inverse = [
+        half = [
             [entry * factor * own for entry, factor in zip(row, factors)]
-            for row, own in zip(self.inverse, factors)
+            for row, own in zip(self._half, factors)
         ]
-        unit = self.unit / design.unit**2
+        top = self.unit.numerator
+        below = self.unit.denominator * design.unit**2
         rows = zip(*[design.columns[j] for j in self.columns])
-        return [unit * _quadratic_form(inverse, x) for x in rows]
+        return [Ratio(top * _quadratic_form(half, x), below) for x in rows]
 
 
-def _quadratic_form(A: IntegerMatrix, x: "Sequence[int]") -> int:
-    """xᵀAx."""
-    total: int = sum(map(mul, x, [sum(map(mul, row, x)) for row in A]))
+def _quadratic_form(half: IntegerMatrix, x: "Sequence[int]") -> int:
+    total: int = sum(map(mul, x, [sum(map(mul, row, x)) for row in half]))
     return total

@@ -4,111 +4,142 @@ A new reading scatters about the fitted curve by s·√(1/w + xᵀ(XᵀWX)⁻¹x
 curve's slope turns it into a scatter of x. For a line with equal weights, the half-width is
 
     t·(s/|b|)·√(1 + 1/n + (x − x̄)²/Sxx).
+
+That holds only if the data shows a slope at the level asked for. If not, no bounds can be given.
 """
 
 from ..algebra import dot
+from ..data.read import read_weights
 from ..errors import DataError, as_list, finite
-from ..exact import Ratio
+from ..exact import Number, Ratio
 from ..formulas.expressions import evaluate_or_none, solved_for_column
 from ..irrational import sqrt
-from ..matrix import multiply
-from ..runtime import FLOAT_BITS, INFINITY, Any, Floats
+from ..runtime import INFINITY
 from .distributions import t_critical
-from .influence import Influence
+from .influence import Influence, float_root
+from .polynomials import crossings, derivative, root, value_at
 
 FAR = 1e6  # how many times its spread x is followed beyond the training rows
 
 
+class Estimate:
+    """The `x` that gives a reading, and its `offset`: the t of the fit's curve there."""
+
+    def __init__(self, x: float, offset: float, is_outside: bool) -> None:
+        self.x = x
+        self.offset = offset
+        self.is_outside = is_outside  # of the training range
+
+
+class Calibration:
+    """A least-squares curve in one variable v, which is x, or its log, root or reciprocal."""
+
+    def __init__(self, influence: Influence, level: object) -> None:
+        fit = influence.fit
+        variables = fit.schema.terms.variables
+        undo = None
+        if len(variables) == 1:
+            undo = "v" if isinstance(variables[0], str) else solved_for_column(variables[0], "v")
+        if undo is None:
+            raise DataError(
+                "inverse prediction needs a curve in one feature, or in its log or root."
+            )
+        variance = influence.known_variance()
+        t = t_critical(level, influence.df)
+        if not fit.sums.tally.ranges:
+            raise DataError(
+                "the range of x is lost when rows are subtracted. Fit to the rows instead."
+            )
+        low, high = fit.sums.tally.ranges[0]
+        self._undo = undo
+        self._constant = fit.predictor().constant
+        self._curve = fit.predictor().curves[0]
+        self._slope = derivative([0.0] + self._curve.coefficients)
+        self._trained = self._curve.offsets([low, high])
+        self._start, self._end = self._monotonic_stretch(low, high)
+        self._leverage = influence.leverage
+        terms = fit.schema.terms.products
+        self._powers = [terms[j - 1][0][1] if j else 0 for j in fit.problem.columns]
+        self._scale = (sqrt(variance) * t).rounded()
+
+        change = [high**power - low**power for power in self._powers]
+        rise = dot(change, [fit.exact[j] for j in fit.problem.columns])
+        rise_variance = variance * self._leverage.of_row(change)
+        if rise * rise <= rise_variance * 4:  # two standard errors
+            raise DataError("the curve is flat within its noise, so y says nothing of x. Add rows.")
+        self._is_significant = rise * rise > rise_variance * t * t
+
+    def estimate(self, reading: Number) -> "Estimate | None":
+        """None if no x gives this reading."""
+        if type(reading) is float:
+            miss = self._constant - reading
+        else:
+            miss = (Ratio.of(self._constant) - reading).rounded()
+        offset = root([miss] + self._curve.coefficients, self._start, self._end)
+        if offset is None or not value_at(self._slope, offset):
+            return None
+        x = self._x(offset)
+        if x is None:
+            return None
+        return Estimate(x, offset, not self._trained[0] <= offset <= self._trained[1])
+
+    def interval(self, estimate: Estimate, weight: Number) -> tuple[float, float]:
+        """The bounds on x, for a reading of this weight, which is above 0."""
+        x = estimate.x
+        if not self._is_significant:
+            if self._undo == "v":
+                return -INFINITY, INFINITY
+            return (-INFINITY, 0.0) if x < 0 else (0.0, INFINITY)
+        v = self._curve.centre + self._curve.width * estimate.offset
+        share = self._leverage.of_powers(v, self._powers) + Ratio(1) / weight
+        half = self._scale * float_root(share) / abs(value_at(self._slope, estimate.offset))
+        bounds = []
+        for offset in (estimate.offset - half, estimate.offset + half):
+            bound = self._x(offset)
+            is_past_pole = bound is not None and self._undo != "v" and bound * x < 0
+            bounds.append(x * INFINITY if bound is None or is_past_pole else bound)
+        return min(bounds), max(bounds)
+
+    def _x(self, offset: float) -> "float | None":
+        v = self._curve.float_centre + self._curve.float_width * offset
+        return v if self._undo == "v" else self._undone(v)
+
+    def _undone(self, v: Number) -> "float | None":
+        (x,) = evaluate_or_none(self._undo, {"v": [v]}, 1)
+        return None if x is None else Ratio.of(x).rounded()
+
+    def _monotonic_stretch(self, low: Ratio, high: Ratio) -> tuple[float, float]:
+        """How far x can be followed from the training range: to a turn, or to where v ends."""
+        first, last = self._trained
+        ends = crossings(self._slope, -FAR, FAR)
+        margin = (last - first) / 1e6
+        if any(first + margin < turn < last - margin for turn in ends):
+            raise DataError(
+                "the curve turns, so a reading can have two x. Fit one side of the turn."
+            )
+        # No x has a negative root, and 1/x cannot pass from one side of 0 to the other.
+        ends_at_zero = self._undone(0) is None or self._undone(-1) == 0
+        if ends_at_zero and not low < 0 < high:
+            ends += self._curve.offsets([0])
+        middle = (first + last) / 2
+        start = max([-FAR] + [end for end in ends if end < middle])
+        return start, min([FAR] + [end for end in ends if end > middle])
+
+
 def inverse_predict(
-    fit: Influence, predictor: Any, y: Any, level: Any, weights: Any
+    influence: Influence, y: object, level: object, sample_weight: object
 ) -> list[tuple[float, float, float]]:
-    formula = fit.problem.moments.schema.formula
+    """(x, low, high) for each reading."""
     readings = as_list(y, "y")
-    variable = formula.expressions[0] if formula else "x"
-    undo = "v" if isinstance(variable, str) else solved_for_column(variable, "v")
-    if len(predictor.curves) != 1 or not undo:
-        raise DataError("inverse prediction needs a curve in one feature, or in its log or root.")
-    curve = predictor.curves[0]
-    variance = fit.known_variance()
-    t = t_critical(level, fit.df)
-    polynomial = [0.0] + curve.coefficients
+    calibration = Calibration(influence, level)
+    weights = influence.weights(read_weights(sample_weight, len(readings)), len(readings))
     results = []
-    start, end = _monotonic_stretch(fit, curve, polynomial)
-    for i, (reading, weight) in enumerate(zip(readings, fit.weights(weights, len(readings)))):
-        polynomial[0] = (Ratio.of(predictor.constant) - finite(reading, "y", f"row {i}")).rounded()
-        offset = _root(polynomial, start, end)
-        slope = offset is not None and abs(_value(_derivative(polynomial), offset))
-        values: list[Any] = [None]
-        if slope and weight:
-            x = curve.centre + curve.width * offset
-            scatter = sqrt(variance * (_leverage(fit, _powers(fit, x)) + Ratio(1) / weight))
-            half = scatter * t * curve.width / slope
-            values = evaluate_or_none(undo, {"v": [x, x - half, x + half]}, 3)
-        if None in values:
+    for i, (reading, weight) in enumerate(zip(readings, weights)):
+        if not (type(reading) is float and abs(reading) < INFINITY):
+            reading = finite(reading, "y", f"row {i}")
+        estimate = calibration.estimate(reading)
+        if estimate is None or not weight:
             raise DataError(f"no x gives the y in row {i}, or its weight is 0. Check that reading.")
-        estimate, *bounds = [Ratio.of(value).rounded() for value in values]
-        if not min(bounds) <= estimate <= max(bounds):  # 1/x may be 0, so x may be endless
-            bounds = [b if b * estimate > 0 else estimate * INFINITY for b in bounds]
-        results.append((estimate, min(bounds), max(bounds)))
+        low, high = calibration.interval(estimate, weight)
+        results.append((estimate.x, low, high))
     return results
-
-
-def _monotonic_stretch(fit: Influence, curve: Any, polynomial: Floats) -> tuple[float, float]:
-    """The turning points on either side of the training range, in the curve's own t."""
-    ranges = fit.problem.moments.ranges
-    if not ranges:
-        raise DataError("the range of x is lost when rows are subtracted. Fit to the rows instead.")
-    change = [high - low for low, high in zip(*[_powers(fit, x) for x in ranges[0]])]
-    rise = dot(change, [fit.solution.exact[j] for j in fit.problem.columns])
-    low, high = [((x - curve.centre) / curve.width).rounded() for x in ranges[0]]
-    turns = _crossings(_derivative(polynomial), -FAR, FAR)
-    margin = (high - low) / 1e6
-    if any(low + margin < turn < high - margin for turn in turns):
-        raise DataError("the curve turns, so a reading can have two x. Fit one side of the turn.")
-    if not rise * rise > fit.known_variance() * _leverage(fit, change) * 4:  # two standard errors
-        raise DataError("the curve is flat within its noise, so y says nothing of x. Add rows.")
-    before = [turn for turn in turns if turn <= low + margin]
-    return max([-FAR] + before), min(turns[len(before) :] + [FAR])
-
-
-def _powers(fit: Influence, x: Ratio) -> list[Ratio]:
-    """The row of the design at this x."""
-    powers = [fit.problem.moments.terms[j - 1][0][1] if j else 0 for j in fit.problem.columns]
-    return [Ratio(x.numerator**power, x.denominator**power) for power in powers]
-
-
-def _leverage(fit: Influence, row: list[Ratio]) -> Ratio:
-    return fit.unit * dot(row, multiply(fit.inverse, row, exact=True))
-
-
-def _crossings(polynomial: Floats, start: float, end: float) -> Floats:
-    """Where it changes sign. Between two crossings of its derivative, it can do so only once."""
-    if len(polynomial) < 2:
-        return []
-    ends = [start] + _crossings(_derivative(polynomial), start, end) + [end]
-    roots = [_root(polynomial, a, b) for a, b in zip(ends, ends[1:])]
-    return [root for root in roots if root is not None]
-
-
-def _root(polynomial: Floats, start: float, end: float) -> "float | None":
-    """By bisection, if the sign differs at the two ends."""
-    is_rising = _value(polynomial, start) < 0
-    if is_rising == (_value(polynomial, end) < 0):
-        return None
-    for _ in range(FLOAT_BITS + 30):
-        middle = (start + end) / 2
-        start, end = (
-            (middle, end) if (_value(polynomial, middle) < 0) == is_rising else (start, middle)
-        )
-    return end
-
-
-def _derivative(polynomial: Floats) -> Floats:
-    return [power * b for power, b in enumerate(polynomial)][1:]
-
-
-def _value(polynomial: Floats, t: float) -> float:
-    total = 0.0
-    for b in polynomial[::-1]:  # Horner's rule
-        total = total * t + b
-    return total

@@ -7,7 +7,7 @@ ln((1 − x)/x), so that neither x near 1 nor a huge statistic loses digits.
 from math import exp, log, pi
 
 from ..errors import DataError, brief, positive
-from ..runtime import FLOAT_BITS, INFINITY, Any
+from ..runtime import FLOAT_BITS, INFINITY
 
 EPSILON = 2.0 ** (2 - FLOAT_BITS)
 
@@ -26,7 +26,7 @@ def f_tail(f: float, df_model: int, df_resid: int) -> float:
     return _beta_tail(log(f) + log(df_model / df_resid), df_resid / 2, df_model / 2) if f else 1.0
 
 
-def t_critical(level: Any, df: int) -> float:
+def t_critical(level: object, df: int) -> float:
     """The t with P(|T| < t) = level. The tail is convex, so Newton's method rises to it from 0."""
     outside = 1 - check_level(level)
     log_beta = _log_beta(df / 2, 0.5)
@@ -39,7 +39,7 @@ def t_critical(level: Any, df: int) -> float:
     return t
 
 
-def check_level(level: Any) -> float:
+def check_level(level: object) -> float:
     confidence = positive(level, "level").rounded()
     if confidence >= 1:
         raise DataError(f"level is {brief(level)}. Use a share between 0 and 1, such as 0.95.")

@@ -1,13 +1,17 @@
 """What follows from (XᵀWX)⁻¹ for single rows: intervals, leverage and other diagnostics."""
 
-from ..algebra import diagonal, exact_inverse, whole_multiple
+import math
+
+from ..accelerate import check_definite
+from ..algebra import diagonal
+from ..data.dataset import Dataset
 from ..errors import DataError, SingularMatrixError
-from ..exact import Ratio, over_one_denominator
-from ..inputs.data import Data, read, read_features, read_weights
+from ..exact import Number, Ratio, Vector, over_one_denominator
+from ..fits.least_squares import LeastSquaresFit
+from ..fits.leverage import Leverage
 from ..irrational import leading_bits, sqrt
-from ..runtime import Any, Floats, Vector, mul
+from ..runtime import Floats
 from ..sums.design import Design
-from ..sums.problem import Solution, rss
 from .distributions import t_critical
 
 NEGLIGIBLE = Ratio.power_of_two(-60)  # an accelerator's inverse is right to 64 bits
@@ -15,149 +19,149 @@ WORKING_BITS = 160  # of a row's diagnostics, which leaves 100 after the worst c
 
 
 class Influence:
-    """(XᵀWX)⁻¹ is `inverse` times `unit`.
+    """`variance` is s² = RSS/(n − p), or None if no degree of freedom is left."""
 
-    `variance` is s² = RSS/(n − p), or None if no degree of freedom is left.
-    """
-
-    def __init__(self, solution: Solution) -> None:
-        self.solution = solution
-        self.problem = solution.problem
-        moments = self.problem.moments
-        if moments.guard_bits:
+    def __init__(self, fit: LeastSquaresFit) -> None:
+        if fit.sums.guard_bits:
             raise DataError("after forget, rows have no count for this to use. Fit without forget.")
-        self.XtX = self.problem.normal_equations()[0]
-        if self.problem.accelerates(2):
-            from ..fast.solving import inverse
-
-            self.inverse, factor = inverse(self.XtX)
-        else:
-            self.inverse, multiple = whole_multiple(exact_inverse(self.XtX))
-            factor = Ratio(1, multiple)
-        self.unit = factor * moments.denominator
-        self.df = moments.count - len(self.problem.columns)
-        self.rss = least_rss(solution)
-        self.short_rss = leading_bits(self.rss, WORKING_BITS)
+        self.fit = fit
+        self.leverage = Leverage(fit.problem)
+        self.df = fit.sums.count - len(fit.problem.columns)
+        self.rss = least_rss(fit)
         self.variance = self.rss / self.df if self.df else None
+        self.short_rss = leading_bits(self.rss, WORKING_BITS)
 
-    def confidence_intervals(self, X: Any, level: Any) -> list[tuple[float, float]]:
+    def confidence_intervals(self, data: Dataset, level: object) -> list[tuple[float, float]]:
         """ŷ ± t·s·√(xᵀ(XᵀWX)⁻¹x)."""
-        return self._intervals(self.rows(read_features(X, self.problem.moments.schema)), level)
+        return self._intervals(data, level, self._unweighted_leverages(data))
 
-    def prediction_intervals(self, X: Any, level: Any, weights: Any) -> list[tuple[float, float]]:
+    def prediction_intervals(self, data: Dataset, level: object) -> list[tuple[float, float]]:
         """The same with 1/w added under the root, for the new observation's own noise."""
-        data = read_features(X, self.problem.moments.schema)
-        weights = self.weights(weights, len(data.rows))
+        weights = self.weights(data.weights, len(data.rows))
         if not all(weights):
             raise DataError(
                 "sample_weight has a 0, whose interval is endless. Use weights above 0."
             )
-        rows = [(value, h + Ratio(1) / w) for (value, h), w in zip(self.rows(data), weights)]
-        return self._intervals(rows, level)
+        leverages = self._unweighted_leverages(data)
+        if data.weights is None:
+            shares = [Ratio(h.numerator + h.denominator, h.denominator) for h in leverages]
+        else:
+            shares = [h + Ratio(1) / weight for h, weight in zip(leverages, weights)]
+        return self._intervals(data, level, shares)
 
-    def leverage(self, X: Any, weights: Any) -> Floats:
-        data = read_features(X, self.problem.moments.schema)
-        weights = self.weights(weights, len(data.rows))
-        return [(h * w).rounded() for (_, h), w in zip(self.rows(data), weights)]
+    def leverages(self, data: Dataset) -> Floats:
+        weights = self.weights(data.weights, len(data.rows))
+        return [(h * w).rounded() for h, w in zip(self._unweighted_leverages(data), weights)]
 
-    def diagnose(self, X: Any, y: Any, weights: Any) -> "list[RowDiagnosis]":
-        data = read(X, y, None, self.problem.moments.schema)
-        weights = self.weights(weights, len(data.rows))
+    def diagnose(self, data: Dataset) -> "list[RowDiagnosis]":
+        """For rows that the fit was made from."""
+        weights = self.weights(data.weights, len(data.rows))
+        numerators, denominator = over_one_denominator(self.fit.exact)
+        fitted = []
+        leverages = []
+        for block in data.blocks():
+            design = Design(block)
+            below = denominator * design.unit
+            fitted += [Ratio(value, below) for value in design.times(numerators)]
+            leverages += self.leverage.of_design(design)
         return [
-            RowDiagnosis(self, value, Ratio.of(target) - value, h * weight, weight)
-            for (value, h), weight, target in zip(self.rows(data), weights, data.y)
+            RowDiagnosis(self, value, y, h * weight, weight)
+            for value, y, h, weight in zip(fitted, data.y, leverages, weights)
         ]
 
     def covariance(self) -> "list[list[float | None]]":
         """s²·(XᵀWX)⁻¹, with None for a column that has no coefficient of its own."""
-        unit = self.unit * self.known_variance()
-        at = self.problem.columns
-        entries = {(i, j): v for i, row in zip(at, self.inverse) for j, v in zip(at, row)}
-        shown = range(not self.problem.intercept, self.problem.size)
-        return [
-            [(unit * entries[i, j]).rounded() if (i, j) in entries else None for j in shown]
-            for i in shown
-        ]
+        problem = self.fit.problem
+        unit = self.leverage.unit * self.known_variance()
+        entries = {}
+        for i, row in zip(problem.columns, self.leverage.inverse):
+            for j, entry in zip(problem.columns, row):
+                entries[i, j] = (unit * entry).rounded()
+        shown = range(0 if problem.intercept else 1, problem.size)
+        return [[entries.get((i, j)) for j in shown] for i in shown]
 
     def known_variance(self) -> Ratio:
         if self.variance is None:
             raise DataError("this needs more rows than coefficients. Add rows.")
         return self.variance
 
-    def weights(self, given: Any, count: int) -> Vector:
-        if given is None and count and self.problem.moments.is_weighted():
+    def weights(self, given: "Vector | None", count: int) -> Vector:
+        """The weights of so many rows. Only a fit without weights can take them to be 1."""
+        if given is None and count and self.fit.sums.is_weighted():
             raise DataError("the model is weighted. Pass these rows' weights as sample_weight.")
-        return read_weights(given, count) or [1] * count
+        return given or [1] * count
 
-    def rows(self, data: Data) -> list[tuple[Ratio, Ratio]]:
-        """For each row x: the prediction, and xᵀ(XᵀWX)⁻¹x, which is its leverage at weight 1."""
-        columns = self.problem.columns
-        results = []
-        numerators, denominator = over_one_denominator(self.solution.exact)
-        for block in data.blocks():
-            design = Design(block, self.problem.moments.terms)
-            factors = [design.factors[j] for j in columns]
-            inverse = [
-                [entry * factor * own for entry, factor in zip(row, factors)]
-                for row, own in zip(self.inverse, factors)
-            ]
-            below = denominator * design.unit
-            unit = self.unit / design.unit**2
-            for value, x in zip(
-                design.times(numerators), zip(*[design.columns[j] for j in columns])
-            ):
-                form = sum(map(mul, x, [sum(map(mul, row, x)) for row in inverse]))
-                results.append((Ratio(value, below), unit * form))
-        return results
+    def _unweighted_leverages(self, data: Dataset) -> list[Ratio]:
+        return [h for block in data.blocks() for h in self.leverage.of_design(Design(block))]
 
-    def _intervals(self, rows: list[tuple[Ratio, Ratio]], level: Any) -> list[tuple[float, float]]:
-        variance = self.known_variance()
-        t = t_critical(level, self.df)
+    def _intervals(
+        self, data: Dataset, level: object, shares: list[Ratio]
+    ) -> list[tuple[float, float]]:
+        """ŷ ± t·s·√share, for each row."""
+        scale = (sqrt(self.known_variance()) * t_critical(level, self.df)).rounded()
         intervals = []
-        for value, share in rows:
-            half = sqrt(variance * share) * t
-            intervals.append(((value - half).rounded(), (value + half).rounded()))
+        for value, share in zip(self.fit.predict(data), shares):
+            half = scale * float_root(share)
+            intervals.append((value - half, value + half))
         return intervals
 
 
 class RowDiagnosis:
     """How one training row sits in the fit. What is undefined is None.
 
-    Cook's distance is w·r²·h/(p·s²·(1 − h)²). The studentised residual is √w·r/(s′·√(1 − h)), where
-    s′ comes from the fit without this row, whose RSS is smaller by w·r²/(1 − h).
+    With the residual r and the leverage h, the `standardised` residual is e = √w·r/(s·√(1 − h)),
+    and Cook's distance is e²·h/(p·(1 − h)).
     """
 
-    def __init__(self, fit: Influence, value: Ratio, r: Ratio, h: Ratio, weight: Any) -> None:
-        self.fitted = value.rounded()
+    def __init__(
+        self, influence: Influence, fitted: Ratio, y: Number, h: Ratio, weight: Number
+    ) -> None:
+        r = Ratio.of(y) - fitted
+        rest = Ratio(h.denominator - h.numerator, h.denominator)
+        self.fitted = fitted.rounded()
         self.residual = r.rounded()
         self.leverage = h.rounded()
-        r, h, rest = (leading_bits(each, WORKING_BITS) for each in (r, h, Ratio(1) - h))
+        self.standardised: float | None = None
         self.cooks_distance: float | None = None
-        self.studentised: float | None = None
-        if fit.variance and rest > NEGLIGIBLE:
-            share = leading_bits(
-                r * r * weight / (rest * fit.short_rss), WORKING_BITS
-            )  # of the RSS
-            self.cooks_distance = (share * h * fit.df / (rest * len(fit.XtX))).rounded()
-            if fit.df > 1 and Ratio(1) - share > NEGLIGIBLE:
-                square = share * (fit.df - 1) / (Ratio(1) - share)
-                self.studentised = sqrt(square).rounded() * r.sign()
+        self._df = influence.df
+        self._share = Ratio(1)  # of the RSS that would go with this row: w·r²/(1 − h)
+        self._sign = r.sign()
+        if influence.variance and rest > NEGLIGIBLE:
+            r = leading_bits(r, WORKING_BITS)
+            self._share = r * r * weight / (leading_bits(rest, WORKING_BITS) * influence.short_rss)
+            squared = self._share * influence.df
+            self.standardised = self._sign * float_root(squared)
+            unknowns = len(influence.fit.problem.columns)
+            self.cooks_distance = squared.rounded() * self.leverage / (unknowns * rest.rounded())
+
+    @property
+    def studentised(self) -> "float | None":
+        """The same as the standardised residual, but with s from the fit without this row."""
+        remaining = Ratio(1) - self._share
+        if self._df < 2 or remaining <= NEGLIGIBLE:
+            return None
+        return self._sign * float_root(self._share * (self._df - 1) / remaining)
 
 
-def least_rss(solution: Solution) -> Ratio:
+def float_root(value: Ratio) -> float:
+    """√value, even if the value itself is past the range of floats."""
+    nearest = value.rounded()
+    return math.sqrt(nearest) if 1e-30 < nearest < 1e30 else sqrt(value).rounded()
+
+
+def least_rss(fit: LeastSquaresFit) -> Ratio:
     """The RSS of least squares. An accelerator leaves a trace of one where the exact one is 0."""
-    problem = solution.problem
-    moments = solution.problem.moments
-    total = rss(solution.exact, moments)
-    if total and total < moments.squares(-1, centred=False) / (1 << 140):
-        sums = moments.table()
-        columns = problem.columns + [-1]
-        try:
-            if moments.count > len(problem.columns):
-                A = [[sums[i][j] for j in columns] for i in columns]
-                problem.check_determinant(A, diagonal([0] * len(A)))
-                return total
-        except SingularMatrixError:  # y is a combination of the columns
-            pass
+    sums = fit.sums
+    total = sums.residual_squares(fit.exact)
+    if not total or total >= sums.squares(-1, centred=False) / (1 << 140):
+        return total
+    if sums.count <= len(fit.problem.columns):
+        return Ratio(0)
+    table = sums.tabulated().table()
+    columns = fit.problem.columns + [-1]
+    with_y = [[table[i][j] for j in columns] for i in columns]
+    try:
+        check_definite(with_y, diagonal([0] * len(columns)), sums.count)
+    except SingularMatrixError:  # y is a combination of the columns
         return Ratio(0)
     return total
