@@ -1,29 +1,22 @@
 """Replaces `methods.lasso.solve_lasso` for one penalty after another, and the test errors of each.
 
-The reference's own search runs, from a start that floats suggest, and with refinement in place of
-exact elimination. From a good start it ends in one round.
-
-That gives the reference's answer only if the answer does not depend on the start. It does not, when
-every column outside the fit has |zᵀr| < λ: all optima have the same residuals, so they use only the
-active columns, and those are independent. Where a column is tied, the reference itself runs, from
-the start that it would have had: the exact optimum for the penalty before.
+Floats suggest a start, from which `lasso_search` most often ends in one round. If there may be
+several optima, it starts where the reference would: at the optimum for the penalty before. If it
+still cannot show that it ended where the reference would, the reference itself runs.
 """
 
-from ..exact import Matrix, Ratio, Vector
-from ..methods.lasso import ActiveSetMethod, first_of_the_worst, solve_lasso
+from ..exact import Ratio
+from ..methods.lasso import solve_lasso
 from ..runtime import FLOAT_BITS, TYPE_CHECKING, Floats, Integers, bit_length
+from .lasso_search import RefiningSearch
 from .lasso_signs import FloatSearch
-from .solving import solve_vector
 from .standardised import Entry, Standardised, Y, centres_of
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
 BITS = 84  # in fixed point, room for all the digits of a coefficient well below 1
-ACCURACY = 96  # the bits of Zᵀr/λ, well past the 80 at which the reference sees a tie
-TIED = Ratio(1) - Ratio(1, 1 << 70)  # a larger |zᵀr|/λ may be a tie
-NEGLIGIBLE = Ratio(1, 1 << 60)  # a coefficient that moves its zᵀr by this share of λ may be one too
-FLOAT_TIE = 1e-7
+FLOAT_TIE = 1e-7  # a |zᵀr|/λ this near to 1 may be a tie
 
 
 class QuickLasso:
@@ -45,12 +38,15 @@ class QuickLasso:
         self.ZtZ = ZtZ
         self.Zty = Zty
         self.squares = squares
+        self.yty = yty
         self.scales = scales
         self.rank = rank
         # Divided by these powers of two, the columns and y have a length near 1.
         self.exponents = [bit_length(square) // 2 for square in squares]
         self.y_exponent = bit_length(yty) // 2
-        self.unit_scales = [s / (1 << e + self.y_exponent) for s, e in zip(scales, self.exponents)]
+        self.unit_scales = []
+        for scale, exponent in zip(scales, self.exponents):
+            self.unit_scales.append(scale / (1 << (exponent + self.y_exponent)))
         self.search = FloatSearch(self._float_row, self._floats(Zty, self.y_exponent))
         self.last_lambdas: list[Ratio] = []
         self.last_optimum = [Ratio(0)] * len(Zty)
@@ -58,9 +54,7 @@ class QuickLasso:
     def solve(self, alpha: Ratio) -> list[Ratio]:
         """The optimum, for α > 0."""
         lambdas = [alpha * scale for scale in self.scales]
-        accuracy = ACCURACY + max(-(alpha * min(self.unit_scales)).exponent(), 0)
-        method = RefiningMethod(self.ZtZ, self.Zty, lambdas, self.squares, accuracy, self.rank)
-        w = method.only_optimum(self.guess(alpha) or self.last_optimum)
+        w = self._refined(lambdas, self.guess(alpha))
         if w is None:
             start = self.last_optimum
             if self.last_lambdas:  # refinement left it a little off, which could break a tie
@@ -104,6 +98,13 @@ class QuickLasso:
                 errors[i] = T.test_error([w.get(j, 0) for j in used] + [-1 << BITS], distance)
         return errors
 
+    def _refined(self, lambdas: list[Ratio], guess: "list[Ratio] | None") -> "list[Ratio] | None":
+        search = RefiningSearch(self.ZtZ, self.Zty, lambdas, self.squares, self.yty)
+        w = search.attempt(guess or self.last_optimum, guess is None, self.rank)
+        if w is None:  # once more, without the shortcuts that leave the reference's path
+            w = search.attempt(self.last_optimum, True, None)
+        return w
+
     def _float_fit(self, lambdas: Floats) -> "tuple[dict[int, int], int] | None":
         """The nonzero coefficients and their distance from the optimum, over 2^BITS."""
         search = self.search
@@ -126,54 +127,3 @@ class QuickLasso:
     def _floats(self, row: Integers, own: int) -> Floats:
         """The products of one column with all the others, when each has a length near 1."""
         return [((a << BITS) >> (own + e)) * 2.0**-BITS for a, e in zip(row, self.exponents)]
-
-
-class TiedError(Exception):
-    """The search ended where another start might have ended elsewhere."""
-
-
-class RefiningMethod(ActiveSetMethod):
-    """The reference's search, with each solution refined to `accuracy` bits."""
-
-    def __init__(
-        self,
-        XtX: Matrix,
-        Xty: Vector,
-        lambdas: list[Ratio],
-        squares: Integers,
-        accuracy: int,
-        rank: int,
-    ) -> None:
-        super().__init__(XtX, Xty, lambdas)
-        self.squares = squares
-        self.accuracy = accuracy
-        self.rank = rank
-
-    def only_optimum(self, start: list[Ratio]) -> "list[Ratio] | None":
-        """The optimum, or None if it may depend on the start."""
-        try:
-            w = self.optimum(start)
-        except TiedError:
-            return None
-        for value, square, limit in zip(w, self.squares, self.lambdas):
-            if value and abs(value) * square < limit * NEGLIGIBLE:
-                return None
-        return w
-
-    def solve(self, A: Matrix, b: Vector) -> list[Ratio]:
-        return solve_vector(A, b, self.accuracy, self.rank)
-
-    def entering_column(self, Xtr: list[Ratio], signs: Integers) -> "int | None":
-        shares = self.shares(Xtr, signs)
-        entering = first_of_the_worst(shares)
-        if entering is None:
-            for j, share in shares.items():
-                if share > TIED and not any(self._is_copy(j, i) for i in range(j) if signs[i]):
-                    raise TiedError
-        return entering
-
-    def _is_copy(self, j: int, i: int) -> bool:
-        """Whether xⱼ/λⱼ = ±xᵢ/λᵢ. The later of two such columns never enters, from any start."""
-        product = abs(Ratio.of(self.XtX[i][j]))
-        ratio = self.lambdas[j] / self.lambdas[i]
-        return product == ratio * self.squares[i] and product * ratio == self.squares[j]

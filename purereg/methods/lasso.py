@@ -80,7 +80,7 @@ class ActiveSetMethod:
                 if signs_of(goal) == signs:
                     return goal
                 direction = [end - start for start, end in zip(w, goal)]
-            w = walk_to_first_zero(w, direction, signs)
+            w = self.walk_to_first_zero(w, direction, signs)
             signs = signs_of(w)
         return w
 
@@ -102,6 +102,14 @@ class ActiveSetMethod:
             return [-entry for entry in direction]
         return direction
 
+    def walk_to_first_zero(
+        self, w: list[Ratio], direction: list[Ratio], signs: Integers
+    ) -> list[Ratio]:
+        """w + t·direction, for the least t at which an active coefficient is 0."""
+        shrinking = [j for j in nonzero_positions(signs) if direction[j].sign() == -signs[j]]
+        t = min(-w[j] / direction[j] for j in shrinking)
+        return [(value + t * d).reduced() if d else value for value, d in zip(w, direction)]
+
     def entering_column(self, Xtr: list[Ratio], signs: Integers) -> "int | None":
         """The column whose |xⱼᵀr| is furthest above its λ, or None if none is above."""
         return first_of_the_worst(self.shares(Xtr, signs))
@@ -122,13 +130,6 @@ def first_of_the_worst(shares: dict[int, Ratio]) -> "int | None":
         return None
     greatest = max(above.values())
     return min(j for j in above if above[j] == greatest)
-
-
-def walk_to_first_zero(w: list[Ratio], direction: list[Ratio], signs: Integers) -> list[Ratio]:
-    """w + t·direction, for the least t at which an active coefficient is 0."""
-    shrinking = [j for j, sign in enumerate(signs) if direction[j] * sign < 0]
-    t = min(-w[j] / direction[j] for j in shrinking)
-    return [(value + t * d).reduced() if d else value for value, d in zip(w, direction)]
 
 
 def residual_products(XtX: Matrix, Xty: Vector, w: list[Ratio]) -> list[Ratio]:
