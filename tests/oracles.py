@@ -22,12 +22,20 @@ def eliminate(A, b):
 
 def dot(*vectors):
     total = 0
-    for values in zip(*vectors):
-        product = 1
+    for product, *values in zip(*vectors):
         for value in values:
             product *= value
         total += product
     return total
+
+
+def normal_equations(columns, y, w):
+    """XᵀWX and XᵀWy. The first is symmetric, so half of it is copied."""
+    weighted = [[x * weight for x, weight in zip(column, w)] for column in columns]
+    A = []
+    for i, a in enumerate(weighted):
+        A.append([row[i] for row in A] + [dot(a, b) for b in columns[i:]])
+    return A, [dot(a, y) for a in weighted]
 
 
 def expand(row, degree=1):
@@ -43,11 +51,12 @@ def ridge(X, y, w=None, alpha=0, scale=None, intercept=True, degree=1):
     """The exact coefficients, intercept first."""
     w, y = [Fraction(v) for v in w or [1] * len(y)], [Fraction(v) for v in y]
     columns = list(zip(*[[1] * intercept + expand(row, degree) for row in X]))
-    A = [[dot(a, b, w) for b in columns] for a in columns]
+    A, b = normal_equations(columns, y, w)
     for j in range(intercept, len(columns)):
         power = {None: 0, "std": 1, "variance": 2}[scale]
-        A[j][j] += Fraction(alpha) * (variance(columns[j], w) or 1) ** power
-    return [Fraction(0)] * (not intercept) + eliminate(A, [dot(a, y, w) for a in columns])
+        spread = variance(columns[j], w) if power else 1
+        A[j][j] += Fraction(alpha) * (spread or 1) ** power
+    return [Fraction(0)] * (not intercept) + eliminate(A, b)
 
 
 def predict(coefficients, row, degree=1):
@@ -70,8 +79,8 @@ def local(X, y, query, k, intercept=True, w=None, scales=None, digits=120):
         weights = [mpmath.exp((min(squares) - d) / (2 * mpmath.mpf(k) ** 2)) for d in squares]
         weights = [a * b for a, b in zip(weights, w or [1] * len(y))]
         columns = list(zip(*[[1] * intercept + row for row in X]))
-        A = mpmath.matrix([[dot(a, b, weights) for b in columns] for a in columns])
-        solution = mpmath.lu_solve(A, mpmath.matrix([dot(a, y, weights) for a in columns]))
+        A, b = normal_equations(columns, y, weights)
+        solution = mpmath.lu_solve(mpmath.matrix(A), mpmath.matrix(b))
         return float(dot(solution, [1] * intercept + query))
 
 

@@ -71,7 +71,7 @@ def test_a_printed_setting_gives_the_printed_model(file, model, name, tmp_path):
     assert second.predict(rows) == close(first.predict(rows))
 
 
-@pytest.mark.parametrize("rows", [30, 200])
+@pytest.mark.parametrize("rows", [30, pytest.param(200, marks=pytest.mark.accelerated)])
 def test_a_local_fit_is_tame_where_no_rows_are_near(rows):
     rng = random.Random(1)
     X = [[rng.uniform(0, 3) + 7 * (i % 2)] for i in range(rows)]
@@ -82,6 +82,7 @@ def test_a_local_fit_is_tame_where_no_rows_are_near(rows):
     assert model.predict([[4.9]]) == close([oracles.local(X, y, [4.9], k)])
 
 
+@pytest.mark.accelerated
 def test_the_wave_just_past_its_end():
     table = p.read_table(DATA / "synthetic_wave.csv")
     assert p.LocalRegression().fit(table.X, table.y).predict([[1.2]]) == close([5.0], 0.02)

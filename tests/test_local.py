@@ -61,6 +61,7 @@ def test_scaled_distances():
     assert LocalRegression(0.5, scale="std").fit(X, y).predict(X[3:4]) == close([expected])
 
 
+@pytest.mark.accelerated
 def test_the_search_finds_the_ripple_in_any_units():
     table = read_table(DATA / "synthetic_wave.csv")
     X, y = list(table.X), table.y
