@@ -84,7 +84,7 @@ ADVICE = [
     ("x,y\n1,50000\n2,-999\n3,900000\n4,700000\n", "", {"--missing=-999": 3}),
     ("x,y\n" + LINE + "5,n.d.\n", "", {"--missing n.d.": 4, "--skip 6": 4}),
     ("x,y\nerr,1\n" + LINE * 2, "", {"--categorical x": 9, "--missing err": 8}),
-    ("logger.dat", "--features Temp", {"--skip 3,4": 4}),
+    ("logger.dat", "--features Temp", {"--skip 3-4": 4}),
     ("Site,North\nx,y\n" + LINE, "", {"--skip 2": 4}),
     ("Site,North\nkind,kg\na,1\nb,2\na,4\n", "", {"--skip 2": 3}),
     ("hash_ids.csv", "", {"--exclude order": 7}),
@@ -124,7 +124,8 @@ def test_row_labels_are_left_out_unless_asked_for(tmp_path, name):
     text = f"day,{name},y\n1,7,2\n2,3,1\n3,5,4\n"
     assert read(tmp_path, text).names == ["day"]
     assert read(tmp_path, text, features=["day", name]).names == ["day", name]
-    assert read(tmp_path, text + "4,5,1\n").names == ["day", name]
+    is_id = name in ("id", "PassengerId")
+    assert read(tmp_path, text + "4,5,1\n").names == (["day"] if is_id else ["day", name])
     with pytest.raises(p.DataError, match="--target"):
         read(tmp_path, f"x,y,{name}\n1,2,7\n2,1,3\n")
 
@@ -242,8 +243,8 @@ def test_weighted_prediction_intervals(cli, tmp_path):
     ],
 )
 def test_every_command_takes_the_reading_options(cli, command):
-    rows = "".join(f"{i / 10},{i % 3},{i * i / 10}\n" for i in range(12))
+    rows = "".join(f"{i / 10},0{i % 3 + 1}/01/2024,{i * i / 10}\n" for i in range(12))
     clean = cli(command, "x,z,y\n" + rows, "--features x --exact").out
     options = "--exclude z --skip 1 --missing gone --exact --date-format %d/%m/%Y"
-    printed = cli(command, "a,b,c\nx,z,y\n" + rows + "gone,1,2\n", options).out
+    printed = cli(command, "a,b,c\nx,z,y\n" + rows + "gone,01/01/2024,2\n", options).out
     assert printed.replace("Rows left out for missing values: 1.", "").split() == clean.split()

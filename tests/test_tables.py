@@ -11,9 +11,9 @@ from spellings import SPELLINGS, text
 
 from purereg import progress
 from purereg.errors import DataError
-from purereg.tables import cells, open_table, read_table, sheet
-from purereg.tables.layout import MAX_COLUMNS
-from purereg.tables.prediction import open_for_prediction
+from purereg.tables import body, cells, open_table, read_table
+from purereg.tables.new_rows import open_for_prediction
+from purereg.tables.shape import MAX_COLUMNS
 from purereg.tables.source import MAX_LINE
 from purereg.tables.survey import MAX_LEVELS
 
@@ -58,8 +58,8 @@ def test_abalone():
 @pytest.mark.parametrize("seed", range(300))
 def test_random_tables_come_back(save, monkeypatch, seed):
     rng = random.Random(seed)
-    monkeypatch.setattr(sheet, "BLOCK_ROWS", rng.choice([8, 13, 2048]))
-    monkeypatch.setattr(sheet, "SMALL_FILE", rng.choice([2000, 1 << 19]))
+    monkeypatch.setattr(body, "LINES_PER_BLOCK", rng.choice([8, 13, 2048]))
+    monkeypatch.setattr(body, "SMALL_FILE", rng.choice([2000, 1 << 19]))
     names = rng.sample(["a", "größe", "温度", "цена", "x_1", "b2"], rng.randint(2, 6))
     places = [rng.choice([0, 1, 2, 4]) for _ in names]
     sizes = [10 ** rng.randint(0, 7) for _ in names]
@@ -98,7 +98,7 @@ READINGS = [
     ("#,x,y\n1,5,6\n2,7,9\n", {}, ["x"], [(5,), (7,)], "row labels"),
     ("x;y\n1.234;2\n", {"decimal": ","}, ["x"], [(1234,)], ""),
     ("x;y\n1.234;2\n", {"decimal": "."}, ["x"], [(1.234,)], ""),
-    ("x\ty\n1.234\t2\n", {}, ["x"], [(1.234,)], "--decimal ,"),
+    ("x y\n1.234 2\n", {}, ["x"], [(1.234,)], ""),
     ('x,y\n"12,34,567",2.5\n', {}, ["x"], [(1234567,)], ""),
     ("x,y\n０．５,2\n", {}, ["x"], [(0.5,)], ""),
     ("x,y\n9007199254740993,1\n1e300,2\n", {}, ["x"], [(2**53 + 1,), (1e300,)], ""),
@@ -112,7 +112,6 @@ READINGS = [
     ("x,x\n1,2\n", {}, ["x"], [(1,)], "also named x"),
     ("a,,,d\n1,2,3,4\n", {}, ["a", "x2", "x3"], [(1, 2, 3)], ""),
     ("x,x,y\n1,2,3\n", {}, ["x", "x.2"], [(1, 2)], "also named x"),
-    ("x,y\n1,1\n2,5\n3,2\n4,3\n10,11\n", {}, ["x"], None, "sums the rest"),
     ('"a, b",C c,y\n1,2,3\n', {"features": "cc, a, b"}, ["C c", "a, b"], [(2, 1)], ""),
     ("a,1,c\n4,5,7\n", {"header": True, "features": ["1", 1]}, ["1", "a"], [(5, 4)], ""),
     ("a,b,c\n4,5,7\n", {"target": "-3"}, ["b", "c"], [(5, 7)], ""),
@@ -161,8 +160,8 @@ REFUSALS = [
     ("x,y\n1o,2\n3,4\n", {}, "line 2, column x: '1o'"),
     ("k,y\na,oops\nb,4\na,5\n", {}, "line 2, column y: 'oops'"),
     ("x,y\n1,2\nl,3\nl,4\n", {}, "line 3, column x: 'l'.*--categorical x"),
-    ("x,y\nERR,ERR\n1,2\n3,4\n", {}, "pass --skip 2 "),
-    ("x,z,y\na,b,c\n1,2,3\n4,5,6\n", {}, "pass --skip 2 "),
+    ("x,y\nERR,ERR\n1,2\n3,4\n", {}, "Pass --skip 2 if it is line 1"),
+    ("x,z,y\na,b,c\n1,2,3\n4,5,6\n", {}, "Pass --skip 2 if it is line 1"),
     ("x,y\n#DIV/0!,2\n3,4\n", {}, "line 2, column x"),
     ("x,y\n5 kg,2\n6 kg,4\n5 kg,1\n", {}, "line 2, column x: '5 kg'"),
     ("x,y\n1,2\n3,5\n4 6\n", {}, "line 4 has 1 cells"),
@@ -178,12 +177,12 @@ REFUSALS = [
     (LONG + "1,5,2\n", {}, "line 5002 has 3 cells"),
     ("1,2\n1,2,3\n4,5,6\n", {}, "line 1 has 2 cells"),
     ("x,y\n1,5,2,5\n3,5,4,5\n", {}, "line 1 has 2 names"),
-    ("x,y\n1.5,2,3\n3.5,4,5\n", {}, "line 2 has 3 cells"),
+    ("x,y\n1.5,2,3\n3.5,4,5\n", {}, "line 1 has 2 names for 3 cells"),
     ('x,y,n\n1,2,a\n3,4,"b\n5,6,c\n', {"target": "y"}, "line 3 has a misplaced or unclosed quote"),
     ("x;y\n1.234;2\n", {}, "line 2, column x: '1.234'.*--decimal"),
     ('x,y\n"1,234",2\n', {}, "line 2, column x: '1,234'.*--decimal"),
     ("x\ty\n1.234\t2.345\n1,5\t3.456\n", {}, "line 2, column x.*--decimal"),
-    ("x;y\n1,5;2,5\n2.5;3\n", {}, "line 3, column x.*--decimal"),
+    ("x;y\n1,5;2,5\n2.5;3\n", {}, "line 3, column x.*decimal mark"),
     ("0,1,2\n5,6,8\n", {}, "line 1.*--header"),
     ("1o,2,3\n5,6,8\n", {}, "line 1, '1o,2,3'"),
     ("o1,2,3\n5,6,8\n", {}, "line 1.*--header"),
@@ -209,7 +208,7 @@ REFUSALS = [
     (KINDS.encode("utf-16"), {}, "UTF-8.*--encoding"),
     (KINDS.encode("utf-16-le"), {}, "UTF-8.*--encoding"),
     (b"PK\x03\x04rest", {}, "save it as CSV"),
-    ("day,temp\n1,20,5\n2,21,7\n3,23,1\n", {}, "line 2 has 3 cells"),
+    ("day,temp\n1,20,5\n2,21,7\n3,23,1\n", {}, "line 1 has 2 names for 3 cells"),
     ("n,x,y\nA,1,2\nB,2,4\nTotal,3,6\nCount,2,2\n", {}, "line 4, column n: 'Total' looks like"),
     ("n,x,y\nMean,2,3\nA,1,2\nB,3,4\n", {}, "line 2, column n: 'Mean' looks like"),
     ("z,y\n5kg,2\n6kg,4\n5kg,7\n", {}, "'5kg' is not a number.*--categorical"),
@@ -244,7 +243,7 @@ def test_a_huge_line_is_not_read(save):
 
 
 def test_what_only_late_rows_show(save, monkeypatch):
-    monkeypatch.setattr(sheet, "SMALL_FILE", 1000)
+    monkeypatch.setattr(body, "SMALL_FILE", 1000)
     table = read_table(
         save("k;x;z;y\n" + "b;1.234;;2\n" * 5000 + "a;1,5;7,5;2\nb;1.234;8,5;3\n" * 2)
     )
@@ -253,14 +252,14 @@ def test_what_only_late_rows_show(save, monkeypatch):
 
 def test_blocks_can_be_read_again_and_report_progress(save, monkeypatch):
     reports = []
-    monkeypatch.setattr(sheet, "SMALL_FILE", 1000)
+    monkeypatch.setattr(body, "SMALL_FILE", 1000)
     monkeypatch.setattr(progress, "listeners", [lambda *report: reports.append(report)])
     path = save(LONG + "NA,1\n")
     with open_table(path) as reader:
         for _ in range(2):
             sizes = [len(block.y) for block in reader.blocks()]
             assert (sum(sizes), reader.skipped, len(reader.notes)) == (5000, 1, 1)
-            assert max(sizes) < 2 * sheet.BLOCK_ROWS
+            assert max(sizes) < 2 * body.LINES_PER_BLOCK
     assert reports[-1] == ("reading", path.stat().st_size, path.stat().st_size)
 
 

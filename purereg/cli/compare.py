@@ -49,8 +49,8 @@ def _compare_formulas(options: Namespace, folds: int, seed: int) -> list[dict[st
         if not shared:
             raise DataError("no row is complete for all the formulas. Compare fewer.")
         note(*sheet.notes, f"The formulas are compared on {len(shared)} rows.")
-        sheet.unshared = set.union(*lines) - shared
-        if sheet.unshared:  # read again, since a level may be gone with those rows
+        roles["omitted_lines"] = set.union(*lines) - shared
+        if roles["omitted_lines"]:  # read again, since a level may be gone with those rows
             tables = [TableReader(sheet, **roles, formula=text).whole() for text in options.formula]
     rows: list[dict[str, Any]] = []
     models: list[LinearRegression] = []

@@ -9,7 +9,7 @@ from ..formulas.expressions import columns_in, evaluate, evaluate_or_none, solve
 from ..inputs.named import source_columns
 from ..runtime import Any
 from ..tables.cells import plain
-from ..tables.prediction import open_for_prediction
+from ..tables.new_rows import open_for_prediction
 from . import arguments
 from .output import is_same_file, note, result
 
@@ -114,10 +114,8 @@ def run(options: Namespace) -> None:
     total = incomplete = outside = 0
     settings = arguments.file_options(options)
     settings |= {"reading": job.schema.reading, "weights": job.weights}
+    settings["ranges"] = {name: (low, high) for name, low, high in job.limits}
     with open_for_prediction(options.file, job.columns, job.schema.categories, **settings) as table:
-        for name, *limits in job.limits:
-            if str(name) in table.columns:  # within the training range, 99 is no missing-value code
-                table.columns[name].known = tuple(limits)
         lines: list[Any] = [map(_as_text, table.header + job.added)]
         try:
             for block in table.blocks():

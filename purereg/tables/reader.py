@@ -1,194 +1,275 @@
 """A file as features, targets and weights: whole, or a block at a time."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from itertools import accumulate, compress, repeat
-from math import isclose
+from itertools import accumulate, compress
 
 from ..errors import DataError, listing
-from ..formulas.expressions import columns_in, evaluate, spelled
+from ..formulas.expressions import evaluate, spelled
 from ..inputs.coded import coded_request
 from ..inputs.named import by_value
-from ..runtime import Any
-from . import dates, survey
-from .column import DATES, LEVELS, NAMES, NOTHING, NUMBERS, Column
-from .layout import check_width
-from .sheet import Block, Sheet, advice, open_sheet
+from ..runtime import TYPE_CHECKING
+from . import survey
+from .body import Block, Body
+from .cells import MISSING_TEXT
+from .date_formats import SWAPPABLE
+from .fields import CategoryField, DateField, NumberField
+from .options import advice, skip_advice
+from .roles import Roles
+from .shape import check_width
+from .sheet import Sheet, open_sheet
+from .suspects import Tally, refuse_codes, refuse_totals
 from .table import Table
+
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    from typing_extensions import Unpack
+
+    from ..exact import Number
+    from ..formulas.expressions import Expression
+    from .fields import Field
+    from .options import FileOptions, Path, Reading, Selector, Selectors, TableOptions
+
+    Cell = TypeVar("Cell")
+
+ON_REQUEST = "List it in --features to use it"
+
+
+class CompleteRows:
+    """The rows of a block that are not among the `incomplete`."""
+
+    def __init__(self, block: Block, incomplete: set[int]) -> None:
+        self.block = block
+        self._incomplete = incomplete
+        self._wanted = [i not in incomplete for i in range(len(block.lines))] if incomplete else []
+        self.lines = self.select(list(block.lines))
+
+    def select(self, column: list[Cell]) -> list[Cell]:
+        return list(compress(column, self._wanted)) if self._incomplete else column
 
 
 class TableReader:
-    """Has the `names`, `target`, `categories` and `reading` that its tables will have."""
+    """Has the `names`, `target`, `categories` and `reading` that its tables will have.
+
+    It passes over the `omitted_lines`, which another formula in a comparison cannot use.
+    """
 
     def __init__(
-        self, sheet: Sheet, target: Any, features: Any, weights: Any, categorical: Any, formula: Any
+        self,
+        sheet: Sheet,
+        target: Selector | None = None,
+        features: Selectors = None,
+        weights: Selector | None = None,
+        categorical: Selectors = None,
+        formula: str | None = None,
+        omitted_lines: Collection[int] = (),
     ) -> None:
-        self._sheet = sheet
         self.header = sheet.names
         self.notes = sheet.notes
-        sheet.literal = set(sheet.find_all(categorical, "--categorical"))
-        chosen = sheet.find_all(features, "--features")
-        if not (top := next(sheet.blocks(), None)):
-            raise DataError("the file has no rows of data. Add some below the header.")
-        self._weights = sheet.expression(weights, "--weights")
-        request = None if formula is None else _request(sheet, formula, target)
-        reserved = sheet.literal.union(chosen, sheet.excluded)
-        self._target = request.target if request else self._find_target(top, target, reserved)
-        self._outputs = self._find_outputs(reserved)
-        excluded = [self.header[j] for j in sheet.excluded]
-        taken = [*columns_in(self._target), self._weights, *excluded]
-        positions = range(len(self.header)) if features is None else chosen
-        others = used = [self.header[j] for j in positions if self.header[j] not in taken]
-        if request:
-            used = request.columns_used(others)
-            sheet.literal.update(map(self.header.index, request.categorical))
-            chosen += map(self.header.index, request.inputs)
-        self._features = [Column(sheet, self.header.index(name)) for name in used]
-        for column in self._features:
-            column.by_value = column.name in getattr(request, "categorical", ())
-        self._survey(top, sheet.literal.union(chosen))
+        self.skipped = 0
+        self._sheet = sheet
+        self._omitted_lines = omitted_lines
+        self._gap_note = ""
+        self._roles = Roles(sheet, target, features, weights, categorical, formula)
+        roles = self._roles
+        self._body = Body(sheet, set(map(self.header.index, roles.categorical)), False)
+        self._outputs, self._features = self._find_fields()
         self._settle_levels()
-        self.target = spelled(self._target)
-        if not self._features:
+        roles.check_weights([field.name for field in self._features])
+        self.target = spelled(roles.target)
+        is_mean_only = roles.request is not None and not roles.features  # y ~ 1
+        if not (self._features or is_mean_only):
             remedy = "Add a column, or pass --features or --separator."
             raise DataError(" ".join([f"{self.target} has no feature.", *self.notes, remedy]))
-        self.categories = {c.name: c.levels for c in self._features if c.kind == LEVELS}
-        self.names = [name for column in self._features for name in column.feature_names()]
+        self.categories = {field.name: field.levels for field in self._category_fields()}
+        self.names = [name for field in self._features for name in field.feature_names()]
         check_width(len(self.names))
         if len(set(self.names)) < len(self.names):
             raise DataError("a column has the name of another column's indicator. Rename it.")
-        orders = dates.SWAPPABLE.intersection(column.date_format for column in self._features)
-        reading = {
-            "missing": sheet.missing,
-            "date_format": sheet.date_formats or sorted(orders),
-            "weights": self._weights if isinstance(self._weights, str) else weights,
-            "formula": formula,
-            "exact": bool(sheet.exact),
-        }
-        self.reading = {key: value for key, value in reading.items() if value}
-        self.formula = request and coded_request(request, self.names, self.categories, others)
-        self.skipped = 0
+        self.reading = self._reading(weights, formula)
+        self.formula = None
+        if roles.request:
+            self.formula = coded_request(roles.request, self.names, self.categories, roles.others)
 
-    def _find_target(self, top: Block, target: Any, reserved: set[int]) -> str:
-        if target is not None:
-            return self.header[self._sheet.find(target, "--target")]
-        candidates = {j for j, name in enumerate(self.header) if name != self._weights}
-        j = max(candidates - reserved, default=0)
-        if survey.is_row_label(self.header[j], top.cells[j]):
-            raise DataError(f"column {self.header[j]} holds row labels. Name the --target.")
-        return self.header[j]
-
-    def _find_outputs(self, reserved: set[int]) -> list[Column]:
-        """The columns that the target and the weights are computed from."""
-        for name in filter(self.header.__contains__, [self._target, self._weights]):
-            if self.header.index(name) in reserved or self._target == self._weights:
-                raise DataError(f"column {name} has two roles. Name it in one option.")
-        names = dict.fromkeys(columns_in(self._target) + columns_in(self._weights))
-        roles = {name: "--weights" if name == self._weights else "--target" for name in names}
-        return [Column(self._sheet, self.header.index(name), roles[name]) for name in names]
-
-    def _computed(self, expression: Any, values: dict[Any, Any]) -> list[Any]:
-        cells = {column.name: values[column] for column in self._outputs}
-        return evaluate(expression, cells, values["lines"], "line")
-
-    def _survey(self, top: Block, asked: set[int]) -> None:
-        """Decide what each column holds, and keep the features that a model can use."""
+    def _reading(self, weights: Selector | None, formula: str | None) -> Reading:
         sheet = self._sheet
-        survey.find_kinds(sheet, self._outputs + self._features)
-        for column in self._outputs:
-            if column.kind != NUMBERS:
-                remedy = f"Choose numbers with {column.option}, or name any codes in --missing."
-                raise DataError(f"column {column.name} holds {column.kind}. {remedy}")
-        has_index = sheet.layout.has_header and sheet.layout.names[0] in ("", "Unnamed: 0")
-        for column in self._features[:]:
-            j = column.position
-            is_label = (j == 0 and has_index) or survey.is_row_label(column.name, top.cells[j])
-            if j in sheet.literal:
-                column.missing = {""} if column.kind == LEVELS else column.missing
-                column.kind = LEVELS
-            elif is_label and j not in asked:
-                self._leave_out(column, "row labels. List it in --features to use it")
-        survey.find_levels(sheet, [c for c in self._features if c.kind == LEVELS], asked)
-        for column in self._features[:]:
-            if column.kind == DATES and column.position in asked:
-                survey.find_date_format(column)
-                sheet.note(f"Column {column.name} is read as {column.feature_names()[0]}.")
-            elif column.kind in (DATES, NAMES):
-                self._leave_out(column, f"{column.kind}. List it in --features to use it")
-            elif column.kind == NOTHING:
-                self._leave_out(column, column.kind)
-        sheet.mark = sheet.mark or survey.find_mark(sheet, self._outputs + self._features)
+        patterns = [field.pattern for field in self._features if isinstance(field, DateField)]
+        date_formats = sheet.date_formats or sorted(SWAPPABLE.intersection(patterns))
+        reading: Reading = {}
+        if sheet.missing:
+            reading["missing"] = sheet.missing
+        if date_formats:
+            reading["date_format"] = date_formats
+        if weights is not None:
+            column = self._roles.weights
+            reading["weights"] = column if isinstance(column, str) else str(weights)
+        if formula:
+            reading["formula"] = formula
+        if sheet.exact:
+            reading["exact"] = True
+        return reading
 
-    def _leave_out(self, column: Column, contents: str) -> None:
-        self._features.remove(column)
-        self._sheet.note(f"Column {column.name} is left out: it holds {contents}.")
+    def _find_fields(self) -> tuple[list[NumberField], list[Field]]:
+        """The fields of the target and the weights, and of the features that a model can use."""
+        sheet = self._sheet
+        roles = self._roles
+        top = next(self._body.blocks(), None)
+        if top is None:
+            raise DataError("the file has no rows of data. Add some below the header.")
+        survey.check_date_format(self._body)
+        outputs = [self._output_position(name, top) for name in roles.outputs]
+        kinds = {j: self._feature_kind(j, top) for j in map(self.header.index, roles.features)}
+        numeric = [j for j, kind in kinds.items() if kind == survey.NUMBERS]
+        fields: dict[int, Field] = {}
+        for field in self._find_categories([j for j in kinds if kinds[j] == survey.CATEGORIES]):
+            fields[field.position] = field
+        for j in [j for j in kinds if kinds[j] == survey.DATES]:
+            fields[j] = DateField(sheet, j, survey.find_date_format(self._body, j))
+            sheet.note(f"Column {self.header[j]} is read as {fields[j].feature_names()[0]}.")
+        mark = survey.find_mark(self._body, outputs + numeric)
+        for j in numeric:
+            fields[j] = NumberField(sheet, j, mark, may_be_levels=True)
+        features = [fields[j] for j in kinds if j in fields]
+        return [NumberField(sheet, j, mark) for j in outputs], features
+
+    def _output_position(self, name: str, top: Block) -> int:
+        """The position of a column that must hold numbers."""
+        roles = self._roles
+        j = self.header.index(name)
+        is_default = name == roles.target and not roles.is_target_named
+        if is_default and survey.is_row_label(name, top.cells[j]):
+            raise DataError(f"column {name} holds row labels. Name the --target.")
+        kind = survey.kind_of(self._body, j, is_feature=False)
+        if kind != survey.NUMBERS:
+            option = "--weights" if name == roles.weights else "--target"
+            remedy = f"Choose numbers with {option}, or name any codes in --missing."
+            raise DataError(f"column {name} holds {kind}. {remedy}")
+        return j
+
+    def _feature_kind(self, j: int, top: Block) -> str | None:
+        """What the column holds, or None if it is left out."""
+        name = self.header[j]
+        if j in self._body.categorical:
+            return survey.CATEGORIES
+        is_asked_for = name in self._roles.asked_for
+        header = self._sheet.header
+        is_index = j == 0 and header.is_given and header.names[0] in ("", "Unnamed: 0")
+        if not is_asked_for and (is_index or survey.is_row_label(name, top.cells[j])):
+            self._leave_out(name, f"row labels. {ON_REQUEST}")
+            return None
+        kind = survey.kind_of(self._body, j, is_feature=True)
+        if kind == survey.NOTHING:
+            self._leave_out(name, kind)
+        elif kind == survey.DATES and not is_asked_for:
+            self._leave_out(name, f"{kind}. {ON_REQUEST}")
+        else:
+            return kind
+        return None
+
+    def _find_categories(self, positions: list[int]) -> list[CategoryField]:
+        """Fields for those of these text columns that do not hold names."""
+        body = self._body
+        fields = []
+        for j in positions:
+            name = self.header[j]
+            # Among words that are declared to be levels, NA may well be North America.
+            is_declared = j in body.categorical
+            has_words = is_declared and survey.kind_of(body, j, True) == survey.CATEGORIES
+            missing = {""} if has_words else MISSING_TEXT
+            fields.append(CategoryField(name, j, [], missing, name in self._roles.by_value))
+        categories = []
+        for texts in survey.find_texts(body, fields):
+            field = texts.field
+            if not survey.has_categories(body, texts, field.name in self._roles.asked_for):
+                self._leave_out(field.name, f"names. {ON_REQUEST}")
+                continue
+            categories.append(field.with_levels(texts.levels()))
+            for cell in sorted(field.missing.intersection(texts.seen) - {""}):
+                remedy = f"If it is a level, pass {advice('--categorical', field.name)}"
+                self._sheet.note(f"{cell} in column {field.name} is read as missing. {remedy}")
+        return categories
+
+    def _leave_out(self, name: str, contents: str) -> None:
+        self._sheet.note(f"Column {name} is left out: it holds {contents}.")
+
+    def _category_fields(self) -> list[CategoryField]:
+        return [field for field in self._features if isinstance(field, CategoryField)]
 
     def _settle_levels(self) -> None:
         """Keep the levels that the fit will see. Leaving a column out can bring rows back."""
-        used = {column: set(column.levels) for column in self._features if column.kind == LEVELS}
-        if used and min(map(len, used.values())) > 1:
-            used = self._used_levels(list(used))
-        if single := [column for column in used if len(used[column]) < 2]:
-            for column in single:
-                self._leave_out(column, "the same text in every row that is used")
-            return self._settle_levels()
-        for column in used:
-            column.levels = (by_value if column.by_value else sorted)(used[column])
-            for cell in sorted(column.lines.keys() & column.missing - {""}):
-                remedy = f"If it is a level, pass {advice('--categorical', column.name)}"
-                self._sheet.note(f"{cell} in column {column.name} is read as missing. {remedy}")
-        return None
+        while True:
+            used = {field: set(field.levels) for field in self._category_fields()}
+            if used and min(map(len, used.values())) > 1:
+                used = self._used_levels(list(used))
+            single = [field for field in used if len(used[field]) < 2]
+            if not single:
+                break
+            for field in single:
+                self._features.remove(field)
+                self._leave_out(field.name, "the same text in every row that is used")
+        for field, levels in used.items():
+            in_order = by_value(levels) if field.by_value else sorted(levels)
+            self._features[self._features.index(field)] = field.with_levels(in_order)
 
-    def _used_levels(self, texts: list[Column]) -> dict[Column, set[str]]:
+    def _used_levels(self, fields: list[CategoryField]) -> dict[CategoryField, set[str]]:
         """The levels in complete rows of weight above 0. The first block usually has them all."""
-        used: dict[Column, set[str]] = {column: set() for column in texts}
-        for values in self._complete_rows():
-            weights = self._computed(self._weights, values) if self._weights else repeat(1)
-            for column in texts:
-                used[column].update(compress(values[column], weights))
-            if all(len(used[column]) == len(column.levels) for column in texts):
+        used: dict[CategoryField, set[str]] = {field: set() for field in fields}
+        for rows in self._complete_rows():
+            weights = self._weights(rows)
+            for field in fields:
+                levels = rows.select(field.read(rows.block))
+                used[field].update(levels if weights is None else compress(levels, weights))
+            if all(len(used[field]) == len(field.levels) for field in fields):
                 break
         if not any(used.values()):
             raise DataError("every complete row has a weight of 0. Give some a weight above 0.")
         return used
 
-    def _complete_rows(self) -> Iterator[dict[Any, Any]]:
-        """For each block, the rows that lack no cell: each column's values, and their "lines"."""
-        columns = self._outputs + self._features
-        unshared = self._sheet.unshared
-        gaps = dict.fromkeys(columns, 0)
-        self.skipped = count = first_gap = 0
-        for block in self._sheet.blocks():
-            values: dict[Any, Any] = {"lines": block.lines}
+    def _complete_rows(self) -> Iterator[CompleteRows]:
+        """One pass: for each block, the rows that lack no cell."""
+        fields = [*self._outputs, *self._features]
+        numeric = {f.position: f for f in fields if isinstance(f, NumberField)}
+        tallies = [Tally(field) for field in numeric.values()]
+        gaps = dict.fromkeys(fields, 0)
+        count = 0
+        first_gap = 0
+        self.skipped = 0
+        for block in self._body.blocks():
             incomplete: set[int] = set()
-            for column in columns:
-                values[column], has_gaps = column.read(block)
-                if has_gaps:
-                    gaps[column] += values[column].count(None)
-                    incomplete.update(i for i, v in enumerate(values[column]) if v is None)
-            if unshared:
-                incomplete.update(i for i, line in enumerate(block.lines) if line in unshared)
-            if incomplete:
-                first_gap = first_gap or block.lines[min(incomplete)]
-                complete = [i not in incomplete for i in range(len(block.lines))]
-                values = {key: list(compress(cells, complete)) for key, cells in values.items()}
+            for field in fields:
+                missing = field.gaps(block)
+                gaps[field] += len(missing)
+                incomplete.update(missing)
+            if self._omitted_lines:
+                lines = enumerate(block.lines)
+                incomplete.update(i for i, line in lines if line in self._omitted_lines)
+            for tally in tallies:
+                tally.add(block)
+            if incomplete and not first_gap:
+                first_gap = block.lines[min(incomplete)]
             self.skipped += len(incomplete)
             count += len(block.lines) - len(incomplete)
             if len(incomplete) < len(block.lines):
-                yield values
-        if self.skipped:
-            self._gaps = "" if unshared else self._describe_gaps(gaps, count, first_gap)
+                yield CompleteRows(block, incomplete)
+        refuse_codes(self._sheet, tallies)
+        if incomplete.isdisjoint([len(block.lines) - 1]):
+            refuse_totals(self._sheet, tallies)
+        if self.skipped and not self._omitted_lines:
+            self._gap_note = self._describe_gaps(gaps, count, first_gap)
 
-    def _describe_gaps(self, gaps: dict[Column, int], count: int, first_gap: int) -> str:
+    def _describe_gaps(self, gaps: dict[Field, int], count: int, first_gap: int) -> str:
         """Which columns cost rows. It is an error if they leave too few rows to fit."""
         worst = sorted(filter(gaps.get, gaps), key=gaps.__getitem__, reverse=True)
-        counts = listing([f"{column.name} lacks {gaps[column]}" for column in worst])
+        counts = listing([f"{field.name} lacks {gaps[field]}" for field in worst])
         rows = "1 row is" if self.skipped == 1 else f"{self.skipped} rows are"
         sentence = f"{rows} left out for missing cells, first at line {first_gap}: {counts}."
         # Keep the fullest features, as long as together they can cost only half of the rows.
         fullest = sorted(self._features, key=gaps.__getitem__)
         costs = accumulate(map(gaps.__getitem__, fullest))
-        sparse = [c.name for c, cost in zip(fullest, costs) if 2 * cost > count + self.skipped]
+        sparse = [f.name for f, cost in zip(fullest, costs) if 2 * cost > count + self.skipped]
         can_exclude = count < self.skipped and 0 < len(sparse) < len(fullest)
         if can_exclude:
             sentence += f" To keep more rows, pass {advice('--exclude', ','.join(sparse))}"
@@ -196,29 +277,37 @@ class TableReader:
             raise DataError(f"too few rows are complete. {sentence}")
         return sentence
 
+    def _computed(self, expression: Expression, rows: CompleteRows) -> list[Number]:
+        cells = {field.name: rows.select(field.read(rows.block)) for field in self._outputs}
+        return evaluate(expression, cells, rows.lines, "line")
+
+    def _weights(self, rows: CompleteRows) -> list[Number] | None:
+        expression = self._roles.weights
+        if expression is None:
+            return None
+        weights = self._computed(expression, rows)
+        if min(map(float, weights)) < 0:
+            lines = [line for line, weight in zip(rows.lines, weights) if float(weight) < 0]
+            problem = f"line {lines[0]}, column {spelled(expression)}: the weight is negative"
+            raise DataError(f"{problem}. Correct it, or pass {skip_advice(lines)}")
+        return weights
+
     def blocks(self) -> Iterator[Table]:
-        """One pass over the file. `notes` and `skipped` are complete when it ends."""
-        count = 0
-        total = 0.0
-        last = 0.0
-        for values in self._complete_rows():
-            y = self._computed(self._target, values)
-            lines = values["lines"]
-            weights = self._weights and self._computed(self._weights, values)
-            if weights and min(weights) < 0:
-                line = lines[weights.index(min(weights))]
-                raise DataError(f"line {line} has a negative weight. Correct it, or --skip it.")
-            features = [f for column in self._features for f in column.features(values[column])]
+        """One pass over the file. `notes` and `skipped` are complete when it ends.
+
+        A refusal that rests on a whole column, such as one of a missing-value code, comes then too.
+        """
+        for rows in self._complete_rows():
+            y = self._computed(self._roles.target, rows)
+            weights = self._weights(rows)
+            lines = rows.lines
+            features = [rows.select(c) for f in self._features for c in f.features(rows.block)]
             for expression in self.formula.expressions if self.formula else ():
                 evaluate(expression, dict(zip(self.names, features)), lines, "line")  # or refuse
-            count = count + len(y)
-            total = total + sum(map(float, y))
-            last = float(y[-1])
-            yield Table(self, zip(*features), y, weights, lines)
-        if self.skipped:
-            self._sheet.note(self._gaps)
-        if count > 4 and last and isclose(total, 2 * last, rel_tol=1e-6):
-            self._sheet.note(f"The last {self.target} sums the rest. If it is a total, --skip it.")
+            X = zip(*features) if features else [()] * len(y)
+            yield Table(self, X, y, weights, lines)
+        if self.skipped and self._gap_note:
+            self._sheet.note(self._gap_note)
 
     def whole(self) -> Table:
         blocks = list(self.blocks())
@@ -229,30 +318,33 @@ class TableReader:
         return Table(self, X, y, weights or None, lines)
 
 
-def _request(sheet: Sheet, formula: Any, target: Any) -> Any:
-    from ..formulas.request import Request
-
-    if target is not None:
-        raise DataError("a formula names its own target. Drop --target.")
-    return Request(formula, sheet.spelling, sheet.names)
-
-
 @contextmanager
 def open_table(
-    source: Any, target: Any = None, features: Any = None, weights: Any = None, **options: Any
+    source: Path,
+    target: Selector | None = None,
+    features: Selectors = None,
+    weights: Selector | None = None,
+    *,
+    categorical: Selectors = None,
+    formula: str | None = None,
+    **options: Unpack[FileOptions],
 ) -> Iterator[TableReader]:
     """Open a file, or "-" for standard input, for a `with` block that reads its `blocks()`.
 
     Columns are given by name or by position from 1. The default target is the last with no role.
     docs/files.md describes the options.
     """
-    categorical = options.pop("categorical", None)
-    formula = options.pop("formula", None)
     with open_sheet(source, **options) as sheet:
         yield TableReader(sheet, target, features, weights, categorical, formula)
 
 
-def read_table(source: Any, *columns: Any, **options: Any) -> Table:
+def read_table(
+    source: Path,
+    target: Selector | None = None,
+    features: Selectors = None,
+    weights: Selector | None = None,
+    **options: Unpack[TableOptions],
+) -> Table:
     """The whole file as one table. The arguments are those of `open_table`."""
-    with open_table(source, *columns, **options) as reader:
+    with open_table(source, target, features, weights, **options) as reader:
         return reader.whole()

@@ -5,19 +5,23 @@ from __future__ import annotations
 import csv
 import io
 import os
-import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
 from itertools import chain, islice
 
-from ..errors import DataError, brief
-from ..runtime import Any
+from ..errors import DataError
+from ..runtime import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from typing import IO
+
+    from .options import Path
 
 Records = tuple[Sequence[int], list[list[str]]]  # line numbers, and the cells that start there
 
 MAX_LINE = 1_000_000  # characters
 CHUNK = 1 << 16
+SKIPPED_LINE = "# \n"  # as a comment, it keeps the later lines' numbers
 WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
 
@@ -30,79 +34,80 @@ class Comment(list[str]):
         return (self[0] + " ").startswith(("# ", "```"))
 
 
-class Source:
-    def __init__(self, path: str | os.PathLike[str], encoding: str, skip: Any) -> None:
-        self.skipped = [line_range(part) for part in listed(skip)]
-        try:
-            is_utf8 = "é".encode(encoding, "replace") == "é".encode()
-        except (LookupError, ValueError):
-            raise DataError(f"--encoding {encoding} is no file encoding. Try cp1252.") from None
-        if path == "-" and sys.stdin is None:
+def open_bytes(path: Path) -> IO[bytes]:
+    """The file, or a copy of it if it is a pipe."""
+    if path == "-":
+        if sys.stdin is None:
             raise DataError("standard input is closed. Name a file, or pipe one in.")
-        self.encoding = "utf-8-sig" if is_utf8 else encoding
-        self.name = "standard input" if path == "-" else os.fspath(path)
-        if path != "-" and os.path.isfile(path):
-            self.file = open(path, "rb")  # noqa: SIM115
-        else:
-            with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as pipe:
-                self.file = _spool(pipe)
-        self.size = self.file.seek(0, os.SEEK_END)
-        self.position = 0
-
-    def chunks(self) -> Iterator[list[str]]:
-        """All the lines from the start, some at a time. One pass runs at a time."""
-        descriptor = self.file.fileno()
-        count = 0
-        os.lseek(descriptor, 0, os.SEEK_SET)
-        with open(descriptor, encoding=self.encoding, closefd=False) as text:
-            if text.buffer.peek(4).startswith(WORKBOOK_MAGIC):  # type: ignore[attr-defined]
-                raise DataError(f"{self.name} is a workbook or an archive. Please save it as CSV.")
-            try:
-                while chunk := text.read(CHUNK) + text.readline(MAX_LINE + 1):
-                    if b"\0" in chunk.encode():  # which also refuses a lone surrogate
-                        raise UnicodeError
-                    lines = io.StringIO(chunk).readlines()
-                    for skipped in self.skipped:  # as comments, they keep their line numbers
-                        span = slice(max(skipped.start - count, 0), max(skipped.stop - count, 0))
-                        lines[span] = ["# \n"] * len(lines[span])
-                    count += len(lines)
-                    if len(lines[-1].rstrip("\n")) > MAX_LINE:
-                        raise DataError(f"line {count} is longer than {MAX_LINE:,} characters.")
-                    self.position = os.lseek(descriptor, 0, os.SEEK_CUR)
-                    yield lines
-            except UnicodeError:
-                encoding = self.encoding.removesuffix("-sig").upper()
-                remedy = "Try --encoding cp1252 or --encoding utf-16, or save it as CSV in UTF-8."
-                raise DataError(f"{self.name} is not {encoding} text. {remedy}") from None
+        return _copy_of(sys.stdin.buffer)
+    if os.path.isfile(path):
+        return open(path, "rb")
+    with open(path, "rb") as pipe:
+        return _copy_of(pipe)
 
 
-def listed(option: Any) -> list[str]:
-    """The parts of an option that is one value, several values, or text with commas."""
-    if isinstance(option, str) or not hasattr(option, "__iter__"):
-        option = [] if option is None else str(option).split(",")
-    return [text for part in option if (text := str(part).strip())]
-
-
-def line_range(text: str) -> range:
-    """The lines that "3", "3-5" or "3-" names, counted from 0."""
-    if match := re.fullmatch(r"(\d{1,15}) *(-?) *(\d{0,15})", text):
-        first, dash, last = match.groups()
-        lines = range(int(first) - 1, int(last or sys.maxsize) if dash else int(first))
-        if lines and lines.start >= 0 and (dash or not last):
-            return lines
-    raise DataError(f"--skip has {brief(text)}. Give line numbers from 1, as in --skip 1,3-5")
-
-
-def _spool(pipe: Any) -> Any:
-    """A copy of the pipe on disk. It ends early at a line that is sure to be refused."""
+def _copy_of(pipe: IO[bytes]) -> IO[bytes]:
+    """A copy on disk. It ends early at a line that is sure to be refused."""
     from tempfile import TemporaryFile
 
     copy = TemporaryFile()  # noqa: SIM115
     unbroken = 0
-    while unbroken <= 5 * MAX_LINE and (chunk := pipe.read(CHUNK)):
+    for chunk in iter(lambda: pipe.read(CHUNK), b""):
         copy.write(chunk)
         unbroken = 0 if b"\n" in chunk or b"\r" in chunk else unbroken + len(chunk)
+        if unbroken > 5 * MAX_LINE:
+            break
     return copy
+
+
+class Source:
+    """The text of an open file. `position` is how many of its `size` bytes a pass has read."""
+
+    def __init__(self, file: IO[bytes], name: str, encoding: str, skipped: list[range]) -> None:
+        try:
+            self._is_utf8 = "é".encode(encoding, "replace") == "é".encode()
+        except (LookupError, ValueError):
+            raise DataError(f"--encoding {encoding} is no file encoding. Try cp1252.") from None
+        self._name = name
+        self._encoding = encoding
+        self._skipped = skipped
+        self._descriptor = file.fileno()
+        self.size = file.seek(0, os.SEEK_END)
+        self.position = 0
+        os.lseek(self._descriptor, 0, os.SEEK_SET)
+        if os.read(self._descriptor, 4) in WORKBOOK_MAGIC:
+            raise DataError(f"{name} is a workbook or an archive. Please save it as CSV.")
+
+    def lines(self) -> Iterator[str]:
+        """All the lines from the start. One pass runs at a time."""
+        return chain.from_iterable(self._batches())
+
+    def _batches(self) -> Iterator[list[str]]:
+        count = 0
+        for chunk in self._chunks():
+            lines = io.StringIO(chunk).readlines()
+            for skipped in self._skipped:
+                span = slice(max(skipped.start - count, 0), max(skipped.stop - count, 0))
+                lines[span] = [SKIPPED_LINE] * len(lines[span])
+            count += len(lines)
+            if len(lines[-1].rstrip("\n")) > MAX_LINE:
+                raise DataError(f"line {count} is longer than {MAX_LINE:,} characters.")
+            yield lines
+
+    def _chunks(self) -> Iterator[str]:
+        os.lseek(self._descriptor, 0, os.SEEK_SET)
+        encoding = "utf-8-sig" if self._is_utf8 else self._encoding
+        try:
+            with open(self._descriptor, encoding=encoding, closefd=False) as text:
+                for chunk in iter(lambda: text.read(CHUNK) + text.readline(MAX_LINE + 1), ""):
+                    if b"\0" in chunk.encode():  # which also refuses a lone surrogate
+                        raise UnicodeError
+                    self.position = os.lseek(self._descriptor, 0, os.SEEK_CUR)
+                    yield chunk
+        except UnicodeError:
+            remedy = "Try --encoding cp1252 or --encoding utf-16, or save it as CSV in UTF-8."
+            problem = f"{self._name} is not {self._encoding.upper()} text"
+            raise DataError(f"{problem}. {remedy}") from None
 
 
 def split(
@@ -112,25 +117,25 @@ def split(
     lines: Iterator[str] = islice(text, start - 1, None)
     if separator == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": True}
-    while batch := list(islice(lines, size)):
+    for batch in iter(lambda: list(islice(lines, size)), []):
         # A quoted cell may run on past the end of the batch.
-        reader = csv.reader(chain(batch, lines), strict=strict, **dialect)
+        runs_on = chain(batch, lines)
+        reader = csv.reader(runs_on, delimiter=separator, skipinitialspace=True, strict=strict)
         whole = "".join(batch)
         line = 0
         records: dict[int, list[str]] = {}
         try:
             if not any(mark in whole for mark in '"#`'):
                 yield range(start, start + len(batch)), list(islice(reader, len(batch)))
-            while reader.line_num < len(batch):  # the reader has yet to take batch[i]
-                i = reader.line_num
+            while reader.line_num < len(batch):
+                i = reader.line_num  # the reader has yet to take batch[i]
                 line = start + i
-                first = batch[i].lstrip()
-                if first.startswith(("#", "```")) and not first.startswith(SPREADSHEET_ERRORS):
-                    records[line] = Comment(next(csv.reader([first.rstrip("\n")], **dialect)))
+                unindented = batch[i].lstrip()
+                if _is_comment(unindented):
+                    records[line] = _comment(unindented, separator)
                     batch[i] = "\n"  # so that a stray quote in it opens no cell
-                elif '" ' in first:  # `csv` takes spaces after a closing quote for text
-                    batch[i] = re.sub(rf'("[^"]*")( +(?=[{separator}\n]))?', r"\1", batch[i])
+                elif '" ' in unindented:
+                    batch[i] = _without_spaces_after_quotes(batch[i], separator)
                 records.setdefault(line, next(reader))
         except csv.Error as error:
             line = line or start + reader.line_num - 1
@@ -139,3 +144,19 @@ def split(
         if records:
             yield list(records), list(records.values())
         start += reader.line_num
+
+
+def _is_comment(line: str) -> bool:
+    return line.startswith(("#", "```")) and not line.startswith(SPREADSHEET_ERRORS)
+
+
+def _comment(line: str, separator: str) -> Comment:
+    reader = csv.reader([line.rstrip("\n")], delimiter=separator, skipinitialspace=True)
+    return Comment(next(reader))
+
+
+def _without_spaces_after_quotes(line: str, separator: str) -> str:
+    """`csv` would take them for text."""
+    import re
+
+    return re.sub(rf'("[^"]*")( +(?=[{separator}\n]))?', r"\1", line)

@@ -2,150 +2,258 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import filterfalse, islice
 
-from ..errors import DataError
+from ..errors import DataError, brief
 from ..inputs.named import MAX_LEVELS, are_names
-from . import dates
-from .cells import OTHER_MARK, clean_numbers, is_missing, is_number, plain
-from .column import DATES, LEVELS, NAMES, NOTHING, NUMBERS, Column
-from .layout import UNITS
-from .sheet import Sheet, advice
+from . import date_formats
+from .body import Block, Body
+from .cells import (
+    OTHER_MARK,
+    around_number,
+    clean_numbers,
+    has_digit,
+    is_missing,
+    is_number,
+    plain,
+    stuck_text,
+)
+from .fields import CategoryField, remedies_for
+from .levels import LevelError, are_categories
+from .options import advice
+
+# Each completes the sentence "Column x holds ...".
+NUMBERS = "numbers"
+CATEGORIES = "categories"
+DATES = "dates"
+NOTHING = "no values"
 
 SAMPLE_CELLS = 100
-LABELS = r"row.?(names?|id|num|number|index)?|index|idx|obs|record|serial|unnamed: .*|level_0|#"
+LABEL_NAMES = {"index", "idx", "obs", "record", "serial", "level_0", "#", "row"}
+ROW_SUFFIXES = {"name", "names", "id", "num", "number", "index"}
 
 
 def is_row_label(name: str, cells: Sequence[str]) -> bool:
-    """Whether the column is named as a label is, and holds distinct whole numbers."""
-    last_word = "".join(re.findall("[A-Z]?[a-z]+|[A-Z]+", name)[-1:]).lower()
-    if not (last_word in ("id", "no", "nr") or re.fullmatch(LABELS, name.lower())):
+    """Whether the column is named as a label is, and holds whole numbers.
+
+    An id is no quantity however often it repeats. "No" and "index" have other meanings too, so
+    under such names most of the numbers must differ.
+    """
+    lower = name.lower()
+    is_of_rows = lower.startswith("row") and not ROW_SUFFIXES.isdisjoint([lower[3:], lower[4:]])
+    is_counter = is_of_rows or lower in LABEL_NAMES or lower.startswith("unnamed: ")
+    last_word = _last_word(name)
+    if not (is_counter or last_word in ("id", "no", "nr")):
         return False
     present = [cell.strip().removesuffix(".0") for cell in cells if not is_missing(cell)]
-    return all(map(str.isdecimal, present)) and len(set(present)) == len(present) > 1
+    are_whole = len(present) > 1 and all(map(str.isdecimal, present))
+    return are_whole and (last_word == "id" or are_names(len(set(present)), len(present)))
 
 
-def is_quantity(cell: str) -> bool:
-    """A number, perhaps with a unit, so that "12 kg" is refused and does not become a level."""
-    text = cell.strip().lower()
-    amount = text.rstrip("abcdefghijklmnopqrstuvwxyz°")
-    return is_number(amount if text[len(amount) :] in UNITS else cell)
+def _last_word(name: str) -> str:
+    """It is "id" for each of PassengerId, user_id and "Case ID 2"."""
+    word = ""
+    for letter in reversed(name):
+        if word and (not letter.isalpha() or (word[0].isupper() and letter.islower())):
+            break
+        if letter.isalpha():
+            word = letter + word
+    return word.lower()
 
 
-def kind_of(cells: Sequence[str], column: Column) -> str:
-    """NUMBERS or DATES if at least half the first values are; else LEVELS, or NOTHING.
+def kind_of(body: Body, position: int, is_feature: bool) -> str:
+    """NUMBERS or DATES if at least half the first values are; else CATEGORIES, or NOTHING.
 
     Numbers such as 20240131 are dates only if all are, and only in a feature.
     """
-    is_clean = clean_numbers(cells[:SAMPLE_CELLS], ".")
-    sample = list(islice(cells if is_clean else filterfalse(is_missing, cells), SAMPLE_CELLS))
+    sample = _sample(body, position)
     if not sample:
         return NOTHING
-    spelled = (dates.is_spelled(cell, column.sheet.date_formats) for cell in sample)
-    if column.option == "--features" and all(spelled):
+    patterns = body.sheet.date_formats
+    if is_feature and all(date_formats.is_spelled(cell, patterns) for cell in sample):
         return DATES
-    for kind, test in (NUMBERS, is_quantity), (DATES, dates.is_date):
-        if is_clean or 2 * sum(map(sample.count, filter(test, set(sample)))) >= len(sample):
-            return kind
-    return LEVELS
+    if clean_numbers(sample, "."):
+        return NUMBERS
+    words = [cell for cell in sample if not is_number(cell)]
+    if any(date_formats.has_format(cell, pattern) for pattern in patterns for cell in words):
+        return DATES
+    if position not in body.categorical:
+        _refuse_stuck_text(body, position, sample, is_feature)
+    if 2 * sum(bool(is_number(cell) or stuck_text(cell)) for cell in sample) >= len(sample):
+        return NUMBERS
+    return DATES if 2 * sum(map(date_formats.is_date, sample)) >= len(sample) else CATEGORIES
 
 
-def find_kinds(sheet: Sheet, columns: list[Column]) -> None:
-    """Judge each column by the first block in which it has values."""
-    for block in sheet.blocks():
-        for column in columns:
-            column.kind = kind_of(block.cells[column.position], column)
-        columns = [column for column in columns if column.kind == NOTHING]
-        if not columns:
-            return
+def _sample(body: Body, position: int) -> list[str]:
+    """The first values, from the first block that has any."""
+    for block in body.blocks():
+        cells = block.cells[position]
+        if clean_numbers(cells[:SAMPLE_CELLS], "."):
+            return list(cells[:SAMPLE_CELLS])
+        sample = list(islice(filterfalse(is_missing, cells), SAMPLE_CELLS))
+        if sample:
+            return sample
+    return []
 
 
-def find_date_format(column: Column, clock: bool | None = None) -> None:
-    """Set the pattern that fits the column's dates. Later rows may show if the day is first.
+def _refuse_stuck_text(body: Body, position: int, sample: list[str], is_feature: bool) -> None:
+    """Refuse a column of numbers with units or labels, which would pass for text or for dates."""
+    cells = list(filter(has_digit, sample))
+    stuck = {cell: stuck_text(cell) for cell in cells if stuck_text(cell)}
+    if not stuck and are_names(len(set(cells)), len(cells)):
+        # Any word is a unit if it follows many different numbers.
+        parts = [around_number(cell) for cell in cells]
+        units = {each[2] if each and not each[0] else "" for each in parts}
+        if len(units) == 1 and units != {""}:
+            stuck = dict.fromkeys(cells, units.pop())
+    if 2 * sum(cell in stuck for cell in sample) <= len(sample):
+        return
+    cell, text = next(iter(stuck.items()))
+    name = body.sheet.names[position]
+    remedy = "Remove such text from the column"
+    if is_feature:
+        remedy += f", or pass {advice('--exclude', name)} to leave it out"
+        remedy += f", or {advice('--categorical', name)} if these are categories"
+    line = next(line for line, each in _cells(body, position) if each == cell)
+    complaint = f"is not a number: it has {brief(text)} stuck to it. {remedy}."
+    raise body.sheet.error(line, position, cell, complaint)
+
+
+def _cells(body: Body, position: int) -> Iterator[tuple[int, str]]:
+    """Each cell of a column, after its line."""
+    for block in body.blocks():
+        yield from zip(block.lines, block.cells[position])
+
+
+def check_date_format(body: Body) -> None:
+    """Refuse a --date-format that no cell has, since the dates would be read as something else."""
+    patterns = body.sheet.date_formats
+    samples = (_sample(body, j) for j in range(len(body.sheet.names)))
+    cells = (cell for sample in samples for cell in sample)
+    if patterns and not any(date_formats.has_format(c, p) for c in cells for p in patterns):
+        raise DataError(
+            f"--date-format {patterns[0]} fits no cell in the first rows. Correct it or drop it. "
+            "%Y is a year of four digits, %y one of two, %m a month and %d a day."
+        )
+
+
+def find_date_format(body: Body, position: int, clock: bool | None = None) -> str:
+    """The pattern that fits the column's dates. Later rows may show if the day is first.
 
     `clock` says whether they must be clock times or must be dates.
     """
-    sheet = column.sheet
-    j = column.position
-    rows = (row for block in sheet.blocks() for row in zip(block.lines, block.cells[j]))
-    present = ((line, cell) for line, cell in rows if not is_missing(cell))
+    sheet = body.sheet
+    present = ((line, cell) for line, cell in _cells(body, position) if not is_missing(cell))
     line, first = next(present, (0, ""))
-    patterns = dates.patterns_for(first, sheet.date_formats)
-    patterns = [pattern for pattern in patterns if clock in (None, dates.is_clock(pattern))]
-    while len(patterns) > 1 and (row := next(present, None)):
-        patterns = [pattern for pattern in patterns if dates.fits(row[1], pattern)] or patterns
-    if line and not patterns:
-        raise sheet.error(line, j, first, dates.UNKNOWN_FORM)
-    if len(dates.SWAPPABLE.intersection(patterns)) > 1:
-        remedy = " or ".join(advice("--date-format", pattern) for pattern in patterns)
-        raise sheet.error(line, j, first, f"may have the day or the month first. Pass {remedy}")
-    column.date_format = patterns[0] if patterns else ""
-
-
-def find_levels(sheet: Sheet, columns: list[Column], asked: set[int]) -> None:
-    """Collect the levels of text columns, and tell names from categories."""
-    for block in sheet.blocks() if columns else ():
-        for column in columns:
-            column.tally(block)
-            if len(column.levels) > MAX_LEVELS:
-                _judge(column, asked)
-        columns = [column for column in columns if column.kind == LEVELS]
-        if not columns:
+    if not line:
+        return date_formats.CLOCK if clock else date_formats.ISO
+    patterns = date_formats.patterns_for(first, sheet.date_formats)
+    patterns = [each for each in patterns if clock in (None, date_formats.is_clock(each))]
+    if not patterns:
+        raise sheet.error(line, position, first, date_formats.UNKNOWN_FORM)
+    for _, cell in present:
+        if len(patterns) == 1:
             break
-    for column in columns:
-        _judge(column, asked)
+        patterns = [each for each in patterns if date_formats.fits(cell, each)] or patterns
+    if len(date_formats.SWAPPABLE.intersection(patterns)) > 1:
+        remedy = " or ".join(advice("--date-format", pattern) for pattern in patterns)
+        complaint = f"may have the day or the month first. Pass {remedy}"
+        raise sheet.error(line, position, first, complaint)
+    return patterns[0]
 
 
-def _judge(column: Column, asked: set[int]) -> None:
-    levels = column.levels
-    j = column.position
-    suspect = [] if j in column.sheet.literal else levels
-    numbers = list(filter(is_number, suspect))
-    spellings = Counter(map(str.casefold, suspect))
-    if are_names(len(levels), column.count) and j not in asked and 2 * len(numbers) < len(levels):
-        column.kind = NAMES
-    elif len(levels) > MAX_LEVELS:
-        remedy = f"Group them, or pass {advice('--exclude', column.name)}"
-        raise DataError(f"column {column.name} is over the limit of {MAX_LEVELS} levels. {remedy}")
-    elif numbers:
-        word = min(filterfalse(is_number, levels), key=column.lines.__getitem__)
-        raise column.refusal(column.lines[word], word, f"is not a number, but {numbers[0]} is")
-    elif twins := [word for word in suspect if spellings[word.casefold()] > 1]:
-        word = max(twins, key=column.lines.__getitem__)
-        raise column.refusal(column.lines[word], word, "differs from another level only in case")
+class Texts:
+    """A column's different texts, in order of appearance. `count` cells are not missing."""
+
+    def __init__(self, field: CategoryField) -> None:
+        self.field = field
+        self.seen: dict[str, None] = {}
+        self.count = 0
+
+    def add(self, block: Block) -> None:
+        self.seen.update(dict.fromkeys(self.field.read(block)))
+        self.count += len(block.lines) - len(self.field.gaps(block))
+
+    def levels(self) -> list[str]:
+        return [text for text in self.seen if text not in self.field.missing]
 
 
-def find_mark(sheet: Sheet, columns: list[Column]) -> str:
-    """The decimal mark that the numbers need. It takes three of them to make 1,234 thousands."""
-    separator = sheet.layout.separator
-    positions = sorted(column.position for column in columns if column.kind == NUMBERS)
+def find_texts(body: Body, fields: list[CategoryField]) -> list[Texts]:
+    """The texts of all these columns, in one pass. Each is followed only as far as the limit."""
+    found = [Texts(field) for field in fields]
+    unfinished = found
+    blocks = body.blocks()
+    while unfinished:
+        block = next(blocks, None)
+        if block is None:
+            break
+        for texts in unfinished:
+            texts.add(block)
+        unfinished = [texts for texts in unfinished if len(texts.levels()) <= MAX_LEVELS]
+    return found
+
+
+def has_categories(body: Body, texts: Texts, is_asked_for: bool) -> bool:
+    """False for a column of names. One whose levels cannot be used is refused."""
+    field = texts.field
+    levels = texts.levels()
+    try:
+        is_declared = field.position in body.categorical
+        if not (is_declared or are_categories(levels, texts.count, is_asked_for)):
+            return False
+    except LevelError as error:
+        rows = (row for block in body.blocks() for row in zip(block.lines, field.read(block)))
+        suspects = set(error.suspects)
+        faults = dict(islice((row for row in rows if row[1] in suspects), MAX_LEVELS))
+        remedies = ", or ".join(remedies_for(faults, field.name))
+        complaint = f"{error.problem}. Correct it, or pass {remedies}."
+        raise body.sheet.error(min(faults), field.position, error.suspects[0], complaint) from None
+    if len(levels) > MAX_LEVELS:
+        remedy = f"Group them, or pass {advice('--exclude', field.name)}"
+        raise DataError(f"column {field.name} is over the limit of {MAX_LEVELS} levels. {remedy}")
+    return True
+
+
+def find_mark(body: Body, positions: list[int]) -> str:
+    """The decimal mark that these columns need. It takes three numbers to make 1,234 thousands."""
+    sheet = body.sheet
+    if sheet.decimal:
+        return sheet.decimal
+    # Programs that separate by commas or spaces write 1.234 for a decimal. Spreadsheets may not.
+    point_is_usual = sheet.shape.separator in ", " or len(sheet.names) == 1
     votes = {".": 0, ",": 0}
     doubts: dict[str, tuple[int, int, str]] = {}  # for each mark, where it may be thousands
-    for block in sheet.blocks():
+    for block in body.blocks():
         text = "".join("".join(block.cells[j]) for j in positions)
-        if separator == "," and "," not in text and not doubts:
+        if sheet.shape.separator == "," and "," not in text and not doubts:
             return "."
-        # Outside semicolon files the point is the default, so one doubtful point is enough to see.
-        can_tell = "," in text or ("." in text and (separator == ";" or set(doubts) != {"."}))
-        cells = ((row[0], j, row[1]) for j in positions for row in zip(block.lines, block.cells[j]))
-        for place in cells if can_tell else ():
-            point = plain(place[2], ".")
-            comma = plain(place[2], ",")
+        if "," in text or ("." in text and not (point_is_usual and set(doubts) == {"."})):
+            _count_marks(block, sorted(positions), votes, doubts)
+        mark = max(votes, key=votes.__getitem__)
+        is_contested = OTHER_MARK[mark] in doubts and sheet.shape.separator + mark != ",."
+        if votes[mark] > (2 if is_contested else 0):
+            return mark
+    if doubts and (any(votes.values()) or "," in doubts or not point_is_usual):
+        remedy = "Pass --decimal . or --decimal , to say which mark is the decimal one."
+        raise sheet.error(*min(doubts.values()), f"may have decimals or thousands. {remedy}")
+    return "."
+
+
+def _count_marks(
+    block: Block,
+    positions: list[int],
+    votes: dict[str, int],
+    doubts: dict[str, tuple[int, int, str]],
+) -> None:
+    """Add a vote for each number that only one mark can read, until there are enough."""
+    for j in positions:
+        for line, cell in zip(block.lines, block.cells[j]):
+            point = plain(cell, ".")
+            comma = plain(cell, ",")
             if point and comma and point != comma:
-                doubts.setdefault("." if "." in place[2] else ",", place)
+                doubts.setdefault("." if "." in cell else ",", (line, j, cell))
             elif point != comma:
                 votes["." if point else ","] += 1
                 if max(votes.values()) > 10:
-                    break
-        mark = max(votes, key=votes.__getitem__)
-        if votes[mark] > (2 if OTHER_MARK[mark] in doubts and separator + mark != ",." else 0):
-            return mark
-    if doubts and (any(votes.values()) or "," in doubts or separator == ";"):
-        remedy = "Pass --decimal . or --decimal , to say which mark is the decimal one."
-        raise sheet.error(*min(doubts.values()), f"may have decimals or thousands. {remedy}")
-    if doubts and separator != ",":
-        sheet.note(f"{doubts['.'][2]} is read as a decimal. If it is thousands, pass --decimal ,")
-    return "."
+                    return

@@ -3,9 +3,17 @@
 A pattern is that of `strptime`. One without a time of day also reads a date that has one.
 """
 
+from __future__ import annotations
+
 import re
 
-from ..runtime import Any
+from ..runtime import TYPE_CHECKING
+from .cells import has_digit
+
+if TYPE_CHECKING:
+    from datetime import datetime
+
+    from .cells import Value
 
 ISO = "%Y-%m-%d"
 MONTH = "%Y-%m"
@@ -27,7 +35,7 @@ UNKNOWN_FORM = "is not a date of the form expected. Correct it, or give its form
 
 def is_date(cell: str) -> bool:
     """Whether the cell is meant as a date or a time, in any common form."""
-    return any(map(str.isdigit, cell)) and bool(re.match(f"{DATE}|{QUARTER}$", cell.strip()))
+    return has_digit(cell) and bool(re.match(f"{DATE}|{QUARTER}$", cell.strip()))
 
 
 def is_spelled(cell: str, patterns: list[str]) -> bool:
@@ -35,16 +43,24 @@ def is_spelled(cell: str, patterns: list[str]) -> bool:
     text = cell.strip()
     if len(text) >= 8 and text[:8].isdigit() and re.match(COMPACT_DATE, text):
         return True
-    # strptime would also take 1211 for %y%m%d, so bare digits must have their full length.
-    spellings = [parse(text, form).strftime(form) for form in patterns if fits(text, form)]
-    return text in spellings if text.replace(".", "").isdigit() else bool(spellings)
+    return any(has_format(text, pattern) for pattern in patterns)
+
+
+def has_format(cell: str, pattern: str) -> bool:
+    """Like `fits`, but bare digits need their full length: strptime takes 1211 for %y%m%d."""
+    text = cell.strip()
+    if not fits(text, pattern):
+        return False
+    return not text.replace(".", "").isdigit() or parse(text, pattern).strftime(pattern) == text
 
 
 def patterns_for(cell: str, given: list[str]) -> list[str]:
     """The given patterns that fit the cell, or else the usual ones that do."""
     forms = [*FORMS, *(form.replace("%b", "%B") for form in FORMS if "%b" in form)]
     usual = [form.replace("-", gap) for gap in "-/. " if gap in cell + "-" for form in forms]
-    usual += [CLOCK, *COMPACT_FORMS, *([] if given else sorted(SWAPPABLE))]
+    usual += [CLOCK, *COMPACT_FORMS]
+    if not given:
+        usual += sorted(SWAPPABLE)
     return [p for p in given if fits(cell, p)] or [p for p in usual if fits(cell, p)]
 
 
@@ -59,25 +75,28 @@ def is_clock(pattern: str) -> bool:
     return not re.search("%[YyGmbBdjcx]", pattern)
 
 
-def parse(text: str, pattern: str) -> Any:
+def parse(text: str, pattern: str) -> datetime:
     """The datetime that the text spells, or a ValueError."""
     from datetime import datetime
 
-    if pattern == MONTH and (quarter := re.fullmatch(QUARTER, text)):
+    quarter = re.fullmatch(QUARTER, text) if pattern == MONTH else None
+    if quarter:
         return datetime(int(quarter[1]), 3 * int(quarter[2]) - 2, 1)
     if pattern == ISO and text[4:5] == "-" and text[5:6] != "W":
         try:
             return datetime.fromisoformat(text.replace("Z", "+00:00"))  # many times quicker
         except ValueError:
             pass
-    if not re.search("%[HIMSXc]", pattern) and (time := re.search(TIME, text)):
+    time = None if re.search("%[HIMSXc]", pattern) else re.search(TIME, text)
+    if time:
         pattern += time[1] + ("%I:%M" if time[4] else "%H:%M")
         for found, part in zip(time.groups()[1:], TIME_PARTS):
-            pattern += " " * found.startswith(" ") + part if found else ""
+            if found:
+                pattern += " " + part if found.startswith(" ") else part
     return datetime.strptime(text, pattern)
 
 
-def value(cell: str, pattern: str, exact: bool) -> Any:
+def value(cell: str, pattern: str, exact: bool) -> Value:
     """Seconds for a clock time, and days for a date, which is in UTC unless it names a zone."""
     from fractions import Fraction
 

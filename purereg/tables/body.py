@@ -1,0 +1,199 @@
+"""The rows below the header, as columns of text that come a block at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, islice
+
+from .. import progress
+from ..errors import DataError, brief
+from ..runtime import TYPE_CHECKING
+from .cells import is_number
+from .options import NONE, advice, skip_advice
+from .shape import filled
+from .sheet import Sheet
+from .source import Comment, Records, split
+
+if TYPE_CHECKING:
+    from .cells import Value
+
+LINES_PER_BLOCK = 2048
+CHARACTERS_PER_BLOCK = 1 << 22  # long lines make shorter blocks
+SMALL_FILE = 1 << 19  # bytes; the cells of such a file stay in memory between passes
+TOTALS = {"total", "totals", "subtotal", "grand total", "sum", "mean", "average"}
+TOTALS |= {"summe", "gesamt", "合计"}
+
+
+class Block:
+    """Some rows as columns: `verbatim` as in the file, and `cells` with missing codes emptied."""
+
+    def __init__(self, lines: Sequence[int], rows: list[list[str]], codes: set[str]) -> None:
+        self.lines = lines
+        self.verbatim: list[Sequence[str]] = list(zip(*rows))
+        self.cells = self.verbatim
+        if codes:
+            self.cells = [["" if c.strip() in codes else c for c in cells] for cells in self.cells]
+        # What each field of numbers or dates has read here: its values, and the rows without one.
+        self.cache: dict[object, tuple[list[Value], list[int]]] = {}
+        self._texts: dict[int, list[str]] = {}
+
+    def texts(self, position: int) -> list[str]:
+        """A column's cells without stray spaces, and with é in one form however it was typed."""
+        if position not in self._texts:
+            texts = list(map(str.strip, self.cells[position]))
+            if not "".join(texts).isascii():
+                from unicodedata import normalize
+
+                texts = [normalize("NFC", text) for text in texts]
+            self._texts[position] = texts
+        return self._texts[position]
+
+
+class Body:
+    """In the `categorical` columns every word is a level, even "Total" or "#1".
+
+    `for_prediction` keeps a place for each row: an empty one becomes a row of missing cells.
+    """
+
+    def __init__(self, sheet: Sheet, categorical: Collection[int], for_prediction: bool) -> None:
+        self.sheet = sheet
+        self.categorical = categorical
+        self.for_prediction = for_prediction
+        self._width = len(sheet.names)
+        longest = max(map(len, sheet.shape.head))
+        self._block_size = max(min(LINES_PER_BLOCK, CHARACTERS_PER_BLOCK // longest), self._width)
+        # Most questions about the columns are settled by the first block, so it is read only once.
+        self._is_small = sheet.source.size <= SMALL_FILE
+        self._first_blocks = list(islice(self._read(), None if self._is_small else 1))
+
+    def blocks(self) -> Iterator[Block]:
+        source = self.sheet.source
+        later_blocks = () if self._is_small else islice(self._read(), 1, None)
+        for block in chain(self._first_blocks, later_blocks):
+            progress.report("reading", source.position, source.size)
+            yield block
+
+    def _read(self) -> Iterator[Block]:
+        sheet = self.sheet
+        size = self._block_size
+        lines: list[int] = []
+        rows: list[list[str]] = []
+        batches = split(sheet.source.lines(), sheet.shape.separator, size, sheet.header.start)
+        for more_lines, more_rows in batches:
+            lines += more_lines
+            rows += more_rows
+            if len(rows) >= 2 * size:  # held back, so that the last block has the whole footer
+                yield from self._block(lines[:size], rows[:size])
+                del lines[:size]
+                del rows[:size]
+        while rows and self._is_footer(lines[-1], rows):
+            lines.pop()
+            rows.pop()
+        yield from self._block(lines, rows)
+
+    def _is_footer(self, line: int, rows: list[list[str]]) -> bool:
+        """Whether the last row is blank, a comment, a remark or a row of totals."""
+        row = rows[-1]
+        if not filled(row):
+            return not (self.for_prediction and self._width == len(row) == 1)
+        if isinstance(row, Comment):
+            return not self._is_like_data(row)
+        j, label = next((j, cell.strip()) for j, cell in enumerate(row) if cell.strip())
+        is_total = is_total_label(label) and j not in self.categorical
+        is_total = is_total and sum(other[j : j + 1] == [row[j]] for other in rows) == 1
+        if self._width > 1 and (is_total or (len(row) == 1 and _is_remark(row[0]))):
+            remark = f"Line {line}, {brief(label)}, is taken as a remark or totals and left out."
+            self.sheet.note(remark)
+            return True
+        return False
+
+    def _is_like_data(self, row: Comment) -> bool:
+        all_text = not (self.sheet.shape.numeric or row.is_spaced())
+        has_number = any(is_number(cell.lstrip("#")) for cell in row)
+        return self._has_width(row) and (has_number or all_text)
+
+    def _has_width(self, row: list[str]) -> bool:
+        """Whether the row has a cell for each column, and after those only a spare one's text."""
+        spare = row[self._width : self._width + self.sheet.header.spare]
+        reaches = len(row) >= self._width
+        return (
+            reaches and filled(row) <= self._width + len(spare) and not any(map(is_number, spare))
+        )
+
+    def _block(self, lines: Sequence[int], rows: list[list[str]]) -> Iterator[Block]:
+        """The rows as a block, if any are data. Only irregular blocks are gone through by row."""
+        is_regular = set(map(len, rows)) == {self._width} and Comment not in map(type, rows)
+        if not (is_regular and all(map(str.strip, [row[0] for row in rows]))):
+            lines, rows = self._tidy(lines, rows)
+        if rows:
+            block = Block(lines, rows, set(self.sheet.missing) - {NONE})
+            self._refuse_totals(lines, block.verbatim[0])
+            yield block
+
+    def _refuse_totals(self, lines: Sequence[int], labels: Sequence[str]) -> None:
+        """Refuses a row of totals among the data. "Average" among grades is only a grade."""
+        may_have_totals = self.sheet.may_have_totals and not self.for_prediction
+        if not may_have_totals or 0 in self.categorical or is_number(labels[0]):
+            return
+        distinct = set(labels)
+        among_names = 5 * len(distinct) > 4 * len(lines)
+        suspects = set()
+        for label in filter(is_total_label, distinct):
+            is_single = labels.count(label) == 1
+            if (
+                among_names
+                or "subtotal" in label.lower()
+                or ("total" in label.lower() and is_single)
+            ):
+                suspects.add(label)
+        rows = [i for i, label in enumerate(labels) if label in suspects] if suspects else []
+        if rows:
+            skip = skip_advice(lines[i] for i in rows)
+            complaint = f"looks like totals. Pass {skip} if so, or --skip none if it is data."
+            raise self.sheet.error(lines[rows[0]], 0, labels[rows[0]], complaint)
+
+    def _tidy(self, lines: Sequence[int], rows: list[list[str]]) -> Records:
+        """The rows without comments and blank lines. All the faulty ones are refused at once."""
+        sheet = self.sheet
+        width = self._width
+        is_label_used = not (0 in self.categorical or 0 in sheet.excluded)
+        tidy = {}
+        doubtful = []
+        ragged = {}
+        for line, row in zip(lines, rows):
+            if isinstance(row, Comment) and (row.is_spaced() or not self._is_like_data(row)):
+                if self._is_like_data(row) and line > sheet.header.first:
+                    sheet.note("Rows that start with # and a space are read as empty.")
+                    tidy[line] = [""] * width  # so it is counted, and keeps its place
+            elif isinstance(row, Comment) and is_label_used and not sheet.shape.has_hash_labels:
+                doubtful.append(line)
+            elif not filled(row):
+                if self.for_prediction and (len(row) >= width or width == 1):
+                    tidy[line] = [""] * width
+            elif len(row) == width or self._has_width(row):
+                tidy[line] = row[:width]
+            else:
+                ragged[line] = len(row)
+        if doubtful:
+            raise DataError(
+                f"line {doubtful[0]} may be a comment or a row. For a comment, put a space after "
+                f"the # or pass {skip_advice(doubtful)}. For rows, pass "
+                + advice("--exclude", sheet.names[0])
+            )
+        if ragged:
+            line = min(ragged)
+            problem = f"has {ragged[line]} cells, and the table has {width} columns"
+            raise DataError(f"line {line} {problem}. Correct it, or pass {skip_advice(ragged)}")
+        return list(tidy), list(tidy.values())
+
+
+def is_total_label(cell: str) -> bool:
+    return cell.strip().lower().rstrip(":") in TOTALS
+
+
+def _is_remark(cell: str) -> bool:
+    """Words, or a marker such as ***End***. A single word may be a row that was cut short."""
+    text = cell.strip()
+    if "\n" in text or not any(map(str.isalpha, text)):
+        return False
+    return " " in text if text[0].isalpha() else text[0] in "*<>=[("

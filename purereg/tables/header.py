@@ -1,0 +1,263 @@
+"""Where the table starts, and what its columns are called.
+
+One rule finds it. The data starts at the first line that has the shape of the rows below, the
+header is the line of names right above that, and whatever stands higher is a preamble. Where two
+lines could play one part, the file is refused with the options for either reading.
+"""
+
+from __future__ import annotations
+
+from ..errors import DataError, brief
+from .cells import UNITS, is_number, plain
+from .date_formats import is_date
+from .options import skip_advice
+from .shape import Shape, filled, is_reading, records
+from .source import SKIPPED_LINE
+
+FIRST_YEAR = 1800
+LAST_YEAR = 2100
+
+
+class Header:
+    """The rows start on line `start` or below. `names` has "" for a column without a name.
+
+    `is_given` says whether the file has names, and `spare` counts those that the rows do not reach.
+    """
+
+    def __init__(self, shape: Shape, has_header: bool | None) -> None:
+        self._shape = shape
+        self.notes: list[str] = []
+        self.spare = 0
+        above, data = _part_at_data(shape)
+        line = None if has_header is False else self._find_names(above, data, has_header)
+        if line is None:
+            self.first = data[0]
+            self.start = above[-1] + 1 if above else 1 + shape.head[0].startswith(SKIPPED_LINE)
+            names = self._commented_names() if has_header is None else []
+        else:
+            self.first = line
+            names = _without_caption(shape.rows[line], shape)
+            last = max([line, *above])
+            self.start = last + "".join(shape.rows[last]).count("\n") + 1
+        self.is_given = bool(names)
+        self._refuse_later_header()
+        if min(shape.rows) < self.first:
+            self.notes.append(f"The text above line {self.first} is taken as a title and left out.")
+        self.names = self._one_for_each_column(names)
+
+    def _find_names(self, above: list[int], data: list[int], has_header: bool | None) -> int | None:
+        """The line of names: the last above the data, or else one that passed for data."""
+        shape = self._shape
+        rows = shape.rows
+        if len(above) > 1 and self._is_units(rows[above[-1]]) and self._has_all_names(above[-2]):
+            self._refuse_rivals(above[:-1])
+            self.notes.append(f"Line {above[-1]} is taken as a row of units and left out.")
+            return above[-2]
+        if above and self._has_all_names(above[-1]):
+            self._refuse_rivals(above)
+            return above[-1]
+        first = next((line for line in data if any(shape.count(rows[line]))), data[0])
+        if has_header or self._is_header(first):
+            return first
+        if above and self._may_lack_names(rows[above[-1]]):
+            remedy = "Correct it, or pass --header no if it is a title."
+            if shape.separator == ",":
+                remedy += " Numbers with commas need quotes, or in one column --decimal ,"
+            count = filled(rows[above[-1]])
+            raise DataError(f"line {above[-1]} has {count} names for {shape.width} cells. {remedy}")
+        return None
+
+    def _has_all_names(self, line: int) -> bool:
+        """Whether a line of text can name the columns. A padded title cannot."""
+        shape = self._shape
+        row = _without_caption(shape.rows[line], shape)
+        if self._lacks_name_for_labels(row, line + 1):
+            return True
+        if filled(row) == 1 < shape.width or len(row) < shape.width:
+            return False
+        # Loggers name a last column for comments, which most rows stop short of.
+        return filled(row) <= shape.length + (shape.separator != " ")
+
+    def _may_lack_names(self, row: list[str]) -> bool:
+        """One name is a title, unless the numbers below it may have decimal commas."""
+        shape = self._shape
+        are_digits = all(cell.isdecimal() for each in shape.sample for cell in each[1:])
+        return filled(row) > 1 or (len(row) == 1 and shape.separator == "," and are_digits)
+
+    def _lacks_name_for_labels(self, names: list[str], start: int) -> bool:
+        """R gives its row labels no cell in the header.
+
+        Beside commas, only its quotes tell them from rows that a decimal comma has made too long.
+        """
+        shape = self._shape
+        is_quoted = "".join(shape.head[start - 1 : start]).startswith('"')
+        if len(names) != shape.width - 1 or (shape.separator == "," and not is_quoted):
+            return False
+        labels = [row[0] for line, row in shape.rows.items() if line >= start]
+        are_counts = is_quoted or len(names) > 1
+        are_counts = are_counts and labels == [str(i + 1) for i in range(len(labels))]
+        are_words = all(not is_number(cell) or (is_quoted and cell.isdigit()) for cell in labels)
+        return (are_counts or are_words) and len(set(labels)) == len(labels)
+
+    def _refuse_rivals(self, lines: list[int]) -> None:
+        """The last of the lines has names. Refuse if those right above it could be names too."""
+        shape = self._shape
+        rivals = lines[-1:]
+        for line in reversed(lines[:-1]):
+            row = shape.rows[line]
+            is_full = shape.width - 1 <= filled(row) <= shape.length and len(row) >= shape.width
+            if not is_full or any(map(is_number, row)) or _follows_blank(shape, rivals[0]):
+                break
+            rivals.insert(0, line)
+        while len(rivals) > 1 and _is_repetitive(shape.rows[rivals[0]], shape.width):
+            del rivals[0]
+        if len(rivals) > 1:
+            raise DataError(
+                f"several lines may be the header. Pass {skip_advice(rivals[1:])} if it is line "
+                f"{rivals[0]}, or {skip_advice(rivals[:-1])} if it is line {rivals[-1]}."
+            )
+
+    def _refuse_later_header(self) -> None:
+        """Names amid the rows may start the real table, and make those above them a preamble."""
+        shape = self._shape
+        lines = [line for line in shape.rows if line >= self.start]
+        for line, next_line in zip(lines[1:], lines[2:]):
+            row = shape.rows[line]
+            if any(map(is_reading, row)) or not shape.matches(shape.rows[next_line]):
+                continue
+            words = shape.count(row)[0]
+            is_set_apart = _follows_blank(shape, line) or not self.is_given
+            is_text = words > 1 or (words and is_set_apart and not _is_like_data(shape, line))
+            if is_text and len(set(row)) > 1 and self._has_all_names(line):
+                raise DataError(
+                    f"line {line}, {brief(shape.separator.join(row))}, may be the header of a "
+                    f"table. Pass {skip_advice(range(1, line))} to read that table, --skip {line}- "
+                    f"to read the rows above it, or --skip {line} to leave out only that line."
+                )
+
+    def _is_units(self, row: list[str]) -> bool:
+        cells = [cell.lower() for cell in self._shape.present(row)]
+        units = [c for c in cells if c in UNITS or c[0] in "([%°" or ("/" in c and c[0] != "#")]
+        return bool(units) and (self._shape.count(row)[0] > 1 or units == cells)
+
+    def _is_header(self, line: int) -> bool:
+        """Whether a line with numbers in it names the columns. It is refused if it may."""
+        shape = self._shape
+        row = shape.rows[line]
+        words, numbers = shape.count(row)
+        like_data = _is_like_data(shape, line)
+        is_numbered = row[: filled(row)] == ["", *map(str, range(filled(row) - 1))]  # by pandas
+        if not shape.numeric or is_numbered or words > max(numbers, like_data):
+            return True
+        if words or (not like_data and self._may_be_names(line)):
+            raise DataError(
+                f"line {line}, {brief(shape.separator.join(row))}, may be a header or data. "
+                "Pass --header yes if it names the columns, or --header no if it does not."
+            )
+        return False
+
+    def _may_be_names(self, line: int) -> bool:
+        """Whether the numbers are years, or rise as wavelengths and column numbers do."""
+        shape = self._shape
+        row = shape.rows[line]
+        below = [each for number, each in shape.rows.items() if number > line][: len(shape.sample)]
+        values = self._numbers(row)
+        others = [value for each in below for value in self._numbers(each)]
+        if values and _are_years(values) and not _are_years(others):
+            return True
+        if len(values) < 2 or values != sorted(set(values)):
+            return False
+        only_whole = all(map(float.is_integer, values)) and not any(map(float.is_integer, others))
+        is_apart = len(below) > 2 and (only_whole or values[0] > 2 * max([1, *others]))
+        has_label = len(shape.present(row)) > shape.count(row)[1]
+        return has_label or is_apart or values == list(range(len(values)))
+
+    def _numbers(self, row: list[str]) -> list[float]:
+        cells = [row[j] for j in self._shape.numeric if j < len(row)]
+        texts = [plain(cell, ".") or plain(cell, ",") for cell in cells]
+        return [float(text) for text in texts if text]
+
+    def _commented_names(self) -> list[str]:
+        """Names in a comment right above the data, which is how NumPy writes them."""
+        shape = self._shape
+        above = shape.head[self.first - 2].lstrip() if self.first > 1 else ""
+        if not above.startswith("#"):
+            return []
+        row = records([above[1:]], shape.separator, False).get(1, [])
+        if filled(row) != shape.width or any(is_number(c) or c.endswith(":") for c in row):
+            return []
+        self.notes.append(f"The comment on line {self.first - 1} is taken as the header.")
+        return row
+
+    def _one_for_each_column(self, names: list[str]) -> list[str]:
+        """The names, without those of the empty columns at the end."""
+        shape = self._shape
+        rows = [row for line, row in shape.rows.items() if line >= self.start]
+        width = max((filled(row) for row in rows if len(row) == shape.length), default=0)
+        if not names:
+            return [""] * width
+        names = [" ".join(name.split()) for name in names]
+        if self._lacks_name_for_labels(names, self.start):
+            return ["", *names]
+        if filled(names) > shape.length:
+            self.spare = filled(names) - shape.length
+            spare = ", ".join(names[shape.length : filled(names)])
+            self.notes.append(f"Column {spare} is left out: the rows stop short of it.")
+        return names[: min(max(width, filled(names)), shape.length)]
+
+
+def _part_at_data(shape: Shape) -> tuple[list[int], list[int]]:
+    """The lines above the data, and those of the data."""
+    lines = list(shape.rows)
+    rows = list(shape.rows.values())
+    if shape.numeric:
+        starts = (i for i, row in enumerate(rows) if shape.matches(row) or _are_numbers(row))
+    else:
+        starts = (i for i, row in enumerate(rows) if len(row) == shape.length)
+    start = next(starts, None)
+    if start is None:  # every row has a fault
+        start = rows.index(shape.sample[0])
+    while start and shape.numeric and _is_faulty_data(shape, lines[start - 1]):
+        start -= 1
+    return lines[:start], lines[start:]
+
+
+def _is_faulty_data(shape: Shape, line: int) -> bool:
+    """Whether a line right above the data is a row with a typo or a gap, which must not be lost."""
+    row = shape.rows[line]
+    words, numbers = shape.count(row)
+    if len(row) != shape.length:
+        return 0 < numbers >= words or not shape.present(row)
+    return numbers > 0 or words <= _is_like_data(shape, line)
+
+
+def _is_like_data(shape: Shape, line: int) -> bool:
+    """Whether the line has, outside the columns of numbers, a date or a text that recurs."""
+    below = [row for number, row in shape.rows.items() if number > line]
+    texts = [
+        (j, cell) for j, cell in enumerate(shape.rows[line]) if cell and j not in shape.numeric
+    ]
+    return any(is_date(c) or [c] in (row[j : j + 1] for row in below) for j, c in texts)
+
+
+def _without_caption(row: list[str], shape: Shape) -> list[str]:
+    """The names in a line such as NIST's "Data:  y  x"."""
+    has_caption = len(row) == shape.length + 1 and row[0].endswith(":")
+    return row[1:] if has_caption else row
+
+
+def _follows_blank(shape: Shape, line: int) -> bool:
+    return not shape.head[line - 2].strip(shape.separator + " \n")
+
+
+def _is_repetitive(row: list[str], width: int) -> bool:
+    """Such a line is a title, or names groups of columns."""
+    return 2 * len(set(row) - {""}) <= width
+
+
+def _are_numbers(row: list[str]) -> bool:
+    return filled(row) > 1 and all(is_number(cell) for cell in row if cell)
+
+
+def _are_years(values: list[float]) -> bool:
+    return all(value.is_integer() and FIRST_YEAR <= value <= LAST_YEAR for value in values)

@@ -1,0 +1,157 @@
+"""A file as rows for a fitted model: one for each row of data, even where it cannot be used."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from ..errors import DataError, brief, listing
+from ..formulas.expressions import columns_in, evaluate_or_none
+from ..inputs.named import DAYS, SECONDS, without_unit
+from ..runtime import TYPE_CHECKING
+from . import survey
+from .body import Block, Body
+from .fields import CategoryField, DateField, NumberField, numeric_level
+from .options import listed
+from .sheet import Sheet, open_sheet
+from .suspects import Tally, refuse_codes
+
+if TYPE_CHECKING:
+    from typing import Optional
+
+    from typing_extensions import Unpack
+
+    from ..exact import Number
+    from .cells import Value
+    from .fields import Field
+    from .options import FileOptions, Path, Reading, Selector
+
+    # Cells, features and weight. A missing cell or an unknown level makes the features None.
+    NewRow = tuple[tuple[str, ...], Optional[tuple[Value, ...]], Optional[Number]]
+
+
+class PredictionReader:
+    """`header` and each row's cells are as in the file, without the excluded columns."""
+
+    def __init__(
+        self,
+        sheet: Sheet,
+        names: list[str],
+        categories: dict[str, list[str]],
+        weights: Selector | None,
+        ranges: Mapping[str, Sequence[float]],
+    ) -> None:
+        self._sheet = sheet
+        self._ranges = ranges
+        self.notes = sheet.notes
+        self._shown = [j for j in range(len(sheet.names)) if j not in sheet.excluded]
+        header = sheet.header.names if sheet.header.is_given else sheet.names
+        self.header = [header[j] for j in self._shown]
+        option = "the intervals' --weights"
+        self._weights = 1 if weights is None else sheet.expression(weights, option)
+        weighing = sheet.find_all(columns_in(self._weights), option)
+        free = [j for j in self._shown if sheet.names[j] != self._weights or self._weights in names]
+        positions = dict(zip(names, self._match(names, free)))
+        categorical = {j for name, j in positions.items() if name in categories}
+        self._body = Body(sheet, categorical, for_prediction=True)
+        fields: dict[str, Field] = {}
+        for name, j in positions.items():
+            if name in categories:
+                levels = categories[name]
+                by_value = all(level == numeric_level(level) for level in levels)
+                fields[name] = CategoryField(sheet.names[j], j, levels, {""}, by_value)
+            elif name.endswith((DAYS, SECONDS)) and name != sheet.names[j]:
+                pattern = survey.find_date_format(self._body, j, name.endswith(SECONDS))
+                fields[name] = DateField(sheet, j, pattern)
+        numeric = [j for name, j in positions.items() if name not in fields]
+        mark = survey.find_mark(self._body, numeric + weighing)
+        self._fields = {
+            name: fields.get(name) or NumberField(sheet, j, mark) for name, j in positions.items()
+        }
+        self._weighing = [NumberField(sheet, j, mark) for j in weighing]
+        self._has_unknown_level: set[str] = set()
+
+    def _match(self, names: list[str], free: list[int]) -> list[int]:
+        """Where the model's columns are, among the free ones."""
+        sheet = self._sheet
+        bare = list(map(without_unit, names))
+        found = [sheet.named(n if n in sheet.names else short) for n, short in zip(names, bare)]
+        absent = [name for name, j in zip(bare, found) if j not in free]
+        if not absent:
+            return [j for j in found if j is not None]
+        is_unnamed = not sheet.header.is_given or names == [f"x{j}" for j in range(len(names))]
+        if is_unnamed and len(free) == len(names):
+            sheet.note(f"The columns are taken in order, as: {listing(bare, 40)}.")
+            return free
+        remedy = f"Add it; the file has: {listing([sheet.names[j] for j in free], 40)}."
+        if is_unnamed:
+            remedy = f"Name the columns in a header, or give exactly these: {listing(bare, 40)}."
+        raise DataError(f"the file has no column named {brief(absent[0])} for the model. {remedy}")
+
+    def blocks(self) -> Iterator[list[NewRow]]:
+        """A missing-value code is judged by the training range and the rows so far."""
+        tallies = [
+            Tally(field, self._ranges.get(name, ()))
+            for name, field in self._fields.items()
+            if isinstance(field, NumberField)
+        ]
+        for block in self._body.blocks():
+            for tally in tallies:
+                tally.add(block)
+            refuse_codes(self._sheet, tallies)
+            features: list[list[Value]] = []
+            unusable: set[int] = set()
+            for field in self._fields.values():
+                features += field.features(block)
+                unusable.update(field.gaps(block))
+                if isinstance(field, CategoryField):
+                    unusable.update(self._unknown_levels(field, block))
+            rows = [None if i in unusable else row for i, row in enumerate(zip(*features))]
+            cells = zip(*(block.verbatim[j] for j in self._shown))
+            yield list(zip(cells, rows, self._row_weights(block)))
+
+    def _unknown_levels(self, field: CategoryField, block: Block) -> list[int]:
+        """The rows that have one. The first in each column gets a note."""
+        texts = field.read(block)
+        unknown = set(texts).difference(field.levels, field.missing)
+        if not unknown:
+            return []
+        if field.name not in self._has_unknown_level:
+            self._has_unknown_level.add(field.name)
+            self._sheet.note(f"The model has no {brief(min(unknown))} in {field.name}.")
+        return [i for i, text in enumerate(texts) if text in unknown]
+
+    def _row_weights(self, block: Block) -> list[Number | None]:
+        columns = {}
+        for field in self._weighing:
+            gaps = set(field.gaps(block))
+            values = enumerate(field.read(block))
+            columns[field.name] = [None if i in gaps else value for i, value in values]
+        weights = evaluate_or_none(self._weights, columns, len(block.lines))
+        for line, weight in zip(block.lines, weights if columns else ()):
+            if weight is not None and float(weight) < 0:
+                raise DataError(f"line {line} has a negative weight. Correct it, or --skip {line}")
+        return weights
+
+
+@contextmanager
+def open_for_prediction(
+    source: Path,
+    columns: list[str],
+    categories: dict[str, list[str]],
+    weights: Selector | None = None,
+    reading: Reading | None = None,
+    ranges: Mapping[str, Sequence[float]] | None = None,
+    **options: Unpack[FileOptions],
+) -> Iterator[PredictionReader]:
+    """Open a file for a `with` block, given a model's source columns and their levels.
+
+    `reading` is that of the model's own table. Missing-value codes add to its codes, and a date
+    format replaces its. `ranges` has the ends of the training range, within which 99 is no code.
+    """
+    reading = reading or {}
+    options["missing"] = reading.get("missing", []) + listed(options.get("missing"))
+    options["exact"] = options.get("exact") or reading.get("exact", False)
+    options["date_format"] = options.get("date_format") or reading.get("date_format")
+    with open_sheet(source, **options) as sheet:
+        yield PredictionReader(sheet, columns, categories, weights, ranges or {})

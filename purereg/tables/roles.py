@@ -1,0 +1,111 @@
+"""Which columns are the target, the weights and the features."""
+
+from __future__ import annotations
+
+from ..errors import DataError
+from ..formulas.expressions import columns_in
+from ..runtime import TYPE_CHECKING
+from .options import advice
+from .sheet import Sheet
+
+if TYPE_CHECKING:
+    from ..formulas.expressions import Expression
+    from ..formulas.request import Request
+    from .options import Selector, Selectors
+
+
+class Roles:
+    """What the options and the header say, before any row is read. Columns go by name.
+
+    `outputs` are those that the target and the weights are computed from. `others` have no role
+    but that of a feature, and `features` are those of them that the model wants. `asked_for` were
+    named by the user, so they are used whatever they hold.
+    """
+
+    def __init__(
+        self,
+        sheet: Sheet,
+        target: Selector | None,
+        features: Selectors,
+        weights: Selector | None,
+        categorical: Selectors,
+        formula: str | None,
+    ) -> None:
+        def names(selectors: Selectors, option: str) -> list[str]:
+            return [sheet.names[j] for j in sheet.find_all(selectors, option)]
+
+        self._sheet = sheet
+        self.categorical = set(names(categorical, "--categorical"))
+        self._listed = names(features, "--features")
+        self._excluded = {sheet.names[j] for j in sheet.excluded}
+        self.weights = None if weights is None else sheet.expression(weights, "--weights")
+        self.request = None if formula is None else _request(sheet, formula, target)
+        self.is_target_named = target is not None or formula is not None
+        reserved = self.categorical.union(self._listed, self._excluded)
+        self.target = self._find_target(target, reserved)
+        for name in (self.target, self.weights):
+            if isinstance(name, str) and (name in reserved or self.target == self.weights):
+                raise DataError(f"column {name} has two roles. Name it in one option.")
+        self._weighing = [] if self.weights is None else columns_in(self.weights)
+        self.outputs = list(dict.fromkeys(columns_in(self.target) + self._weighing))
+        taken = [*columns_in(self.target), self.weights, *self._excluded]
+        candidates = sheet.names if features is None else self._listed
+        self.others = [name for name in candidates if name not in taken]
+        self.features = self.others
+        self.asked_for = set(self._listed)
+        self.by_value: set[str] = set()  # the categories of a formula, in which 1.0 is 1
+        if self.request:
+            self.features = self.request.columns_used(self.others)
+            self.by_value = set(self.request.categorical)
+            self.asked_for.update(self.request.inputs)
+        self.categorical |= self.by_value
+        self.asked_for |= self.categorical
+
+    def _find_target(self, target: Selector | None, reserved: set[str]) -> Expression:
+        names = self._sheet.names
+        if self.request:
+            return self.request.target
+        if target is not None:
+            return names[self._sheet.find(target, "--target")]
+        free = [name for name in names if name != self.weights and name not in reserved]
+        return free[-1] if free else names[0]
+
+    def check_weights(self, features: list[str]) -> None:
+        """Refuse to give a column a role by default if it may be there only for the weights.
+
+        In 1/x^2 it is a feature, and in 1/sd^2 it is not. `features` are those that can be used.
+        """
+        by_default = [name for name in features if name not in self.asked_for]
+        if not self.is_target_named:
+            by_default += columns_in(self.target)
+        doubtful = [name for name in by_default if name in self._weighing]
+        left_out = set(self.features) - set(features)
+        usable = [name for name in self._sheet.names if name not in self._excluded | left_out]
+        if not doubtful or len(usable) <= 2:
+            return
+        if self.request:
+            remedy = "In the formula, subtract it from the dot if so, or add it by name if not."
+        else:
+            target = str(self.target)
+            remedy = f"Pass {_options(target, features)} if it is part of the model"
+            rest = [name for name in usable if name not in doubtful]
+            targets = [name for name in rest if name not in self.asked_for]
+            if target in doubtful and targets:
+                target = targets[-1]
+            features = [name for name in features if name in rest and name != target]
+            if features and target in rest:
+                remedy += f", or {_options(target, features)} if not"
+            remedy += "."
+        raise DataError(f"column {doubtful[0]} may be there only for --weights. {remedy}")
+
+
+def _options(target: str, features: list[str]) -> str:
+    return f"{advice('--target', target)} {advice('--features', ','.join(features))}"
+
+
+def _request(sheet: Sheet, formula: str, target: Selector | None) -> Request:
+    from ..formulas.request import Request
+
+    if target is not None:
+        raise DataError("a formula names its own target. Drop --target.")
+    return Request(formula, sheet.spelling, sheet.names)

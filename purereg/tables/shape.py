@@ -1,0 +1,165 @@
+"""What the rows of data look like, judged from the first lines of a file."""
+
+from __future__ import annotations
+
+from ..errors import DataError, brief
+from .cells import has_digit, is_missing, is_number, stuck_text
+from .source import Comment, split
+
+MAX_COLUMNS = 10_000
+SAMPLE_ROWS = 20
+SAMPLE_COLUMNS = 20
+# In order of preference: a comma beside one of the others is likely to be a decimal mark.
+SEPARATORS = {"tab": "\t", ";": ";", "|": "|", ",": ",", "space": " "}
+
+
+class Shape:
+    """The first lines under one separator. `codes` are the user's missing-value codes.
+
+    `rows` are by line number, and `sample` has the last few that look like data. These have
+    `length` cells, of which the first `width` are in use. `numeric` are the places of numbers.
+    """
+
+    def __init__(self, head: list[str], separator: str, codes: list[str]) -> None:
+        self.head = head
+        self.separator = separator
+        self._codes = codes
+        # Where all the rows start with #, it belongs to their labels.
+        plain_lines = sum(line[0] not in "#\n" for line in head)
+        labelled_lines = sum(line[0] == "#" and line[1:2] != " " for line in head)
+        self.has_hash_labels = plain_lines < 2 <= labelled_lines
+        self.rows = records(head, separator, self.has_hash_labels)
+        self.length = _usual_length(list(self.rows.values()))
+        self.sample = self._sample()
+        self.width = max(map(filled, self.sample), default=0)
+        columns = list(zip(*self.sample))
+        self.numeric = [j for j in range(self.width) if self._has_numbers(list(columns[j]))]
+        self._unused = [j for j, cells in enumerate(columns) if not any(cells)]
+
+    def _sample(self) -> list[list[str]]:
+        """The last rows of the usual length that have numbers, back to a line of names."""
+        sample: list[list[str]] = []
+        for row in reversed(self.rows.values()):
+            if any(map(is_reading, row)):
+                if len(row) == self.length:
+                    sample.append(row)
+            elif len(sample) > 1 and len(self.present(row)) > 1:
+                break
+            if len(sample) == SAMPLE_ROWS:
+                break
+        return sample or [row for row in self.rows.values() if len(row) == self.length]
+
+    def _has_numbers(self, cells: list[str]) -> bool:
+        present = self.present(cells)
+        return 3 * sum(map(is_reading, present)) >= len(present) > 0
+
+    def present(self, cells: list[str]) -> list[str]:
+        return [cell for cell in cells if not (is_missing(cell) or cell in self._codes)]
+
+    def count(self, row: list[str]) -> tuple[int, int]:
+        """How many words and how many numbers the row has in the columns of numbers."""
+        cells = self.present([row[j] for j in self.numeric if j < len(row)])
+        numbers = sum(map(is_reading, cells))
+        return len(cells) - numbers, numbers
+
+    def matches(self, row: list[str]) -> bool:
+        """Whether the row has numbers where the sample has them, and nothing where it has none."""
+        words, numbers = self.count(row)
+        if len(row) != self.length or any(row[j] for j in self._unused):
+            return False
+        return numbers > 0 and not words
+
+    def digits(self) -> int:
+        """How many characters of the sample are in numbers."""
+        rows = self.sample
+        if self.separator == " ":  # spaces also stand between the words of a preamble
+            rows = list(filter(self.matches, rows))
+        return sum(len(cell) for row in rows for cell in row[:SAMPLE_COLUMNS] if is_reading(cell))
+
+    def ends_in_data(self) -> bool:
+        """If not, the lines may all be a preamble. A few rows may have faults."""
+        last_rows = list(self.rows.values())[-SAMPLE_ROWS:]
+        return 4 * sum(map(self.matches, last_rows)) >= 3 * SAMPLE_ROWS
+
+    def regular_rows(self) -> int:
+        return sum(len(row) == self.length for row in self.rows.values())
+
+
+def find_shape(
+    head: list[str], separator: str | None, decimal: str | None, codes: list[str]
+) -> Shape:
+    """The shape under the given separator, or else under the one that suits the lines best."""
+    if separator == "\\t":
+        separator = "tab"
+    if separator is None:
+        shape = _best_shape(head, decimal, codes)
+    elif separator in SEPARATORS or separator in SEPARATORS.values():
+        shape = Shape(head, SEPARATORS.get(separator, separator), codes)
+    else:
+        raise DataError(f"--separator is {brief(separator)}. Use , ; | tab or space.")
+    if not shape.rows:
+        raise DataError("the file is empty. Give it a row for each observation.")
+    check_width(shape.length)
+    return shape
+
+
+def _best_shape(head: list[str], decimal: str | None, codes: list[str]) -> Shape:
+    """The best separator puts the most characters into numbers, in rows of equal length."""
+    text = "".join(head)
+    best = None
+    for separator in SEPARATORS.values():
+        is_present = separator in text or (separator == " " and "\t" in text)
+        if not is_present or (separator == decimal and '"' not in text):
+            continue
+        shape = Shape(head, separator, codes)
+        if shape.length < 2 or (separator == " " and not shape.digits()):
+            continue
+        # Spaces also stand between words, so they must give rows at least as regular.
+        if best and separator == " " and shape.regular_rows() < best.regular_rows():
+            continue
+        if best is None or shape.digits() > best.digits():
+            best = shape
+    return best or Shape(head, "\t", codes)
+
+
+def _usual_length(rows: list[list[str]]) -> int:
+    """The commonest length, where rows count by their share of numbers. On a tie, the latest."""
+    votes = dict.fromkeys(map(len, reversed(rows)), 0.0)
+    if len(votes) > 1:
+        for row in rows:
+            cells = [cell for cell in row[:SAMPLE_COLUMNS] if cell] or [""]
+            share = sum(map(is_reading, cells)) / len(cells)
+            votes[len(row)] += 0.01 + share
+    return max(votes, key=votes.__getitem__, default=0)
+
+
+def is_reading(cell: str) -> bool:
+    """Whether the cell is a number, even one with a unit that will be refused."""
+    return has_digit(cell) and (is_number(cell) or (cell[0].isdigit() and bool(stuck_text(cell))))
+
+
+def records(lines: list[str], separator: str, has_hash_labels: bool) -> dict[int, list[str]]:
+    """The rows that hold anything, by line number. The lines may end inside a quoted cell."""
+    try:
+        numbers, rows = next(split(lines, separator, len(lines), strict=False), ((), []))
+    except DataError:  # a huge cell: a long line under the wrong separator, or refused later
+        return {1: ["?"]}
+    stripped = {
+        line: list(map(str.strip, row[: MAX_COLUMNS + 1]))
+        for line, row in zip(numbers, rows)
+        if not isinstance(row, Comment) or (has_hash_labels and not row.is_spaced())
+    }
+    return {line: row for line, row in stripped.items() if any(row)}
+
+
+def filled(row: list[str]) -> int:
+    """The length without the empty cells at the end."""
+    length = len(row)
+    while length and not row[length - 1].strip():
+        length -= 1
+    return length
+
+
+def check_width(width: int) -> None:
+    if width > MAX_COLUMNS:
+        raise DataError(f"the table is over the limit of {MAX_COLUMNS:,} columns. Use fewer.")
