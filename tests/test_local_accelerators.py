@@ -10,7 +10,7 @@ import pytest
 from support import close, output, program
 
 from purereg import LocalRegression, progress
-from purereg.fast import local_fits, local_sums
+from purereg.fast import local_exact, local_fits, local_rings, local_sums
 
 
 @pytest.fixture
@@ -99,7 +99,7 @@ def test_floats_decline_a_prediction_that_all_but_cancels(features, monkeypatch)
     y = [value - level for value in y]
     monkeypatch.delenv("PUREREG_PLAIN", raising=False)
     model = LocalRegression(0.3).fit(X, y)
-    with mock.patch.object(local_fits, "_solve", wraps=local_fits._solve) as exact:
+    with mock.patch.object(local_exact, "is_accurate", wraps=local_exact.is_accurate) as exact:
         for row, is_declined in [(X[1], False), (X[0], True)]:
             assert model.predict([row]) == close([oracles.local(X, y, row, 0.3, digits=60)])
             assert exact.called == is_declined
@@ -128,7 +128,7 @@ def test_a_search_by_rings_finds_what_the_exact_one_does(kind, monkeypatch, both
     if kind == "categories":  # no other row says anything about row 0's
         X = [[a, int(b > 1), int(i == 0)] for i, (a, b, _) in enumerate(X)]
     w = [1 + i % 4 * 30 for i in range(70)] if kind == "weights" else None
-    monkeypatch.setattr(local_sums, "RINGS_FROM", 0)
+    monkeypatch.setattr(local_rings, "FEWEST_ROWS", 0)
     rings, exact = both(lambda: LocalRegression().fit(X, y, w))
     assert rings.bandwidth_ == exact.bandwidth_
     assert dict(rings.cv_errors_) == close(dict(exact.cv_errors_), 1e-3)

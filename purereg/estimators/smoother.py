@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 # every interpreter, so that all take the same route.
 MOST_PLAIN_ROWS = 32
 MOST_PLAIN_UNKNOWNS = 3
+FIRST_NEAREST = 8  # the rows that a very narrow kernel is first tried on
 
 
 class Smoother:
@@ -159,30 +160,38 @@ class Smoother:
         self, query: list[Ratio], k: Ratio, neighbours: int, left_out: "int | None"
     ) -> list[Ratio]:
         """The coefficients around the query, from all the rows but the one that is left out."""
-        if self.accelerator:
-            w = self.accelerator.coefficients(query, k.rounded(), neighbours, left_out)
+        accelerator = self.accelerator
+        if accelerator:
+            w = accelerator.coefficients(query, k.rounded(), neighbours, left_out)
+            # Floats cannot weigh rows under a very narrow kernel, but they can find the nearest.
+            count = max(FIRST_NEAREST, neighbours)
+            while w is None and count < len(self.row_weights):
+                rows = accelerator.nearest_rows(query, count, left_out)
+                kernel = _kernel(self._squared_distances(query, rows), k, neighbours)
+                w = accelerator.coefficients_from_nearest(query, rows, kernel, count)
+                count = max(4 * count, len(rows) + 1)
             if w is not None:
                 return w
         fitted = self.problem.columns
-        X = transpose([self.design.columns[j] for j in fitted])
-        y = list(self.design.columns[-1])
-        weights = list(self.row_weights)
-        squares = self._squared_distances(query)
-        if left_out is not None:
-            del X[left_out], y[left_out], weights[left_out], squares[left_out]
-        kernel = _kernel(squares, k, neighbours)
-        return with_enough_bits(
-            self._weighted_fit, X, y, kernel, [query[j] for j in fitted], weights
-        )
+        rows = [i for i in range(len(self.row_weights)) if i != left_out]
+        X = [[self.design.columns[j][i] for j in fitted] for i in rows]
+        y = [self.design.columns[-1][i] for i in rows]
+        weights = [self.row_weights[i] for i in rows]
+        kernel = _kernel(self._squared_distances(query, rows), k, neighbours)
+        fitted_query = [query[j] for j in fitted]
+        return with_enough_bits(self._weighted_fit, X, y, kernel, fitted_query, weights)
 
-    def _squared_distances(self, query: Vector) -> list[Ratio]:
-        columns = self.design.columns
+    def _squared_distances(self, query: Vector, rows: "Integers | None" = None) -> list[Ratio]:
+        """To these rows, or to all."""
+        columns = [self.design.columns[j] for j in self.axes]
+        if rows is not None:
+            columns = [[column[i] for i in rows] for column in columns]
         steps = [factor / self.design.units[j] for j, factor in zip(self.axes, self.axis_factors)]
         # Over one denominator, the coordinates are integers, which are quicker than Ratios.
         factors, below = over_one_denominator(steps)
         coordinates = [Ratio.of(query[j]) * factor for j, factor in zip(self.axes, factors)]
         point, unit = over_one_denominator(coordinates)
-        X = transpose([[v * f * unit for v in columns[j]] for j, f in zip(self.axes, factors)])
+        X = transpose([[v * f * unit for v in column] for column, f in zip(columns, factors)])
         return [square / (below * unit) ** 2 for square in squared_distances(X, point)]
 
 

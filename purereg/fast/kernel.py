@@ -19,8 +19,9 @@ from ..runtime import (
 
 if TYPE_CHECKING:
     Point = tuple[float, ...]
+    Estimate = tuple[float, float]  # a value, and a bound on its error
 else:
-    Point = object
+    Point = Estimate = object
 
 if TYPE_CHECKING or not MICROPYTHON:
     from bisect import bisect as bisect
@@ -32,7 +33,10 @@ else:
         high = len(keys)
         while low < high:
             middle = (low + high) // 2
-            low, high = (low, middle) if key < keys[middle] else (middle + 1, high)
+            if key < keys[middle]:
+                high = middle
+            else:
+                low = middle + 1
         return low
 
     def dist(point, other):
@@ -42,7 +46,7 @@ else:
 EPSILON = ldexp(1.0, 1 - FLOAT_BITS)
 MOST_DRIFT = ldexp(EPSILON, FLOAT_BITS // 3)  # a weight must keep 2/3 of a float's bits
 FARTHEST = 1e9  # the square of a distance, or of 1/bandwidth, must fit even a board's floats
-UNDETERMINED = (0.0, INFINITY)  # a prediction and its error, from a fit that declines
+UNDETERMINED = (0.0, INFINITY)  # the estimate of a fit that declines
 
 
 class Kernel:
@@ -51,14 +55,23 @@ class Kernel:
     Point i is row order[i]'s, and row i's is at positions[i].
     """
 
-    def __init__(self, points: list[Point]) -> None:
-        self.order = sorted(range(len(points)), key=lambda i: (points[i][0], i))
-        self.positions = dict(zip(self.order, range(len(points))))
-        self.points = [points[i] for i in self.order]
+    def __init__(self, coordinates: list[Floats]) -> None:
+        first = coordinates[0]
+        if MICROPYTHON:  # its sort does not keep equal keys in order
+            self.order = sorted(range(len(first)), key=lambda i: (first[i], i))
+        else:
+            self.order = sorted(range(len(first)), key=first.__getitem__)
+        self.positions = [0] * len(first)
+        for position, row in enumerate(self.order):
+            self.positions[row] = position
+        # Adding 0 makes new floats, which lie in memory in the order in which they will be read.
+        # On many rows, that makes a pass over the points three times as quick.
+        columns = [[column[i] + 0.0 for i in self.order] for column in coordinates]
+        self.points: list[Point] = list(zip(*columns))
         self.keys = [point[0] for point in self.points]
 
     def weights(
-        self, point: Point, rate: float, top: int, bits: int, without: "int | None"
+        self, point: Point, rate: float, top: int, bits: int, left_out: "int | None"
     ) -> "tuple[int, Floats, float] | None":
         """A position, the weights from there on, and a bound on their relative error; or None.
 
@@ -68,53 +81,84 @@ class Kernel:
         if not rate or size > FARTHEST or top >= MAX_EXPONENT - 1:
             return None
         at = bisect(self.keys, point[0])
-        fall = bits * log(2) / rate
-        near = min(self.distances(point, at - 2, at + 2, without))  # the nearest is no farther
+        fall = bits * log(2) / rate  # the growth in d² that halves a weight so many times
+        near = min(self.distances(point, at - 2, at + 2, left_out))  # the nearest is no farther
         reach = sqrt(near * near + fall) * 1.001 + 8 * EPSILON * size  # with room for rounding
         start = bisect(self.keys, point[0] - reach)
         stop = bisect(self.keys, point[0] + reach)
-        distances = self.distances(point, start, stop, without)
+        distances = self.distances(point, start, stop, left_out)
         nearest = min(distances)
         reach = sqrt(nearest * nearest + fall)
-        peak = top * log(2) + rate * nearest * nearest
         drift = EPSILON * (size + reach) * reach * rate  # what rounding the points does to rate·d²
-        if not drift < MOST_DRIFT:
+        if drift >= MOST_DRIFT:
             return None
+        peak = top * log(2) + rate * nearest * nearest
         return start, [exp(peak - rate * d * d) for d in distances], drift
 
     def rate(self, point: Point, k: float, neighbours: int) -> float:
         """1/(2k²), with k widened to reach so many rows; 0 if that does not suit floats."""
-        at = bisect(self.keys, point[0])
-        reach = INFINITY if neighbours else k
-        # The rows beside it in the order often show that k is wide enough, without all the others.
-        for span in (4 * neighbours, 32 * neighbours, len(self.keys)):
-            if reach > k:
-                reach = sorted(self.distances(point, at - span, at + span))[:neighbours][-1]
-        k = max(k, reach)
+        if neighbours:
+            k = max(k, self._radius(point, neighbours, k))
         return 0.5 / (k * k) if 1 / FARTHEST < k < FARTHEST else 0.0
 
     def nearest_distance(self, row: int) -> float:
         """The distance from a row to the nearest one that differs from it."""
-        distances = self.distances(self.points[self.positions[row]], 0, len(self.keys))
-        return min(filter(None, distances), default=0.0)
+        at = self.positions[row]
+        span = 2
+        while True:
+            distances = self.distances(self.points[at], at - span, at + span)
+            nearest = min(filter(None, distances), default=INFINITY)
+            if nearest <= self._clearance(self.keys[at], at - span, at + span):
+                return nearest if nearest < INFINITY else 0.0
+            span *= 8
+
+    def nearest_rows(self, point: Point, count: int) -> Integers:
+        """So many rows nearest to the point, and any more that rounding could hide among them."""
+        size = sum(map(abs, point))
+        if size > FARTHEST:
+            return self.order
+        rounding = 8 * EPSILON * size + 1 / FARTHEST**2  # a smaller distance's square may underflow
+        radius = self._radius(point, count, 0.0) * 1.001 + rounding
+        start = bisect(self.keys, point[0] - radius)
+        stop = bisect(self.keys, point[0] + radius)
+        distances = self.distances(point, start, stop)
+        return [row for row, d in zip(self.order[start:stop], distances) if d <= radius]
 
     def distances(
-        self, point: Point, start: int, stop: int, without: "int | None" = None
-    ) -> list[float]:
+        self, point: Point, start: int, stop: int, left_out: "int | None" = None
+    ) -> Floats:
+        """To the points from `start` up to `stop`. One that is left out is infinitely far."""
         start = max(start, 0)
         near = self.points[start:stop]
         distances = list(map(dist, [point] * len(near), near))
-        if without is not None and start <= without < stop:
-            distances[without - start] = INFINITY
+        if left_out is not None and start <= left_out < stop:
+            distances[left_out - start] = INFINITY
         return distances
 
+    def _radius(self, point: Point, count: int, k: float) -> float:
+        """The distance that reaches so many rows, or any up to k that does."""
+        at = bisect(self.keys, point[0])
+        span = 4 * count
+        while True:
+            radius = sorted(self.distances(point, at - span, at + span))[:count][-1]
+            if radius <= max(k, self._clearance(point[0], at - span, at + span)):
+                return radius
+            span *= 8
 
-def coordinates(column: Integers, unit: int, centre: Ratio, factor: Ratio) -> list[float]:
+    def _clearance(self, key: float, start: int, stop: int) -> float:
+        """No point before `start`, or from `stop` on, is nearer than this to one with this key."""
+        before = key - self.keys[start - 1] if start > 0 else INFINITY
+        after = self.keys[stop] - key if stop < len(self.keys) else INFINITY
+        return min(before, after)
+
+
+def coordinates(column: Integers, unit: int, centre: Ratio, factor: Ratio) -> Floats:
     """(x − centre)·factor for each x = column[i]/unit, rounded only once."""
     scale = centre.denominator
     offset = centre.numerator * unit
     above, below = ratio((factor / (scale * unit)).reduced())
     tops = [(v * scale - offset) * above for v in column]
     # `/` is quicker than `to_float`, but it misrounds on MicroPython, and raises on overflow.
-    is_safe = not MICROPYTHON and max(map(abs, tops)) >> MAX_EXPONENT - 1 < below
-    return [top / below if is_safe else to_float(top, below) for top in tops]
+    if not MICROPYTHON and max(map(abs, tops)) >> (MAX_EXPONENT - 1) < below:
+        return [top / below for top in tops]
+    return [to_float(top, below) for top in tops]

@@ -1,25 +1,24 @@
 """Replaces the reference's local fits on many rows.
 
 A prediction is first made in floats, by `local_line` or `local_sums`, and stands if its error bound
-is below 1e-10 of both its size and y's deviation. If not, the sums over the near rows are taken
-exactly, and the reference judges the error. The route depends only on the query and the rows, so
-the answer does not depend on other queries.
+is below 1e-10 of both its size and y's deviation. If not, `local_exact` sums the near rows exactly,
+with weights from float distances or, failing that, from exact ones. The route depends only on the
+query and the rows, so the answer does not depend on other queries.
 """
 
-from ..algebra import dot
-from ..errors import SingularMatrixError
-from ..exact import Ratio, over_one_denominator, to_float
-from ..methods.local_precision import WEIGHT_BITS, is_accurate, without_free_columns
-from ..runtime import INFINITY, MICROPYTHON, TYPE_CHECKING, IntegerMatrix, Integers, mul
+from ..exact import Ratio, to_float
+from ..methods.local_precision import WEIGHT_BITS, Exponential
+from ..runtime import INFINITY, MICROPYTHON, TYPE_CHECKING, Floats, IntegerMatrix, Integers
 from .kernel import FARTHEST, Kernel, Point, coordinates
+from .local_exact import ExactFits
 from .local_line import Line
-from .local_solving import solve_with_leverage
-from .products import lower_products, symmetric
 
 if TYPE_CHECKING:
-    from .local_sums import Plane, Rings
+    from .local_rings import Rings
+    from .local_sums import Plane
 
 TOLERANCE = 1e-10
+SLOPE_TOLERANCE = 5e-10  # a summary has the ratio of two, and promises 1e-9
 SEARCH_TOLERANCE = 1e-3  # a search only has to rank its candidates
 
 
@@ -48,8 +47,7 @@ class LocalFits:
         self.axes = axes
         self.factors = factors
         self.y_deviation = y_deviation
-        self.y_range = Ratio(max(columns[-1]) - min(columns[-1]))
-        self.products: IntegerMatrix = []  # without the kernel; made when first needed
+        self._exact_fits: ExactFits | None = None
 
         # The book's column of ones is an intercept by another name.
         self.constants = [j for j in fitted if j and j not in axes]
@@ -59,14 +57,14 @@ class LocalFits:
         self.centres = list(map(Ratio, medians, units))
         self.y_centre = self.centres[-1]
 
-        points = self.points(columns, units)
-        self.kernel = Kernel(points)
+        X = self.coordinates(columns, units)
+        self.kernel = Kernel(X)
         y = coordinates(columns[-1], units[-1], self.y_centre, Ratio(1) / y_deviation)
         self.y = [y[i] for i in self.kernel.order]
         self.floats: Line | Plane | None = None
         # The points serve as the features too, so no other column may have a coefficient.
         served = axes + self.constants if intercept else axes
-        largest = max([max(map(abs, column)) for column in list(zip(*points)) + [tuple(y)]])
+        largest = max([max(map(abs, column)) for column in X + [y]])
         if sorted(served) == [j for j in fitted if j] and largest <= FARTHEST:
             self.floats = self._float_fits(intercept)
 
@@ -75,9 +73,21 @@ class LocalFits:
         return Queries(self, columns, units, k, neighbours)
 
     def slopes(self, query: list[Ratio], k: float, neighbours: int) -> "list[Ratio] | None":
-        """As `coefficients`, without the intercept."""
-        w = self.coefficients(query, k, neighbours, None)
-        return w[1:] if w and 0 in self.fitted else w
+        """The fitted columns' slopes, or None if floats cannot vouch for them all.
+
+        The query and the slopes are in the units of the columns' integers.
+        """
+        point = self._point(query)
+        rate = self.kernel.rate(point, k, neighbours)
+        if not self.floats or not rate or self.constants:
+            return None
+        slopes = {}
+        estimates = self.floats.slopes(point, rate)
+        for j, factor, (slope, error) in zip(self.axes, self.factors, estimates):
+            if not error < SLOPE_TOLERANCE * abs(slope):
+                return None
+            slopes[j] = self.y_deviation * slope * factor * self.units[-1] / self.units[j]
+        return [slopes[j] for j in sorted(slopes)]
 
     def leave_one_out(self) -> "LeaveOneOut":
         return LeaveOneOut(self)
@@ -94,32 +104,42 @@ class LocalFits:
         `with_enough_bits`.
         """
         kernel = self.kernel
-        point = tuple(
-            ((query[j] / self.units[j] - self.centres[j]) * factor).rounded()
-            for j, factor in zip(self.axes, self.factors)
-        )
+        point = self._point(query)
         rate = kernel.rate(point, k, neighbours)
         row = [query[j] for j in self.fitted]
-        without = None if left_out is None else kernel.positions[left_out]
+        position = None if left_out is None else kernel.positions[left_out]
         for bits in WEIGHT_BITS:
-            near = kernel.weights(point, rate, bits, bits, without)
+            near = kernel.weights(point, rate, bits, bits, position)
             if near is None:
                 break
             start, weights, _ = near
-            rows = [(i, int(w)) for i, w in zip(kernel.order[start:], weights) if w >= 1]
-            columns = [[self.columns[j][i] for i, _ in rows] for j in self.fitted + [-1]]
-            products = lower_products(columns, [w * self.weights[i] for i, w in rows])
-            try:
-                w, leverage = _solve(symmetric(products), row)
-            except SingularMatrixError:
-                continue
-            if is_accurate(dot(row, w), leverage * self._rss(w), self.y_range):
+            rows = [i for i, weight in zip(kernel.order[start:], weights) if weight >= 1]
+            w = self._exact().fit(row, rows, [int(weight) for weight in weights if weight >= 1])
+            if w is not None:
                 return w
         return None
 
-    def points(self, columns: IntegerMatrix, units: Integers) -> list[Point]:
+    def nearest_rows(self, query: list[Ratio], count: int, left_out: "int | None") -> Integers:
+        """The rows that may, given the rounding of floats, be among so many nearest."""
+        rows = self.kernel.nearest_rows(self._point(query), count + 1)
+        return [row for row in rows if row != left_out]
+
+    def coefficients_from_nearest(
+        self, query: list[Ratio], rows: Integers, kernel: list[Exponential], count: int
+    ) -> "list[Ratio] | None":
+        """As `coefficients`, from the exact kernel at those `nearest_rows`."""
+        return self._exact().fit_nearest([query[j] for j in self.fitted], rows, kernel, count)
+
+    def coordinates(self, columns: IntegerMatrix, units: Integers) -> list[Floats]:
+        """The coordinates of a matrix's rows, along each axis in turn."""
         axes = zip(self.axes, self.factors)
-        return list(zip(*[coordinates(columns[j], units[j], self.centres[j], f) for j, f in axes]))
+        return [coordinates(columns[j], units[j], self.centres[j], factor) for j, factor in axes]
+
+    def _point(self, query: list[Ratio]) -> Point:
+        return tuple(
+            ((query[j] / self.units[j] - self.centres[j]) * factor).rounded()
+            for j, factor in zip(self.axes, self.factors)
+        )
 
     def _float_fits(self, intercept: bool) -> "Line | Plane | None":
         heaviest = max(self.weights)
@@ -132,13 +152,11 @@ class LocalFits:
 
         return local_sums.Plane(self.kernel, shares, self.y, intercept)
 
-    def _rss(self, w: list[Ratio]) -> Ratio:
-        """The RSS of all the rows without the kernel: vᵀ(ZᵀWZ)v, for Z = [X | y], v = (w, −1)."""
-        if not self.products:
+    def _exact(self) -> ExactFits:
+        if self._exact_fits is None:
             columns = [self.columns[j] for j in self.fitted + [-1]]
-            self.products = symmetric(lower_products(columns, self.weights))
-        v, below = over_one_denominator(w + [Ratio(-1)])
-        return dot(v, [sum(map(mul, row, v)) for row in self.products]) / (below * below)
+            self._exact_fits = ExactFits(columns, self.weights)
+        return self._exact_fits
 
 
 class Queries:
@@ -150,7 +168,7 @@ class Queries:
         self.fits = fits
         self.k = k
         self.neighbours = neighbours
-        self.points = fits.points(columns, units)
+        self.points = list(zip(*fits.coordinates(columns, units)))
         self.centre = fits.y_centre.rounded()
         self.deviation = fits.y_deviation.rounded()
         # A constant column is an intercept only for a query that has the same constant.
@@ -180,10 +198,11 @@ class LeaveOneOut:
         self.kernel = fits.kernel
         self.y = fits.y
         self.floats: Line | Plane | Rings | None = fits.floats
-        if fits.floats and not isinstance(fits.floats, Line) and fits.floats.repays_rings():
-            from . import local_sums
+        if fits.floats and not isinstance(fits.floats, Line):
+            from . import local_rings
 
-            self.floats = local_sums.Rings(fits.floats)
+            if local_rings.repays_rings(fits.floats):
+                self.floats = local_rings.Rings(fits.floats)
 
     def error(self, row: int, k: float) -> "float | None":
         """The other rows' prediction less this row's y, in deviations of y; or None to decline."""
@@ -194,14 +213,3 @@ class LeaveOneOut:
             return None
         value, bound = self.floats.fit(point, rate, i)
         return value - self.y[i] if bound < SEARCH_TOLERANCE else None
-
-
-def _solve(products: IntegerMatrix, query: list[Ratio]) -> tuple[list[Ratio], Ratio]:
-    """w and the query's leverage, from ZᵀWZ for Z = [X | y]."""
-
-    def fit_columns(columns: Integers) -> tuple[list[Ratio], Ratio]:
-        XtWX = [[products[i][j] for j in columns] for i in columns]
-        XtWy = [products[i][-1] for i in columns]
-        return solve_with_leverage(XtWX, XtWy, [query[j] for j in columns])
-
-    return without_free_columns(fit_columns, query)

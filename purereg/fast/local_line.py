@@ -4,25 +4,34 @@ With d = x − q, the prediction is the intercept of the weighted line through (
 
     (Σwd²·Σwy − Σwd·Σwdy) / (Σw·Σwd² − (Σwd)²).
 
-Where rows are dense, the sums come from a grid. A Gaussian is the convolution of two narrower ones,
+Where many rows are within reach, a few from `local_blocks` stand in for them. Where rows are dense,
+the sums come from a grid. A Gaussian is the convolution of two narrower ones,
 
     exp(−(x − q)²/2k²) = c·∫ exp(−(x − z)²/k²)·exp(−(z − q)²/k²) dz,
 
 and a sum over nodes z that are k/3 apart gives that integral to 2·exp(−9π²/2) ≈ 1e-19 of itself
 (Poisson's summation formula). So each node sums the rows near it, once, and a query sums about 40
-nodes, however many rows there are.
+nodes.
 
 Each answer comes with a first-order bound on its error, by which `local_fits` accepts or declines.
 """
 
 from math import exp, floor, pi, sqrt
 
-from ..runtime import Floats
-from .kernel import EPSILON, MOST_DRIFT, UNDETERMINED, Point, bisect
+from ..runtime import MICROPYTHON, TYPE_CHECKING, Floats
+from .kernel import EPSILON, MOST_DRIFT, UNDETERMINED, Estimate, Point, bisect
+
+if TYPE_CHECKING:
+    from .local_blocks import Blocks, Row
+
+    Sums = tuple[float, float, float, float, float]  # Σw, Σwd, Σwd², Σwy and Σwdy
 
 CUTOFF = 40.0  # rows lighter than e^-CUTOFF are skipped
+REACH = sqrt(2 * CUTOFF)  # the distance at which they are, in bandwidths
 NODES_PER_BANDWIDTH = 3
 DENSE = 8  # with more rows than this to a bandwidth, the grid is the quicker
+MANY_ROWS = 500  # with more than this within reach, blocks are the quicker
+BLOCK_ROUNDINGS = 16  # allowed for the weights of stand-ins, which are sums that round only once
 
 
 class Line:
@@ -32,79 +41,145 @@ class Line:
         self.keys = keys
         self.largest_y = max(map(abs, y))
         self.rows = [(x, w, w * value) for x, w, value in zip(keys, weights, y)]
-        self.nodes: dict[float, dict[int, tuple[float, float, float]]] = {}  # by rate and place
+        self.running_weight = _running_totals(weights)
+        self.running_size = _running_totals([abs(row[2]) for row in self.rows])  # of w·|y|
+        self.nodes: dict[float, dict[int, Row]] = {}  # by bandwidth, and by place on the grid
+        self.blocks: Blocks | None = None
+        if len(keys) > MANY_ROWS and not MICROPYTHON:  # boards lack `fsum`, and so many rows
+            from . import local_blocks
 
-    def fit(self, point: Point, rate: float, without: "int | None") -> tuple[float, float]:
-        """The prediction at the point, and a bound on its error. A row left out lies there."""
-        keys = self.keys
-        q = point[0]
+            self.blocks = local_blocks.Blocks(keys, self.rows)
+
+    def fit(self, point: Point, rate: float, left_out: "int | None") -> Estimate:
+        """The prediction at the point. A row that is left out lies there."""
+        return self._line(point[0], rate, left_out)[0]
+
+    def slopes(self, point: Point, rate: float) -> list[Estimate]:
+        return [self._line(point[0], rate, None)[1]]
+
+    def _line(self, q: float, rate: float, left_out: "int | None") -> tuple[Estimate, Estimate]:
+        """The intercept and the slope."""
         k = sqrt(0.5 / rate)
-        rows = self._near(q, rate)
-        reach = sqrt(CUTOFF / rate)
-        blur = 0.0
-        is_dense = len(rows) > DENSE and bisect(keys, q + k / 2) - bisect(keys, q - k / 2) > DENSE
-        # Floats must resolve the grid, and a kernel wider than the rows would make Σwd² cancel.
-        if is_dense and abs(q) * EPSILON / MOST_DRIFT < k < rows[-1][0] - rows[0][0]:
-            # Given x and q, z − q has the mean d/2 and the variance k²/4.
-            s0, s1, s2, t0, t1 = _sums(self._grid(q, rate, k), q, 2 * rate)
-            s1 = 2 * s1
-            s2 = 4 * s2 - k * k * s0
-            t1 = 2 * t1
-            blur = k
+        start, stop = self._within(q, REACH * k)
+        # A search asks about so few rows that they share no nodes, unless the kernel is wide.
+        shares_nodes = left_out is None or 8 * (stop - start) > len(self.keys)
+        sums = self._grid_sums(q, k) if shares_nodes and self._suits_grid(q, k) else None
+        if sums:
+            terms = min(stop - start, MANY_ROWS) if self.blocks else stop - start
+            farthest = REACH * k
+            grid_width = k
         else:
-            s0, s1, s2, t0, t1 = _sums(rows, q, rate)
+            rows = self._rows(start, stop, k)
+            sums = _sums(rows, q, rate)
+            terms = len(rows)
+            farthest = min(REACH * k, max(q - self.keys[0], self.keys[-1] - q))
+            grid_width = 0.0
+        s0, s1, s2, t0, t1 = sums
         total = s0  # rounding is relative to this, even once a row is taken out
-        if without is not None:
-            s0 = s0 - self.rows[without][1]
-            t0 = t0 - self.rows[without][2]
+        if left_out is not None:
+            s0 -= self.rows[left_out][1]
+            t0 -= self.rows[left_out][2]
+
+        # Past twice the reach, all the rows together weigh less than one does at the reach.
+        low, high = self._within(q, 2 * REACH * k)
+        skipped = (high - low + 1) * exp(-CUTOFF)
         determinant = s0 * s2 - s1 * s1
-        skipped = len(keys) * exp(-CUTOFF)
         # A first-order bound holds only if the sums are well clear of determining no line.
-        if determinant <= 1e-4 * total * abs(s2) or s2 < 1e4 * skipped * reach * reach:
-            return UNDETERMINED
+        if determinant <= 1e-4 * abs(total * s2) or s2 <= 1e4 * skipped * farthest * farthest:
+            return UNDETERMINED, UNDETERMINED
         intercept = (s2 * t0 - s1 * t1) / determinant
         slope = (s0 * t1 - s1 * t0) / determinant
-        # A weight w at distance d pulls on the prediction with w·residual·(s2 − s1·d)/determinant.
-        # Bound that for the skipped rows, and for the rounding of the sums and of the distances.
-        width = sqrt(s2 / s0) + blur
-        level = self.largest_y + abs(intercept)
-        rounded = total * EPSILON * (len(rows) + (abs(q) + reach) * (1 / width + rate * width))
-        error = skipped * (s2 + abs(s1) * reach) * (level + abs(slope) * reach)
-        error += rounded * (s2 + abs(s1) * width) * (level + abs(slope) * width)
-        return intercept, error / determinant
 
-    def _near(self, q: float, rate: float) -> list[tuple[float, float, float]]:
-        reach = sqrt(CUTOFF / rate)
-        return self.rows[bisect(self.keys, q - reach) : bisect(self.keys, q + reach)]
+        # Each source of error acts as a stray row would: it has a w, a w·|y| and a distance. They
+        # are the skipped rows, the rounding of the sums and distances, and that of the stand-ins.
+        strays = [(skipped, skipped * self.largest_y, farthest)]
+        width = sqrt(s2 / s0) + grid_width
+        extent = abs(q) + farthest  # rounding moves a distance by ε times this
+        distance = min(k, farthest)  # the kernel times d is never more
+        size = _between(self.running_size, low, high)
+        share = EPSILON * (terms + extent * (1 / width + rate * width))
+        if size < total * self.largest_y:  # the largest y is far away, or there are few like it
+            strays.append((share * total, share * size, max(width, distance)))
+        else:
+            strays.append((share * total, share * total * self.largest_y, width))
+        if self.blocks and high - low > MANY_ROWS:
+            share = EPSILON * (BLOCK_ROUNDINGS + extent / distance)
+            weight = _between(self.running_weight, low, high)
+            strays.append((share * weight, share * size, distance))
 
-    def _grid(self, q: float, rate: float, k: float) -> list[tuple[float, float, float]]:
-        """The nodes within reach of q, in the form of rows."""
-        nodes = self.nodes.setdefault(rate, {})
+        # A weight w at the distance d pulls on the intercept with w·residual·(s2 − s1·d), and on
+        # the slope with w·residual·(s0·d − s1), both over the determinant.
+        intercept_error = 0.0
+        slope_error = 0.0
+        for weight, size, distance in strays:
+            pull = (size + weight * (abs(intercept) + abs(slope) * distance)) / determinant
+            intercept_error += pull * (s2 + abs(s1) * distance)
+            slope_error += pull * (s0 * distance + abs(s1))
+        return (intercept, intercept_error), (slope, slope_error)
+
+    def _within(self, q: float, distance: float) -> tuple[int, int]:
+        """Where the rows within this distance of q start and stop."""
+        return bisect(self.keys, q - distance), bisect(self.keys, q + distance)
+
+    def _rows(self, start: int, stop: int, k: float) -> "list[Row]":
+        if self.blocks and stop - start > MANY_ROWS:
+            return self.blocks.covering(start, stop, k)
+        return self.rows[start:stop]
+
+    def _suits_grid(self, q: float, k: float) -> bool:
+        """Whether rows are dense here, floats resolve the grid, and the rows are wider than k."""
+        start, stop = self._within(q, k / 2)
+        is_resolved = abs(q) * EPSILON < k * MOST_DRIFT
+        return stop - start > DENSE and is_resolved and k < self.keys[-1] - self.keys[0]
+
+    def _grid_sums(self, q: float, k: float) -> "Sums | None":
+        """The sums from the nodes within reach, or None if the rows are too narrow for them."""
+        nodes = self.nodes.setdefault(k, {})
         step = k / NODES_PER_BANDWIDTH
-        reach = k * sqrt(CUTOFF)
+        narrower = k / sqrt(2)
+        reach = REACH * narrower
+        rate = 1 / (k * k)
         share = sqrt(2 / pi) / NODES_PER_BANDWIDTH  # the share is c·dz
         places = range(floor((q - reach) / step) + 1, floor((q + reach) / step) + 1)
         for i in places:
             if i not in nodes:
                 z = i * step
-                weight, _, _, weighted_y, _ = _sums(self._near(z, 2 * rate), z, 2 * rate)
+                start, stop = self._within(z, reach)
+                weight, _, _, weighted_y, _ = _sums(self._rows(start, stop, narrower), z, rate)
                 nodes[i] = (z, share * weight, share * weighted_y)
-        return [nodes[i] for i in places]
+        s0, s1, s2, t0, t1 = _sums([nodes[i] for i in places], q, rate)
+        # Given x and q, z − q has the mean d/2 and the variance k²/4.
+        s2 = 4 * s2 - k * k * s0
+        if 16 * s2 < k * k * s0:  # then the subtraction has lost digits
+            return None
+        return s0, 2 * s1, s2, t0, 2 * t1
 
 
-def _sums(
-    rows: list[tuple[float, float, float]], q: float, rate: float
-) -> tuple[float, float, float, float, float]:
-    """Σw, Σwd, Σwd², Σwy and Σwdy, where each row's weight is multiplied by the kernel's."""
+def _sums(rows: "list[Row]", q: float, rate: float) -> "Sums":
+    """The sums, where each row's weight is multiplied by the kernel's."""
     s0 = s1 = s2 = t0 = t1 = 0.0
+    minus_rate = -rate
     for x, weight, weighted_y in rows:
         d = x - q
-        kernel = exp(-rate * d * d)
+        kernel = exp(minus_rate * d * d)
         w = kernel * weight
+        wd = w * d
         wy = kernel * weighted_y
         s0 += w
-        s1 += w * d
-        s2 += w * d * d
+        s1 += wd
+        s2 += wd * d
         t0 += wy
         t1 += wy * d
     return s0, s1, s2, t0, t1
+
+
+def _running_totals(values: Floats) -> Floats:
+    totals = [0.0]
+    for value in values:
+        totals.append(totals[-1] + value)
+    return totals
+
+
+def _between(totals: Floats, start: int, stop: int) -> float:
+    """At least the sum of the values from `start` up to `stop`, however their totals rounded."""
+    return totals[stop] - totals[start] + (stop - start) * EPSILON * totals[stop]

@@ -70,7 +70,7 @@ def with_enough_bits(
             squared_error = leverage * residual_sum_of_squares(X, y, w, row_weights)
             if is_accurate(dot(query, w), squared_error, spread):
                 return w
-        halvings = _narrowed(halvings, transpose(X) + [y, row_weights])
+        halvings = narrowed(halvings, _longest_integer(transpose(X) + [y, row_weights]))
     raise DataError("the bandwidth is too narrow to determine a fit at this query. Widen it.")
 
 
@@ -83,6 +83,20 @@ def count_halvings(kernel: list[Exponential]) -> Integers:
 def whole_weights(halvings: Integers, bits: int) -> Integers:
     """2^(bits − hᵢ), rounded down. So a far row gets 0, and more bits bring it back."""
     return [_halved(count, bits) for count in halvings]
+
+
+def narrowed(halvings: Integers, length: int) -> Integers:
+    """The halvings with their wide gaps narrowed, so that fewer bits reach every row.
+
+    Rows that are lighter than the rest by far more than the `length` of the data's integers only
+    decide what the heavier rows leave open. Making them lighter still changes nothing.
+    """
+    widest = (256 + 5 * length) << PLACES
+    ranked = sorted(set(halvings))
+    closer = {0: 0}
+    for lower, higher in zip(ranked, ranked[1:]):
+        closer[higher] = closer[lower] + min(higher - lower, widest)
+    return [closer[count] for count in halvings]
 
 
 def is_accurate(value: Ratio, squared_error: Ratio, spread: Ratio) -> bool:
@@ -139,16 +153,6 @@ def _halved(halvings: int, bits: int) -> int:
     return shifted(mantissa, bits - whole - PLACES)
 
 
-def _narrowed(halvings: Integers, columns: Matrix) -> Integers:
-    """The halvings with their wide gaps narrowed, so that fewer bits reach every row.
-
-    Rows that are lighter than the rest by far more than the length of the data's integers only
-    decide what the heavier rows leave open. Making them lighter still changes nothing.
-    """
-    length = max(bit_length(v) for column in columns for v in over_one_denominator(column)[0])
-    widest = (256 + 5 * length) << PLACES
-    ranked = sorted(set(halvings))
-    narrowed = {0: 0}
-    for lower, higher in zip(ranked, ranked[1:]):
-        narrowed[higher] = narrowed[lower] + min(higher - lower, widest)
-    return [narrowed[count] for count in halvings]
+def _longest_integer(columns: Matrix) -> int:
+    """The most bits in any entry, once each column is over one denominator."""
+    return max(bit_length(v) for column in columns for v in over_one_denominator(column)[0])
