@@ -154,3 +154,12 @@ def clean_numbers(cells: Sequence[str], mark: str) -> list[float] | None:
     if length < EXACT_INTEGERS or (isfinite(length) and max(map(abs, values)) < EXACT_INTEGERS):
         return values
     return None
+
+
+def loose(name: str) -> str:
+    """A name without what people vary when they type it."""
+    if not name.isascii():
+        from unicodedata import normalize
+
+        name = normalize("NFKC", name)
+    return "".join(name.casefold().replace("_", " ").split())

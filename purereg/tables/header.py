@@ -28,9 +28,11 @@ class Header:
         self._shape = shape
         self.notes: list[str] = []
         self.spare = 0
-        above, data = _part_at_data(shape)
+        above, data = self._part_at_data()
         line = None if has_header is False else self._find_names(above, data, has_header)
         if line is None:
+            while len(data) > 1 and _is_padded_title(shape, data[0]):
+                above.append(data.pop(0))
             self.first = data[0]
             self.start = above[-1] + 1 if above else 1 + shape.head[0].startswith(SKIPPED_LINE)
             names = self._commented_names() if has_header is None else []
@@ -44,6 +46,28 @@ class Header:
         if min(shape.rows) < self.first:
             self.notes.append(f"The text above line {self.first} is taken as a title and left out.")
         self.names = self._one_for_each_column(names)
+
+    def _part_at_data(self) -> tuple[list[int], list[int]]:
+        """The lines above the data, and those of the data."""
+        shape = self._shape
+        lines = list(shape.rows)
+        start = _first_row_of_data(shape)
+        while start and shape.numeric and _is_faulty_data(shape, lines[start - 1]):
+            start -= 1
+        # Lines of one cell are faulty rows too if they stand right below the names.
+        top = start
+        while top and filled(shape.rows[lines[top - 1]]) == 1 < shape.width:
+            top -= 1
+        is_adjacent = 0 < top < start and not _follows_blank(shape, lines[top])
+        if is_adjacent and self._is_plain_header(lines[top - 1], lines[start - 1]):
+            start = top
+        return lines[:start], lines[start:]
+
+    def _is_plain_header(self, line: int, last_above_data: int) -> bool:
+        rows = self._shape.rows
+        if self._is_units(rows[last_above_data]) or any(map(is_number, rows[line])):
+            return False
+        return self._has_all_names(line)
 
     def _find_names(self, above: list[int], data: list[int], has_header: bool | None) -> int | None:
         """The line of names: the last above the data, or else one that passed for data."""
@@ -59,7 +83,7 @@ class Header:
         first = next((line for line in data if any(shape.count(rows[line]))), data[0])
         if has_header or self._is_header(first):
             return first
-        if above and self._may_lack_names(rows[above[-1]]):
+        if above and self._may_lack_names(above[-1], data[0]):
             remedy = "Correct it, or pass --header no if it is a title."
             if shape.separator == ",":
                 remedy += " Numbers with commas need quotes, or in one column --decimal ,"
@@ -78,11 +102,15 @@ class Header:
         # Loggers name a last column for comments, which most rows stop short of.
         return filled(row) <= shape.length + (shape.separator != " ")
 
-    def _may_lack_names(self, row: list[str]) -> bool:
-        """One name is a title, unless the numbers below it may have decimal commas."""
+    def _may_lack_names(self, line: int, first_row: int) -> bool:
+        """One cell, a setting or a line set apart is a title, unless commas may be decimal."""
         shape = self._shape
-        are_digits = all(cell.isdecimal() for each in shape.sample for cell in each[1:])
-        return filled(row) > 1 or (len(row) == 1 and shape.separator == "," and are_digits)
+        row = shape.rows[line]
+        are_digits = all(cell.lstrip("-").isdecimal() for each in shape.sample for cell in each)
+        if shape.separator == "," and are_digits and len(row) < shape.length:
+            return True
+        is_set_apart = _follows_blank(shape, first_row) or any(map(is_number, row))
+        return filled(row) > 1 and not is_set_apart
 
     def _lacks_name_for_labels(self, names: list[str], start: int) -> bool:
         """R gives its row labels no cell in the header.
@@ -150,10 +178,14 @@ class Header:
         if not shape.numeric or is_numbered or words > max(numbers, like_data):
             return True
         if words or (not like_data and self._may_be_names(line)):
-            raise DataError(
-                f"line {line}, {brief(shape.separator.join(row))}, may be a header or data. "
-                "Pass --header yes if it names the columns, or --header no if it does not."
-            )
+            remedy = "Pass --header yes if it names the columns, or --header no if it does not."
+            first_row = list(shape.rows)[_first_row_of_data(shape)]
+            if first_row > line:
+                skip = skip_advice(range(1, first_row))
+                remedy = f"Correct it, or pass {skip} if the data starts on line {first_row}. "
+                remedy += "If it names the columns, pass --header yes."
+            text = brief(shape.separator.join(row))
+            raise DataError(f"line {line}, {text}, may be a header or data. {remedy}")
         return False
 
     def _may_be_names(self, line: int) -> bool:
@@ -206,20 +238,15 @@ class Header:
         return names[: min(max(width, filled(names)), shape.length)]
 
 
-def _part_at_data(shape: Shape) -> tuple[list[int], list[int]]:
-    """The lines above the data, and those of the data."""
-    lines = list(shape.rows)
+def _first_row_of_data(shape: Shape) -> int:
+    """Its index among the rows."""
     rows = list(shape.rows.values())
     if shape.numeric:
         starts = (i for i, row in enumerate(rows) if shape.matches(row) or _are_numbers(row))
     else:
         starts = (i for i, row in enumerate(rows) if len(row) == shape.length)
     start = next(starts, None)
-    if start is None:  # every row has a fault
-        start = rows.index(shape.sample[0])
-    while start and shape.numeric and _is_faulty_data(shape, lines[start - 1]):
-        start -= 1
-    return lines[:start], lines[start:]
+    return rows.index(shape.sample[0]) if start is None else start  # or every row has a fault
 
 
 def _is_faulty_data(shape: Shape, line: int) -> bool:
@@ -227,8 +254,14 @@ def _is_faulty_data(shape: Shape, line: int) -> bool:
     row = shape.rows[line]
     words, numbers = shape.count(row)
     if len(row) != shape.length:
-        return 0 < numbers >= words or not shape.present(row)
+        return is_reading(row[0]) or numbers > words
     return numbers > 0 or words <= _is_like_data(shape, line)
+
+
+def _is_padded_title(shape: Shape, line: int) -> bool:
+    row = shape.rows[line]
+    is_one_word = filled(row) == 1 < shape.width and shape.present(row) and not is_reading(row[0])
+    return bool(is_one_word) and not _is_like_data(shape, line)
 
 
 def _is_like_data(shape: Shape, line: int) -> bool:

@@ -145,7 +145,9 @@ class TableReader:
         kind = survey.kind_of(self._body, j, is_feature=False)
         if kind != survey.NUMBERS:
             option = "--weights" if name == roles.weights else "--target"
-            remedy = f"Choose numbers with {option}, or name any codes in --missing."
+            numeric = [self.header[k] for k in self._sheet.shape.numeric if k < j]
+            example = f", as in {advice(option, numeric[-1])}" if numeric and is_default else ""
+            remedy = f"Choose numbers with {option}{example}, or name any codes in --missing."
             raise DataError(f"column {name} holds {kind}. {remedy}")
         return j
 
@@ -236,6 +238,7 @@ class TableReader:
         gaps = dict.fromkeys(fields, 0)
         count = 0
         first_gap = 0
+        is_last_row_used = False
         self.skipped = 0
         for block in self._body.blocks():
             incomplete: set[int] = set()
@@ -250,12 +253,13 @@ class TableReader:
                 tally.add(block)
             if incomplete and not first_gap:
                 first_gap = block.lines[min(incomplete)]
+            is_last_row_used = len(block.lines) - 1 not in incomplete
             self.skipped += len(incomplete)
             count += len(block.lines) - len(incomplete)
             if len(incomplete) < len(block.lines):
                 yield CompleteRows(block, incomplete)
         refuse_codes(self._sheet, tallies)
-        if incomplete.isdisjoint([len(block.lines) - 1]):
+        if is_last_row_used:
             refuse_totals(self._sheet, tallies)
         if self.skipped and not self._omitted_lines:
             self._gap_note = self._describe_gaps(gaps, count, first_gap)

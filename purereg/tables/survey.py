@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import filterfalse, islice
 
@@ -164,19 +165,19 @@ def find_date_format(body: Body, position: int, clock: bool | None = None) -> st
 
 
 class Texts:
-    """A column's different texts, in order of appearance. `count` cells are not missing."""
+    """A column's different texts, and how often each was `seen`."""
 
     def __init__(self, field: CategoryField) -> None:
         self.field = field
-        self.seen: dict[str, None] = {}
-        self.count = 0
+        self.seen: Counter[str] = Counter()
 
     def add(self, block: Block) -> None:
-        self.seen.update(dict.fromkeys(self.field.read(block)))
-        self.count += len(block.lines) - len(self.field.gaps(block))
+        self.seen.update(self.field.read(block))
 
     def levels(self) -> list[str]:
-        return [text for text in self.seen if text not in self.field.missing]
+        """The commonest first."""
+        texts = [text for text in self.seen if text not in self.field.missing]
+        return sorted(texts, key=self.seen.__getitem__, reverse=True)
 
 
 def find_texts(body: Body, fields: list[CategoryField]) -> list[Texts]:
@@ -198,9 +199,9 @@ def has_categories(body: Body, texts: Texts, is_asked_for: bool) -> bool:
     """False for a column of names. One whose levels cannot be used is refused."""
     field = texts.field
     levels = texts.levels()
+    count = sum(texts.seen[level] for level in levels)
     try:
-        is_declared = field.position in body.categorical
-        if not (is_declared or are_categories(levels, texts.count, is_asked_for)):
+        if not (field.position in body.categorical or are_categories(levels, count, is_asked_for)):
             return False
     except LevelError as error:
         rows = (row for block in body.blocks() for row in zip(block.lines, field.read(block)))
@@ -208,7 +209,8 @@ def has_categories(body: Body, texts: Texts, is_asked_for: bool) -> bool:
         faults = dict(islice((row for row in rows if row[1] in suspects), MAX_LEVELS))
         remedies = ", or ".join(remedies_for(faults, field.name))
         complaint = f"{error.problem}. Correct it, or pass {remedies}."
-        raise body.sheet.error(min(faults), field.position, error.suspects[0], complaint) from None
+        line = min(faults)
+        raise body.sheet.error(line, field.position, faults[line], complaint) from None
     if len(levels) > MAX_LEVELS:
         remedy = f"Group them, or pass {advice('--exclude', field.name)}"
         raise DataError(f"column {field.name} is over the limit of {MAX_LEVELS} levels. {remedy}")

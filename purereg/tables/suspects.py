@@ -44,7 +44,7 @@ class Tally:
         self.last_line = block.lines[-1]
         if not values:
             return
-        self.total += sum(map(float, values))
+        self.total += sum(values, 0.0)
         low = float(min(values))
         high = float(max(values))
         # Only the ends need a look, since a number between ordinary values is ordinary.
