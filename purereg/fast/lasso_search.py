@@ -15,9 +15,9 @@ from ..methods.lasso import ActiveSetMethod, first_of_the_worst, nonzero_positio
 from ..runtime import Integers, bit_length
 from .solving import solve_vector
 
-ACCURACY = 128  # the bits of a solution, when y and each column have a length near 1
-FIRST_ERROR = 8 - ACCURACY  # its error is below 2 to this power; those lengths are not quite 1
-SHARE_ERROR = Ratio(1, 1 << 100)  # and so |xᵀr|/λ is off by less than this
+ACCURACY = 90  # the bits of a solution, when y and each column have a length near 1
+FIRST_ERROR = 4 - ACCURACY  # its error is below 2 to this power; those lengths are not quite 1
+SHARE_ERROR = Ratio(1, 1 << 82)  # and |xᵀr|/λ is off by less than this, well within its slack
 TIED = Ratio(1) - Ratio(1, 1 << 70)  # a larger |xᵀr|/λ may be a tie
 NEGLIGIBLE = Ratio(1, 1 << 60)  # a coefficient that moves its xᵀr by this share of λ may be one too
 
@@ -33,9 +33,9 @@ class RefiningSearch(ActiveSetMethod):
         # wⱼ·2^exponents[j] is the coefficient when y and column j have a length near 1.
         y_exponent = bit_length(yty) // 2
         self.exponents = [bit_length(square) // 2 - y_exponent for square in squares]
-        # Beside a small λ, xᵀr needs more bits.
+        # xᵀr sums the errors of all the columns, and beside a small λ it needs more bits still.
         least = min(limit.exponent() - e for limit, e in zip(lambdas, self.exponents))
-        self.accuracy = ACCURACY + max(2 * y_exponent - least, 0)
+        self.accuracy = ACCURACY + bit_length(len(lambdas)) + max(2 * y_exponent - least, 0)
         self.rank: int | None = None
         self.is_on_path = False
         self.is_tied = False

@@ -9,7 +9,7 @@ from ..errors import singular
 from ..exact import Matrix, Ratio, Vector, common_divisor, over_one_denominator
 from ..methods import dependence
 from ..runtime import IntegerMatrix, Integers, bit_length
-from .inverse import FIRST_BITS, RoughInverse, attempts
+from .inverse import FIRST_BITS, RoughInverse, precisions
 from .refinement import refine
 
 ENOUGH = 16  # with ρ < 2⁻¹⁶, each step of refinement is worth taking
@@ -31,7 +31,7 @@ def solve_matrix(
     whole, multiple = _lowest_terms(A)
     size = len(A)
     if size > 3 and size**2 * sum([bit_length(whole[i][i]) for i in range(size)]) > SMALL_WORK:
-        for bits in attempts(whole):
+        for bits in precisions(whole):
             rough = RoughInverse(whole, bits)
             if rough.accuracy >= ENOUGH:
                 return transpose([_refined(rough, b, multiple, accuracy) for b in transpose(B)])
@@ -62,19 +62,22 @@ def check_determinant(XtX: IntegerMatrix, rounding: Matrix) -> None:
 def inverse(A: IntegerMatrix) -> tuple[IntegerMatrix, Ratio]:
     """A⁻¹ as integers and the factor that they lack. Every vᵀA⁻¹v is right to 64 bits."""
     whole, multiple = _lowest_terms(A)
-    for bits in attempts(whole, 2 * FIRST_BITS):
+    for bits in precisions(whole, 2 * FIRST_BITS):
         rough = RoughInverse(whole, bits)
         if rough.accuracy >= 64:
-            columns = transpose([rough.unscaled(row) for row in rough.rows])
-            factor = multiple / (1 << (bits + 2 * max(rough.scales)))
-            return [rough.unscaled(column) for column in columns], factor
+            top = max(rough.scales)
+            shifts = [top - scale for scale in rough.scales]
+            rows = []
+            for row, own in zip(rough.rows, shifts):
+                rows.append([entry << (own + shift) for entry, shift in zip(row, shifts)])
+            return rows, multiple / (1 << (bits + 2 * top))
     integers, denominator = whole_multiple(exact_inverse(A))
     return integers, Ratio(1, denominator)
 
 
 def _checked_inverse(A: IntegerMatrix, rounding: Matrix) -> "RoughInverse | None":
     """Raise as the determinant check would. Return the inverse that proved A sound, if one did."""
-    for bits in attempts(A):
+    for bits in precisions(A):
         rough = RoughInverse(A, bits)
         if rough.accuracy >= ENOUGH and outweighs_rounding(rough, rounding):
             return rough
@@ -93,10 +96,9 @@ def outweighs_rounding(rough: RoughInverse, rounding: Matrix) -> bool:
     trace = Ratio(0)
     scales = rough.scales
     for i, shares in enumerate(rounding):
-        for j, share in enumerate(shares):
-            if share:
-                entry = Ratio(rough.A[i][j] * rough.rows[i][j], 1 << (scales[i] + scales[j]))
-                trace += entry * share
+        for j, (entry, share) in enumerate(zip(rough.A[i], shares)):
+            if entry and share:
+                trace += Ratio(entry * rough.rows[i][j], 1 << (scales[i] + scales[j])) * share
     return trace < (1 << rough.bits) - (1 << (rough.bits - ENOUGH))
 
 
@@ -110,8 +112,12 @@ def _refined(rough: RoughInverse, b: Vector, multiple: Ratio, accuracy: int) -> 
 def _lowest_terms(A: Matrix) -> tuple[IntegerMatrix, Ratio]:
     """cA and c, for the least c that makes A whole. So the same problem gives the same digits."""
     whole, multiple = whole_multiple(A)
-    divisor = common_divisor(whole) or 1
-    return [[entry // divisor for entry in row] for row in whole], Ratio(multiple, divisor)
+    divisor = common_divisor(whole[:1])
+    if divisor != 1:  # most often the first row settles it
+        divisor = common_divisor([list(filter(None, row)) for row in whole]) or 1
+    if divisor > 1:
+        whole = [[entry // divisor for entry in row] for row in whole]
+    return whole, Ratio(multiple, divisor)
 
 
 def solve(A: Matrix, B: Matrix, exact: bool) -> list[list[Ratio]]:
