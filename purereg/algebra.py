@@ -7,8 +7,8 @@ trusts its arguments: `matrix` checks a user's, and rounds the results.
 [Ratio(4, 5), Ratio(7, 5)]
 """
 
-from .errors import DataError, SingularMatrixError, singular
-from .exact import Matrix, Number, Ratio, Vector, over_one_denominator
+from .errors import DataError, SingularMatrixError, as_rows, singular
+from .exact import Matrix, Number, Ratio, Vector, over_one_denominator, to_float
 from .runtime import INFINITY, TYPE_CHECKING, IntegerMatrix, mul
 
 if TYPE_CHECKING:
@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
 def transpose(A: "Sequence[Sequence[Entry]]") -> "list[list[Entry]]":
     """Aᵀ: row i, column j becomes row j, column i."""
-    return [[row[j] for row in A] for j in range(len(A[0]) if A else 0)]
+    rows = as_rows(A, "A")
+    return [[row[j] for row in rows] for j in range(len(rows[0]) if rows else 0)]
 
 
 def diagonal(values: "Sequence[Entry]") -> "list[list[Entry | int]]":
@@ -32,9 +33,12 @@ def diagonal(values: "Sequence[Entry]") -> "list[list[Entry | int]]":
     return A
 
 
-def add(A: Matrix, B: Matrix) -> list[list[Number]]:
+def exact_sum(A: Matrix, B: Matrix) -> list[list[Number]]:
     """A + B."""
     return [[Ratio.of(a) + b if b else a for a, b in zip(*rows)] for rows in zip(A, B)]
+
+
+add = exact_sum  # until its last callers have moved
 
 
 def dot(a: Vector, b: Vector) -> Ratio:
@@ -148,7 +152,12 @@ def whole_multiple(A: Matrix) -> tuple[IntegerMatrix, int]:
 
 def rounded(value: Ratio) -> float:
     """The float nearest to an exact result."""
-    nearest = value.rounded()
+    return nearest_float(value.numerator, value.denominator)
+
+
+def nearest_float(numerator: int, denominator: int) -> float:
+    """`to_float`, for a result that must be finite."""
+    nearest = to_float(numerator, denominator)
     if abs(nearest) == INFINITY:
         raise DataError("the result is too large for a float. Rescale the numbers.")
     return nearest

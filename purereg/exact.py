@@ -35,18 +35,27 @@ MAX_DECIMAL_EXPONENT = 5000  # Decimal("1e999999999") is short to type and endle
 EXACT = 1 << 20  # stands for the precision, in bits, of numbers that were never rounded
 
 
+class Quotient:
+    """All that `ratio` needs to know of a Ratio. So a bundle can leave out the arithmetic."""
+
+    numerator: int
+    denominator: int
+
+
 def ratio(number: object) -> tuple[int, int]:
     """The exact numerator and denominator of a finite int, float, Ratio, Fraction or Decimal.
 
     >>> ratio(0.375)
     (3, 8)
     """
-    if type(number) is Ratio:
+    if type(number) is int:
+        return number, 1
+    if isinstance(number, Quotient):
         return number.numerator, number.denominator
-    if isinstance(number, (int, bool)):
-        return int(number), 1
     if isinstance(number, float):
         return float_ratio(number)
+    if isinstance(number, (int, bool)):
+        return int(number), 1
     if hasattr(number, "adjusted") and abs(number.adjusted()) > MAX_DECIMAL_EXPONENT:
         raise OverflowError
     if hasattr(number, "as_integer_ratio"):
@@ -166,7 +175,7 @@ def times(a: Number, b: Number) -> "int | Ratio":
     return Ratio.of(a) * b
 
 
-class Ratio:
+class Ratio(Quotient):
     """An exact fraction, since boards have no `fractions` module.
 
     It is not reduced to lowest terms unless asked, which keeps it quick. Any number may stand on

@@ -25,7 +25,7 @@ from .algebra import (
     gauss_jordan as gauss_jordan,
     integer_product,
     rounded as rounded,
-    transpose as transposed,
+    transpose as transpose,
     whole_multiple as whole_multiple,
 )
 from .errors import DataError, as_list, as_rows, check_entries as check_entries, is_sequence, whole
@@ -40,9 +40,6 @@ class ReducedRatio(Ratio):
         divisor = gcd(numerator, denominator)
         super().__init__(numerator // divisor, denominator // divisor)
 
-    def as_integer_ratio(self) -> tuple[int, int]:
-        return self.numerator, self.denominator
-
 
 if not MICROPYTHON:
     from numbers import Rational
@@ -50,16 +47,11 @@ if not MICROPYTHON:
     Rational.register(ReducedRatio)
 
 
-# The results are lists of Any, because their shape and kind of number follow the arguments'.
-def transpose(A: object) -> list[list[Any]]:
-    """Aᵀ: row i, column j becomes row j, column i."""
-    return transposed(as_rows(A, "A"))
-
-
 def identity(size: int) -> IntegerMatrix:
     return diagonal([1] * whole(size, "size", 1))
 
 
+# These results hold Any, because their shape and kind of number follow the arguments'.
 def multiply(A: object, B: object, exact: bool = False) -> list[Any]:
     """AB: entry (i, j) is row i of A times column j of B. B may be a vector."""
     B = as_list(B, "B")

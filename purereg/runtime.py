@@ -26,15 +26,18 @@ MAX_EXPONENT = 1024 if FLOAT_BITS > 24 else 128
 INFINITY = float("inf")
 
 if TYPE_CHECKING or not MICROPYTHON:
-    from math import gcd as gcd
     from operator import add as add, mul as mul, sub as sub
-
-    bit_length = int.bit_length
-    float_ratio = float.as_integer_ratio
 else:
     add = lambda a, b: a + b  # noqa: E731
     mul = lambda a, b: a * b  # noqa: E731
     sub = lambda a, b: a - b  # noqa: E731
+
+if TYPE_CHECKING or not MICROPYTHON:
+    from math import gcd as gcd
+
+    bit_length = int.bit_length
+    float_ratio = float.as_integer_ratio
+else:
 
     def gcd(a, b):
         while b:
@@ -42,8 +45,13 @@ else:
         return abs(a)
 
     def bit_length(number):
-        digits = hex(abs(number))
-        return 4 * (len(digits) - 3) + int("0122333344444444"[int(digits[2], 16)])
+        number = abs(number)
+        length = 1 if number else 0
+        for places in (1024, 128, 16, 4, 1):
+            while number >> places:
+                number >>= places
+                length += places
+        return length
 
     def float_ratio(number):
         fraction, exponent = math.frexp(number)

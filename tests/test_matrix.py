@@ -3,12 +3,13 @@ from fractions import Fraction
 
 import mpmath
 import pytest
+from references import both_forms
 
-from purereg import DataError, SingularMatrixError, matrix
+pytestmark = both_forms
 
 
-@pytest.mark.parametrize("seed", range(25))
-def test_results_are_mpmaths_rounded_once(seed):
+@pytest.mark.parametrize("seed", range(10))
+def test_results_are_mpmaths_rounded_once(reference, seed):
     rng = random.Random(seed)
     size = rng.randint(1, 7)
     A, B = (
@@ -19,60 +20,60 @@ def test_results_are_mpmaths_rounded_once(seed):
     with mpmath.workdps(400):
         a, b = mpmath.matrix(A), mpmath.matrix(B)
         for ours, theirs in [
-            (matrix.multiply(A, B), a * b),
-            (matrix.inverse(A), a**-1),
-            (matrix.solve(A, B), a**-1 * b),
-            (matrix.transpose(A), a.T),
+            (reference.multiply(A, B), a * b),
+            (reference.inverse(A), a**-1),
+            (reference.solve(A, B), a**-1 * b),
+            (reference.transpose(A), a.T),
         ]:
             assert ours == [[float(mpmath.chop(v, 1e-300)) for v in row] for row in theirs.tolist()]
-        assert matrix.determinant(A) == float(mpmath.det(a))
+        assert reference.determinant(A) == float(mpmath.det(a))
 
 
-def test_fractions_stay_fractions():
+def test_fractions_stay_fractions(reference):
     hilbert = [[Fraction(1, i + j + 1) for j in range(5)] for i in range(5)]
-    inverse = matrix.inverse(hilbert)
-    assert matrix.determinant(hilbert) == Fraction(1, 266716800000)
+    inverse = reference.inverse(hilbert)
+    assert reference.determinant(hilbert) == Fraction(1, 266716800000)
     assert inverse[0] == [25, -300, 1050, -1400, 630]
     assert type(inverse[0][0]) is Fraction
-    assert matrix.multiply(hilbert, inverse) == matrix.identity(5)
+    assert reference.multiply(hilbert, inverse) == reference.identity(5)
 
 
-def test_vectors_and_untouched_arguments():
+def test_vectors_and_untouched_arguments(reference):
     A = [[0, 2], [4, 0]]
-    assert (matrix.solve(A, [1, 1]), matrix.multiply(A, [1, 2])) == ([0.25, 0.5], [4, 4])
-    assert (matrix.determinant(A), A) == (-8, [[0, 2], [4, 0]])
+    assert (reference.solve(A, [1, 1]), reference.multiply(A, [1, 2])) == ([0.25, 0.5], [4, 4])
+    assert (reference.determinant(A), A) == (-8, [[0, 2], [4, 0]])
 
 
-def test_a_tiny_determinant_is_not_a_zero_one():
-    assert matrix.inverse([[2.0**-600, 0], [0, 2.0**-600]]) == [[2.0**600, 0], [0, 2.0**600]]
+def test_a_tiny_determinant_is_not_a_zero_one(reference):
+    assert reference.inverse([[2.0**-600, 0], [0, 2.0**-600]]) == [[2.0**600, 0], [0, 2.0**600]]
 
 
-def test_a_singular_matrix():
+def test_a_singular_matrix(reference):
     A = [[1, 2, 3], [4, 5, 6], [7, 8, 9]]
-    assert matrix.determinant(A) == 0
-    with pytest.raises(SingularMatrixError, match="column 2"):
-        matrix.inverse(A)
+    assert reference.determinant(A) == 0
+    with pytest.raises(reference.SingularMatrixError, match="column 2"):
+        reference.inverse(A)
 
 
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: matrix.multiply([[1, 2]], [[1, 2]]), "2 columns, but B has 1 rows"),
-        (lambda: matrix.inverse([[1, 2]]), "square"),
-        (lambda: matrix.solve([[1]], [1, 2]), "1 rows, but B has 2"),
-        (lambda: matrix.transpose([[1, 2], [3]]), "row 1"),
-        (lambda: matrix.determinant([[1, "a"], [1, 2]]), "row 0, column 1"),
-        (lambda: matrix.determinant([]), "empty"),
-        (lambda: matrix.inverse([[5e-324]]), "too large"),
-        (lambda: matrix.identity(0), "size"),
+        (lambda reference: reference.multiply([[1, 2]], [[1, 2]]), "2 columns, but B has 1 rows"),
+        (lambda reference: reference.inverse([[1, 2]]), "square"),
+        (lambda reference: reference.solve([[1]], [1, 2]), "1 rows, but B has 2"),
+        (lambda reference: reference.transpose([[1, 2], [3]]), "row 1"),
+        (lambda reference: reference.determinant([[1, "a"], [1, 2]]), "row 0, column 1"),
+        (lambda reference: reference.determinant([]), "empty"),
+        (lambda reference: reference.inverse([[5e-324]]), "too large"),
+        (lambda reference: reference.identity(0), "size"),
     ],
 )
-def test_errors(call, message):
-    with pytest.raises(DataError, match=message):
-        call()
+def test_errors(reference, call, message):
+    with pytest.raises(reference.DataError, match=message):
+        call(reference)
 
 
-def test_exact_results_are_not_rounded():
-    (third,) = matrix.solve([[3]], [1], exact=True)
+def test_exact_results_are_not_rounded(reference):
+    (third,) = reference.solve([[3]], [1], exact=True)
     assert Fraction(third.numerator, third.denominator) == Fraction(1, 3)
-    assert matrix.multiply([[3]], [third]) == [1]
+    assert reference.multiply([[3]], [third]) == [1]

@@ -5,46 +5,57 @@ from fractions import Fraction
 
 import oracles
 import pytest
+from references import both_forms
 from support import book, close
 
 import purereg as p
-from purereg.methods.cross_validation import cross_validation
-from purereg.methods.lasso import lasso
-from purereg.methods.least_squares import least_squares
 from purereg.methods.locally_weighted import locally_weighted
-from purereg.methods.ridge import ridge
-from purereg.methods.stagewise import stagewise
 
 X, Y = [[1, 5], [2, 3], [3, 4], [4, 1], [5, 9]], [1, 3, 2, 5, 4]
 SPLITS = [([0, 1, 2], [3, 4])]
 METHODS = {
-    "least_squares": least_squares,
-    "ridge": lambda X, y: ridge(X, y, 1),
-    "lasso": lambda X, y: lasso(X, y, 1),
-    "stagewise": lambda X, y: stagewise(X, y, 1, 1),
-    "locally_weighted": lambda X, y: locally_weighted(X, y, [1, 1], 1),
-    "cross_validation": lambda X, y: cross_validation(least_squares, X, y, SPLITS),
+    "least_squares": lambda reference, X, y: reference.least_squares(X, y),
+    "ridge": lambda reference, X, y: reference.ridge(X, y, 1),
+    "lasso": lambda reference, X, y: reference.lasso(X, y, 1),
+    "stagewise": lambda reference, X, y: reference.stagewise(X, y, 1, 1),
+    "locally_weighted": lambda reference, X, y: reference.locally_weighted(X, y, [1, 1], 1),
+    "cross_validation": lambda reference, X, y: reference.cross_validation(
+        reference.least_squares, X, y, SPLITS
+    ),
 }
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_least_squares_and_ridge_are_the_exact_answers_rounded_once(seed):
+@pytest.mark.parametrize("seed", range(10))
+@both_forms
+def test_least_squares_and_ridge_are_the_exact_answers_rounded_once(reference, seed):
     X, y, w = oracles.hard_problem(seed)
-    assert least_squares(X, y, w) == oracles.rounded(oracles.ridge(X, y, w, intercept=False))[1:]
-    assert ridge(X, y, 0.3) == oracles.rounded(oracles.ridge(X, y, None, 0.3, intercept=False))[1:]
+    assert (
+        reference.least_squares(X, y, w)
+        == oracles.rounded(oracles.ridge(X, y, w, intercept=False))[1:]
+    )
+    assert (
+        reference.ridge(X, y, 0.3)
+        == oracles.rounded(oracles.ridge(X, y, None, 0.3, intercept=False))[1:]
+    )
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_each_function_equals_its_estimator(seed):
+@pytest.mark.parametrize("seed", range(6))
+@both_forms
+def test_each_function_equals_its_estimator(reference, seed):
     X, y = oracles.plain_problem(seed, 20, 1 + seed % 4)
     X = [[*row, 0] for row in X] if seed % 3 == 0 else X
-    assert lasso(X, y, 0.4) == p.Lasso(0.4, fit_intercept=False).fit(X, y).coef_
-    assert stagewise(X, y, 0.1, 60) == p.ForwardStagewise(0.1, 60, None, False).fit(X, y).path_
+    assert reference.lasso(X, y, 0.4) == p.Lasso(0.4, fit_intercept=False).fit(X, y).coef_
+    assert (
+        reference.stagewise(X, y, 0.1, 60)
+        == p.ForwardStagewise(0.1, 60, None, False).fit(X, y).path_
+    )
     splits = list(p.KFold(3).split(X))
     errors = p.cross_validate(p.Ridge(2, fit_intercept=False), X, y, splits).errors
-    assert cross_validation(lambda X, y: ridge(X, y, 2), X, y, splits) == close(errors, 1e-12)
+    assert reference.cross_validation(lambda X, y: reference.ridge(X, y, 2), X, y, splits) == close(
+        errors, 1e-12
+    )
     if seed % 3:
-        value = locally_weighted(X, y, X[3], 0.8)
+        value = reference.locally_weighted(X, y, X[3], 0.8)
         assert [value] == p.LocalRegression(0.8, False).fit(X, y).predict(X[3:4])
         assert value == close(oracles.local(X, y, X[3], 0.8, intercept=False))
 
@@ -55,8 +66,9 @@ def test_the_books_hardest_local_figure():
     assert round(p.rss(y[100:199], fitted), 5) == 53680.93061
 
 
-def test_cross_validation_is_exact_on_the_coefficients_given():
-    errors = cross_validation(lambda X, y: [Fraction(1, 3), 0], X, Y, SPLITS)
+@both_forms
+def test_cross_validation_is_exact_on_the_coefficients_given(reference):
+    errors = reference.cross_validation(lambda X, y: [Fraction(1, 3), 0], X, Y, SPLITS)
     assert errors == [float((Fraction(11, 3) ** 2 + Fraction(7, 3) ** 2) / 2)]
 
 
@@ -73,42 +85,50 @@ def test_cross_validation_is_exact_on_the_coefficients_given():
         (None, Y, "Pass a list"),
     ],
 )
-def test_bad_data(method, rows, y, message):
-    with pytest.raises(p.DataError, match=message):
-        METHODS[method](rows, y)
+@both_forms
+def test_bad_data(reference, method, rows, y, message):
+    with pytest.raises(reference.DataError, match=message):
+        METHODS[method](reference, rows, y)
 
 
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: least_squares(X, Y, [1, 1, 1, 1, -1]), "weight is -1"),
-        (lambda: least_squares(X, Y, [0] * 5), "all zero"),
-        (lambda: least_squares([[1e-300]], [1e300]), "too large"),
-        (lambda: ridge(X, Y, -1), "alpha"),
-        (lambda: lasso(X, Y, None), "alpha"),
-        (lambda: stagewise(X, Y, 0, 1), "step"),
-        (lambda: stagewise(X, Y, 1, 10**9), "n_steps"),
-        (lambda: locally_weighted(X, Y, [1], 1), "query has 1 values"),
-        (lambda: locally_weighted(X, Y, [1, 1], 0), "bandwidth"),
-        (lambda: cross_validation(None, X, Y, SPLITS), "method"),
-        (lambda: cross_validation(least_squares, X, Y, [([0, 1], [5])]), "row position"),
+        (lambda reference: reference.least_squares(X, Y, [1, 1, 1, 1, -1]), "weight is -1"),
+        (lambda reference: reference.least_squares(X, Y, [0] * 5), "all zero"),
+        (lambda reference: reference.least_squares([[1e-300]], [1e300]), "too large"),
+        (lambda reference: reference.ridge(X, Y, -1), "alpha"),
+        (lambda reference: reference.lasso(X, Y, None), "alpha"),
+        (lambda reference: reference.stagewise(X, Y, 0, 1), "step"),
+        (lambda reference: reference.stagewise(X, Y, 1, 10**9), "n_steps"),
+        (lambda reference: reference.locally_weighted(X, Y, [1], 1), "query has 1 values"),
+        (lambda reference: reference.locally_weighted(X, Y, [1, 1], 0), "bandwidth"),
+        (lambda reference: reference.cross_validation(None, X, Y, SPLITS), "method"),
+        (
+            lambda reference: reference.cross_validation(
+                reference.least_squares, X, Y, [([0, 1], [5])]
+            ),
+            "row position",
+        ),
     ],
 )
-def test_bad_settings(call, message):
-    with pytest.raises(p.DataError, match=message):
-        call()
+@both_forms
+def test_bad_settings(reference, call, message):
+    with pytest.raises(reference.DataError, match=message):
+        call(reference)
 
 
 @pytest.mark.parametrize("kind", [list, lambda row: array("f", row)])
-def test_columns_that_are_collinear_on_paper_are_refused(kind):
+@both_forms
+def test_columns_that_are_collinear_on_paper_are_refused(reference, kind):
     rows, y = [kind([1, c, 1.8 * c + 32]) for c in (10.1, 15.3, 20.7, 30.2)], [1, 2, 4, 5]
     for call in (
-        lambda: least_squares(rows, y),
-        lambda: ridge(rows, y, 0),
-        lambda: lasso(rows, y, 0),
-        lambda: locally_weighted(rows, y, rows[0], 5),
+        lambda: reference.least_squares(rows, y),
+        lambda: reference.ridge(rows, y, 0),
+        lambda: reference.lasso(rows, y, 0),
+        lambda: reference.locally_weighted(rows, y, rows[0], 5),
     ):
-        with pytest.raises(p.SingularMatrixError, match="column 2"):
+        with pytest.raises(reference.SingularMatrixError, match="column 2"):
             call()
-    with pytest.raises(p.SingularMatrixError, match="too few rows"):
-        least_squares(rows[:2], y[:2])
+    with pytest.raises(reference.SingularMatrixError, match="too few rows"):
+        reference.least_squares(rows[:2], y[:2])

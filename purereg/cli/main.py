@@ -22,6 +22,7 @@ COMMANDS = {
     "show": "print a saved model's summary",
     "compare": "cross-validate every method on the same folds",
     "export": "write a saved model as one function",
+    "bundle": "print methods of the reference as one module that needs nothing else",
 }
 
 

@@ -25,7 +25,7 @@ from .least_squares import least_squares, normal_equations
 
 ZERO = Ratio(0)
 ONE_WITH_SLACK = Ratio(1) + Ratio(1, 1 << 80)
-TIE_BITS = 40
+TIE_PLACES = 40
 
 
 def lasso(X: object, y: object, alpha: object) -> Floats:
@@ -123,9 +123,9 @@ def first_of_the_worst(shares: dict[int, Ratio]) -> "int | None":
     """The rule for ties: of the columns with the greatest share above 1, take the earliest.
 
     A λ that was scaled by a square root is not exact, so 1 has a little slack. Shares are compared
-    to TIE_BITS binary places, so that rounding in the data does not pick between columns.
+    to TIE_PLACES binary places, so that rounding in the data does not pick between columns.
     """
-    above = {j: share.floor(TIE_BITS) for j, share in shares.items() if share > ONE_WITH_SLACK}
+    above = {j: share.floor(TIE_PLACES) for j, share in shares.items() if share > ONE_WITH_SLACK}
     if not above:
         return None
     greatest = max(above.values())

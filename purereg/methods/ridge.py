@@ -9,7 +9,7 @@ For α > 0 there is one solution, even with more columns than rows. That is beca
 to zero: vᵀ(XᵀX + αI)v = ‖Xv‖² + α·‖v‖², which is positive.
 """
 
-from ..algebra import add, diagonal, exact_solution, rounded
+from ..algebra import diagonal, exact_solution, exact_sum, rounded
 from ..errors import positive
 from ..exact import Matrix, Ratio, Vector
 from ..runtime import Floats
@@ -34,4 +34,4 @@ def ridge(X: object, y: object, alpha: object) -> Floats:
 
 def solve_ridge(XtX: Matrix, Xty: Vector, penalties: Vector) -> list[Ratio]:
     """Each column has an α of its own, so that an intercept can have none."""
-    return exact_solution(add(XtX, diagonal(penalties)), Xty)
+    return exact_solution(exact_sum(XtX, diagonal(penalties)), Xty)
