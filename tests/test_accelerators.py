@@ -1,14 +1,13 @@
 """Each accelerator against the plain route that it replaces."""
 
 import random
-from fractions import Fraction
 
 import oracles
 import pytest
 from support import close
 
 import purereg as p
-from purereg.estimators.ridge import RidgeSolver
+from purereg.fast import ridge_errors
 from purereg.fast.products import PackedRows, lower_products
 
 
@@ -86,18 +85,29 @@ def singular_problem(kind):
     return X, [row[0] + (kind != "perfect") * rng.gauss(0, 1) for row in X]
 
 
+def test_the_accelerators_do_not_choose_among_the_lassos_optima(both):
+    X = [[0, 1, 0, 1], [0, 0, 2, 1], [1, 2, 0, 1], [1, 0, 1, 0]]
+    model = p.LassoCV(cv=3, scale=None, fit_intercept=False)
+    quick, plain = both(lambda: (model.fit(X, [2, 3, 2, 3]).alpha_, model.coef_))
+    assert quick == plain
+    assert round(quick[0], 4) == 0.2416
+
+
 @pytest.mark.parametrize("kind", ["indicators", "wide", "repeated rows", "perfect"])
-def test_ridge_needs_no_solve_for_singular_sums_and_tiny_penalties(kind, monkeypatch):
-    monkeypatch.delenv("PUREREG_PLAIN", raising=False)
+def test_a_ridge_search_needs_no_solve_for_singular_sums(kind, both, monkeypatch):
     X, y = singular_problem(kind)
-    alphas, solved, solve = [1e-12, 1e-5, 1, 1e8], [], RidgeSolver.penalised
-    monkeypatch.setattr(RidgeSolver, "penalised", lambda s, a: solved.append(a) or solve(s, a))
-    model = p.RidgeCV(alphas, [(range(3, len(X)), range(3))]).fit(X, y)
-    assert len(solved) == 1  # the final fit
-    for alpha, error in zip(alphas, model.mean_errors_):
-        fit = oracles.ridge(X[3:], y[3:], alpha=alpha, scale="std")
-        squares = [(Fraction(y[i]) - oracles.predict(fit, X[i])) ** 2 for i in range(3)]
-        assert error == close(float(sum(squares) / 3), 1e-10)
+    proved = []
+    original = ridge_errors.ridge_errors
+
+    def spy(*arguments):
+        proved.extend(original(*arguments))
+        return proved
+
+    monkeypatch.setattr(ridge_errors, "ridge_errors", spy)
+    model = p.RidgeCV([1e-12, 1e-5, 1, 1e8], [(range(3, len(X)), range(3))])
+    quick, plain = both(lambda: model.fit(X, y).mean_errors_)
+    assert [error is not None for error in proved] == [True] * 4
+    assert quick == close(plain, 1e-10)
 
 
 @pytest.mark.parametrize("kind", ["indicators", "wide", "repeated rows", "perfect"])

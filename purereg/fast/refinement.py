@@ -76,7 +76,9 @@ def snapped(value: int, margin: int) -> int:
     """The zero, float or midpoint within the margin, if there is one; otherwise the value."""
     if abs(value) <= margin:
         return 0
-    cut = max(bit_length(value) - FLOAT_BITS - 1, 1)  # a midpoint has one bit more than a float
+    cut = bit_length(value) - FLOAT_BITS - 1  # a midpoint has one bit more than a float
+    if cut <= 0:
+        return value
     short = ((value + (1 << (cut - 1))) >> cut) << cut
     return short if abs(short - value) <= margin else value
 
