@@ -2,8 +2,8 @@
 
 import math
 
-from .exact import Ratio
-from .runtime import Any, bit_length
+from .exact import Number, Ratio
+from .runtime import bit_length
 
 LOG_PLACES = 60
 
@@ -25,7 +25,7 @@ def log(value: Ratio) -> float:
     return math.log((value / Ratio.power_of_two(exponent)).rounded()) + exponent * math.log(2)
 
 
-def fixed_log(number: Any) -> int:
+def fixed_log(number: Number) -> int:
     """2^LOG_PLACES·ln(number). In fixed point, logarithms add up to the same in any order."""
     value = math.log(number) if type(number) is float else log(Ratio.of(number))
     return math.floor(math.ldexp(value, LOG_PLACES))

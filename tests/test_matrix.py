@@ -77,3 +77,23 @@ def test_exact_results_are_not_rounded(reference):
     (third,) = reference.solve([[3]], [1], exact=True)
     assert Fraction(third.numerator, third.denominator) == Fraction(1, 3)
     assert reference.multiply([[3]], [third]) == [1]
+
+
+def test_the_error_gives_the_combination_that_cancels(reference):
+    A = [[1, 2, 4, 1], [3, 1, 7, 0], [0, 5, 5, 2], [2, 2, 6, 9]]  # column 2 is 2a + b
+    with pytest.raises(reference.SingularMatrixError) as caught:
+        reference.solve(A, [1, 1, 1, 1])
+    a, b, c = caught.value.combination
+    assert a == 2 * b == -2 * c != 0
+
+
+def test_each_kind_of_number_gives_its_kind_of_result(reference):
+    third = Fraction(1, 3)
+    for entries, kind in [([1, 2], int), ([True, third], Fraction), ([0.5, third], float)]:
+        A = [[entries[0], 0], [0, entries[1]]]
+        assert type(reference.determinant(A)) is kind
+        assert type(reference.multiply(A, [1, 1])[0]) is kind
+    assert reference.multiply([[0.5]], [[third]], exact=True) == [[Fraction(1, 6)]]
+    assert reference.inverse([[3]], exact=True) == [[third]]
+    assert reference.determinant([[0.5, 1], [1, 2]]) == 0
+    assert (reference.identity(1), reference.transpose([])) == ([[1]], [])

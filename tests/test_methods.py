@@ -1,5 +1,6 @@
 """The reference's six functions, against the oracles and against their estimators."""
 
+import random
 from array import array
 from fractions import Fraction
 
@@ -132,3 +133,62 @@ def test_columns_that_are_collinear_on_paper_are_refused(reference, kind):
             call()
     with pytest.raises(reference.SingularMatrixError, match="too few rows"):
         reference.least_squares(rows[:2], y[:2])
+
+
+def brute_force_path(X, y, step, count):
+    """Try every move in Fractions. Of equal moves take the first column's, and minus first."""
+
+    def rss(w):
+        return sum((target - oracles.dot(row, w)) ** 2 for row, target in zip(X, y))
+
+    w = [0] * len(X[0])
+    for _ in range(count):
+        trials = [
+            [*w[:j], w[j] + change, *w[j + 1 :]]
+            for j in range(len(w))
+            for change in (-step, step)
+            if any(row[j] for row in X)
+        ]
+        w = min(trials, key=rss)
+        yield w
+
+
+@both_forms
+def test_stagewise_takes_the_best_move_and_the_first_of_equals(reference):
+    rng = random.Random(0)
+    for _ in range(25):
+        X = [[0, 1, -1]] + [[0, rng.randint(-1, 1), rng.randint(-1, 1)] for _ in range(2)]
+        y = [rng.randint(-2, 2) for _ in X]
+        assert reference.stagewise(X, y, 0.5, 8) == list(brute_force_path(X, y, Fraction(1, 2), 8))
+    assert reference.stagewise([[0]], [1], 1, 1) == []
+
+
+@both_forms
+def test_stagewise_counts_falls_within_the_margin_as_tied(reference):
+    """With columns of length 1 and a step of 1, the falls are 2·|y| − 1."""
+    unit = Fraction(1, 2**41)
+    for lead, first_move in [(unit, [1, 0]), (unit * 5 / 4, [0, 1])]:
+        assert reference.stagewise([[1, 0], [0, 1]], [3, 3 + lead], 1, 1) == [first_move]
+    for y, first_move in [(unit, [-1]), (unit * 5 / 4, [1])]:
+        assert reference.stagewise([[1]], [y], 1, 1) == [first_move]
+
+
+@both_forms
+def test_the_allowance_for_rounding_is_eight_units_in_the_last_place(reference):
+    """Columns (½, 0) and (½, gap) are refused up to a gap of ε/√2, where ε = 2⁻⁵⁰."""
+    X = [[0.5, 0.5], [0, 2.0**-50 * 0.708]]
+    assert reference.least_squares(X, [1, 0]) == [2, 0]
+    X[1][1] = 2.0**-50 * 0.706
+    with pytest.raises(reference.SingularMatrixError):
+        reference.least_squares(X, [1, 0])
+    assert reference.least_squares([[10**40, 10**40], [0, 1]], [0, 1]) == [-1, 1]
+
+
+@both_forms
+@pytest.mark.parametrize(
+    "splits",
+    [[], [([0, 1],)], [([0, 1], [])], [([0, 1], [2], [3])], [([-1, 1], [2])], [([0, 1.0], [2])]],
+)
+def test_bad_splits(reference, splits):
+    with pytest.raises(reference.DataError, match="splits"):
+        reference.cross_validation(reference.least_squares, X, Y, splits)

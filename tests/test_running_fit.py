@@ -76,6 +76,22 @@ def test_it_refuses_just_the_columns_that_the_estimator_refuses(kind, bits):
     assert 5 < outcomes.count(p.SingularMatrixError) < 35
 
 
+@pytest.mark.parametrize(
+    ("half", "factor", "epsilon"), [(0.5, 1, 2**-50), (Fraction(1, 2), 0.5, 2**-97)]
+)
+def test_the_limit_of_rounding(half, factor, epsilon):
+    """Columns (½, 0) and (½, gap) are refused up to a gap of ε/√2. Fading rounds exact ones too."""
+
+    def coefficients(gap):
+        fit = streamed([[half, half], [0, type(half)(gap)]], [1, 0])
+        fit.forget(factor)
+        return fit.coefficients()
+
+    assert coefficients(epsilon * 0.708) == close([2, 0], floor=1e-30)
+    with pytest.raises(p.SingularMatrixError):
+        coefficients(epsilon * 0.706)
+
+
 def test_whole_numbers_get_no_allowance_for_rounding():
     X = [[1, 10**40 + i, 0.5 + i * i] for i in range(4)]
     assert streamed(X, [1, 0, 2, 5]).coefficients() == oracles.rounded(exact_fit(X, [1, 0, 2, 5]))
