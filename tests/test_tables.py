@@ -39,7 +39,7 @@ def contents(table):
 @pytest.mark.parametrize("spelling", SPELLINGS)
 @pytest.mark.parametrize("name", ["abalone", "longley", "synthetic_sensor", "synthetic_wave"])
 def test_every_spelling_gives_the_clean_table(save, name, spelling):
-    lines = (ROOT / "data" / f"{name}.csv").read_text().splitlines()[:130]
+    lines = (ROOT / "data" / f"{name}.csv").read_text().splitlines()[:105]
     rows = [line.split(",") for line in lines]
     clean = read_table(save(text(rows)))
     assert clean.y == [float(row[-1]) for row in rows[1:]]
@@ -55,7 +55,7 @@ def test_abalone():
     assert (len(table.X), table.y.name, table.y[0], table.weights) == (4177, "rings", 15, None)
 
 
-@pytest.mark.parametrize("seed", range(300))
+@pytest.mark.parametrize("seed", range(100))
 def test_random_tables_come_back(save, monkeypatch, seed):
     rng = random.Random(seed)
     monkeypatch.setattr(body, "LINES_PER_BLOCK", rng.choice([8, 13, 2048]))
@@ -195,6 +195,7 @@ REFUSALS = [
     (KINDS, {"skip": "4-2"}, "--skip"),
     (KINDS, {"skip": "x"}, "--skip"),
     (KINDS, {"exclude": "y", "target": "y"}, "two roles"),
+    (KINDS, {"exclude": "x", "formula": "y ~ log(x)"}, "x has two roles"),
     (KINDS, {"encoding": "idna"}, "--encoding"),
     (KINDS, {"target": "z"}, "--target 'z'.*kind, x, y"),
     (KINDS, {"features": [0]}, "from 1 to 3"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice
+from operator import itemgetter
 
 from .. import progress
 from ..errors import DataError, brief
@@ -123,7 +124,7 @@ class Body:
     def _block(self, lines: Sequence[int], rows: list[list[str]]) -> Iterator[Block]:
         """The rows as a block, if any are data. Only irregular blocks are gone through by row."""
         is_regular = set(map(len, rows)) == {self._width} and Comment not in map(type, rows)
-        if not (is_regular and all(map(str.strip, [row[0] for row in rows]))):
+        if not (is_regular and all(map(str.strip, map(itemgetter(0), rows)))):
             lines, rows = self._tidy(lines, rows)
         if rows:
             block = Block(lines, rows, set(self.sheet.missing) - {NONE})

@@ -137,23 +137,24 @@ def number(cell: str, mark: str, exact: bool = False) -> Value | None:
     return value
 
 
-def clean_numbers(cells: Sequence[str], mark: str) -> list[float] | None:
+def clean_numbers(cells: Sequence[str], mark: str) -> list[Value] | None:
     """What `number` gives for each cell, at the speed of `float`. None if any cell needs care."""
     text = "".join(cells)
     if "_" in text or OTHER_MARK[mark] in text:
         return None
     try:
         pointed = cells if mark == "." else map(str.replace, cells, repeat(","), repeat("."))
-        values = list(map(float, pointed))
+        values: list[Value] = list(map(float, pointed))
         if not all(values):
             for zero in set(compress(cells, map(not_, values))):
                 number(zero, mark)  # raises if it is zero only by underflow
     except ValueError:
         return None
     length = hypot(*values)  # the quickest way to notice NaN, infinity or a huge value
-    if length < EXACT_INTEGERS or (isfinite(length) and max(map(abs, values)) < EXACT_INTEGERS):
+    if length < EXACT_INTEGERS:
         return values
-    return None
+    is_small = max(max(values), -min(values)) < EXACT_INTEGERS
+    return values if isfinite(length) and is_small else None
 
 
 def loose(name: str) -> str:

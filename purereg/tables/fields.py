@@ -56,7 +56,7 @@ class NumberField:
             cells = block.cells[self.position]
             values = None if self._sheet.exact else clean_numbers(cells, self._mark)
             if values and (not self._codes or self._codes.isdisjoint(values)):
-                block.cache[self] = (list(values), [])
+                block.cache[self] = (values, [])
             else:
                 found = [None if value in self._codes else value for value in self._parse(block)]
                 block.cache[self] = _with_gaps(found)

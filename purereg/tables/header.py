@@ -267,10 +267,12 @@ def _is_padded_title(shape: Shape, line: int) -> bool:
 def _is_like_data(shape: Shape, line: int) -> bool:
     """Whether the line has, outside the columns of numbers, a date or a text that recurs."""
     below = [row for number, row in shape.rows.items() if number > line]
-    texts = [
-        (j, cell) for j, cell in enumerate(shape.rows[line]) if cell and j not in shape.numeric
-    ]
-    return any(is_date(c) or [c] in (row[j : j + 1] for row in below) for j, c in texts)
+    numeric = set(shape.numeric)
+    for j, cell in enumerate(shape.rows[line]):
+        is_text = cell and j not in numeric
+        if is_text and (is_date(cell) or any(row[j : j + 1] == [cell] for row in below)):
+            return True
+    return False
 
 
 def _without_caption(row: list[str], shape: Shape) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from itertools import accumulate, compress
+from itertools import accumulate, chain, compress
 
 from ..errors import DataError, listing
 from ..formulas.expressions import evaluate, spelled
@@ -75,7 +75,8 @@ class TableReader:
         self._gap_note = ""
         self._roles = Roles(sheet, target, features, weights, categorical, formula)
         roles = self._roles
-        self._body = Body(sheet, set(map(self.header.index, roles.categorical)), False)
+        declared = {sheet.positions[name] for name in roles.categorical}
+        self._body = Body(sheet, declared, for_prediction=False)
         self._outputs, self._features = self._find_fields()
         self._settle_levels()
         roles.check_weights([field.name for field in self._features])
@@ -121,7 +122,8 @@ class TableReader:
             raise DataError("the file has no rows of data. Add some below the header.")
         survey.check_date_format(self._body)
         outputs = [self._output_position(name, top) for name in roles.outputs]
-        kinds = {j: self._feature_kind(j, top) for j in map(self.header.index, roles.features)}
+        positions = [sheet.positions[name] for name in roles.features]
+        kinds = {j: self._feature_kind(j, top) for j in positions}
         numeric = [j for j, kind in kinds.items() if kind == survey.NUMBERS]
         fields: dict[int, Field] = {}
         for field in self._find_categories([j for j in kinds if kinds[j] == survey.CATEGORIES]):
@@ -138,7 +140,7 @@ class TableReader:
     def _output_position(self, name: str, top: Block) -> int:
         """The position of a column that must hold numbers."""
         roles = self._roles
-        j = self.header.index(name)
+        j = self._sheet.positions[name]
         is_default = name == roles.target and not roles.is_target_named
         if is_default and survey.is_row_label(name, top.cells[j]):
             raise DataError(f"column {name} holds row labels. Name the --target.")
@@ -219,7 +221,7 @@ class TableReader:
     def _used_levels(self, fields: list[CategoryField]) -> dict[CategoryField, set[str]]:
         """The levels in complete rows of weight above 0. The first block usually has them all."""
         used: dict[CategoryField, set[str]] = {field: set() for field in fields}
-        for rows in self._complete_rows():
+        for rows in self._complete_rows([]):
             weights = self._weights(rows)
             for field in fields:
                 levels = rows.select(field.read(rows.block))
@@ -230,15 +232,12 @@ class TableReader:
             raise DataError("every complete row has a weight of 0. Give some a weight above 0.")
         return used
 
-    def _complete_rows(self) -> Iterator[CompleteRows]:
-        """One pass: for each block, the rows that lack no cell."""
+    def _complete_rows(self, tallies: list[Tally]) -> Iterator[CompleteRows]:
+        """One pass: for each block, the rows that lack no cell. The tallies see every row."""
         fields = [*self._outputs, *self._features]
-        numeric = {f.position: f for f in fields if isinstance(f, NumberField)}
-        tallies = [Tally(field) for field in numeric.values()]
         gaps = dict.fromkeys(fields, 0)
         count = 0
         first_gap = 0
-        is_last_row_used = False
         self.skipped = 0
         for block in self._body.blocks():
             incomplete: set[int] = set()
@@ -253,14 +252,10 @@ class TableReader:
                 tally.add(block)
             if incomplete and not first_gap:
                 first_gap = block.lines[min(incomplete)]
-            is_last_row_used = len(block.lines) - 1 not in incomplete
             self.skipped += len(incomplete)
             count += len(block.lines) - len(incomplete)
             if len(incomplete) < len(block.lines):
                 yield CompleteRows(block, incomplete)
-        refuse_codes(self._sheet, tallies)
-        if is_last_row_used:
-            refuse_totals(self._sheet, tallies)
         if self.skipped and not self._omitted_lines:
             self._gap_note = self._describe_gaps(gaps, count, first_gap)
 
@@ -301,24 +296,31 @@ class TableReader:
 
         A refusal that rests on a whole column, such as one of a missing-value code, comes then too.
         """
-        for rows in self._complete_rows():
+        fields = [*self._outputs, *self._features]
+        numeric = {field.position: field for field in fields if isinstance(field, NumberField)}
+        tallies = [Tally(field) for field in numeric.values()]
+        last_line = 0
+        for rows in self._complete_rows(tallies):
             y = self._computed(self._roles.target, rows)
             weights = self._weights(rows)
             lines = rows.lines
+            last_line = lines[-1]
             features = [rows.select(c) for f in self._features for c in f.features(rows.block)]
             for expression in self.formula.expressions if self.formula else ():
                 evaluate(expression, dict(zip(self.names, features)), lines, "line")  # or refuse
             X = zip(*features) if features else [()] * len(y)
             yield Table(self, X, y, weights, lines)
+        refuse_codes(self._sheet, tallies)
+        refuse_totals(self._sheet, tallies, last_line)
         if self.skipped and self._gap_note:
             self._sheet.note(self._gap_note)
 
     def whole(self) -> Table:
         blocks = list(self.blocks())
-        X = [row for block in blocks for row in block.X]
-        y = [value for block in blocks for value in block.y]
-        weights = [weight for block in blocks for weight in block.weights or ()]
-        lines = [line for block in blocks for line in block.lines]
+        X = chain.from_iterable(block.X for block in blocks)
+        y = list(chain.from_iterable(block.y for block in blocks))
+        weights = list(chain.from_iterable(block.weights or () for block in blocks))
+        lines = chain.from_iterable(block.lines for block in blocks)
         return Table(self, X, y, weights or None, lines)
 
 

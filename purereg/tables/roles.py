@@ -43,9 +43,7 @@ class Roles:
         self.is_target_named = target is not None or formula is not None
         reserved = self.categorical.union(self._listed, self._excluded)
         self.target = self._find_target(target, reserved)
-        for name in (self.target, self.weights):
-            if isinstance(name, str) and (name in reserved or self.target == self.weights):
-                raise DataError(f"column {name} has two roles. Name it in one option.")
+        self._refuse_two_roles(reserved)
         self._weighing = [] if self.weights is None else columns_in(self.weights)
         self.outputs = list(dict.fromkeys(columns_in(self.target) + self._weighing))
         taken = [*columns_in(self.target), self.weights, *self._excluded]
@@ -70,6 +68,16 @@ class Roles:
         free = [name for name in names if name != self.weights and name not in reserved]
         return free[-1] if free else names[0]
 
+    def _refuse_two_roles(self, reserved: set[str]) -> None:
+        clashes = [name for name in (self.target, self.weights) if name in reserved]
+        if isinstance(self.target, str) and self.target == self.weights:
+            clashes.append(self.target)
+        if self.request:
+            in_formula = columns_in(self.target) + self.request.inputs
+            clashes += [name for name in in_formula if name in self._excluded]
+        if clashes:
+            raise DataError(f"column {clashes[0]} has two roles. Name it in one option.")
+
     def check_weights(self, features: list[str]) -> None:
         """Refuse to give a column a role by default if it may be there only for the weights.
 
@@ -80,7 +88,8 @@ class Roles:
             by_default += columns_in(self.target)
         doubtful = [name for name in by_default if name in self._weighing]
         left_out = set(self.features) - set(features)
-        usable = [name for name in self._sheet.names if name not in self._excluded | left_out]
+        unusable = self._excluded | left_out
+        usable = [name for name in self._sheet.names if name not in unusable]
         if not doubtful or len(usable) <= 2:
             return
         if self.request:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import groupby
+
 from ..errors import DataError, brief
 from .cells import has_digit, is_missing, is_number, stuck_text
 from .source import Comment, split
@@ -123,19 +125,25 @@ def _best_shape(head: list[str], decimal: str | None, codes: list[str]) -> Shape
 
 
 def _usual_length(rows: list[list[str]]) -> int:
-    """The commonest length, where rows count by their share of numbers. On a tie, the latest."""
-    votes = dict.fromkeys(map(len, reversed(rows)), 0.0)
-    if len(votes) > 1:
-        for row in rows:
-            cells = [cell for cell in row[:SAMPLE_COLUMNS] if cell] or [""]
-            share = sum(map(is_reading, cells)) / len(cells)
-            votes[len(row)] += 0.01 + share
-    return max(votes, key=votes.__getitem__, default=0)
+    """The length in the run of equally long rows that is fullest of numbers, or latest on a tie."""
+    runs = [list(run) for _, run in groupby(reversed(rows), key=len)]
+    if len(runs) > 1:
+        return len(max(runs, key=lambda run: sum(map(_likeness_to_data, run)))[0])
+    return len(rows[0]) if rows else 0
+
+
+def _likeness_to_data(row: list[str]) -> float:
+    """Near 1 for a row of numbers, a quarter for a setting such as "Rate,100", and above 0."""
+    cells = [cell for cell in row[:SAMPLE_COLUMNS] if cell]
+    share = sum(map(is_reading, cells)) / max(len(cells), 1)
+    return share * share + 0.01
 
 
 def is_reading(cell: str) -> bool:
     """Whether the cell is a number, even one with a unit that will be refused."""
-    return has_digit(cell) and (is_number(cell) or (cell[0].isdigit() and bool(stuck_text(cell))))
+    if cell[:1].isdigit():
+        return is_number(cell) or bool(stuck_text(cell))
+    return has_digit(cell) and is_number(cell)
 
 
 def records(lines: list[str], separator: str, has_hash_labels: bool) -> dict[int, list[str]]:

@@ -58,6 +58,7 @@ class Sheet:
         self.header = Header(self.shape, header)
         self.notes = list(self.header.notes)
         self.names = self._distinct_names()
+        self.positions = {name: j for j, name in enumerate(self.names)}
         self.excluded = set(self.find_all(exclude, "--exclude"))
 
     def note(self, sentence: str) -> None:
@@ -101,8 +102,8 @@ class Sheet:
 
     def named(self, name: str) -> int | None:
         """The column of this name, or else the only one that differs in case and spacing alone."""
-        if name in self.names:
-            return self.names.index(name)
+        if name in self.positions:
+            return self.positions[name]
         wanted = loose(name)
         alike = [j for j, other in enumerate(self.names) if loose(other) == wanted]
         if len(alike) > 1:
@@ -110,9 +111,9 @@ class Sheet:
         return alike[0] if alike else None
 
     def spelling(self, name: str) -> str | None:
-        """The header's own spelling of a name, unless there is no such column or it is excluded."""
+        """The header's own spelling of a name, unless there is no such column."""
         found = self.named(name)
-        return None if found is None or found in self.excluded else self.names[found]
+        return None if found is None else self.names[found]
 
     def expression(self, selector: Selector, option: str) -> Expression:
         """A column's name, or arithmetic on columns such as 1/x^2."""

@@ -76,9 +76,11 @@ def kind_of(body: Body, position: int, is_feature: bool) -> str:
         return DATES
     if clean_numbers(sample, "."):
         return NUMBERS
-    words = [cell for cell in sample if not is_number(cell)]
+    words = [cell for cell in set(sample) if not is_number(cell)]
     if any(date_formats.has_format(cell, pattern) for pattern in patterns for cell in words):
         return DATES
+    if not has_digit("".join(sample)):
+        return CATEGORIES
     if position not in body.categorical:
         _refuse_stuck_text(body, position, sample, is_feature)
     if 2 * sum(bool(is_number(cell) or stuck_text(cell)) for cell in sample) >= len(sample):

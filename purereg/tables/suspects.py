@@ -110,8 +110,8 @@ def refuse_codes(sheet: Sheet, tallies: list[Tally]) -> None:
         raise sheet.error(*min(places), complaint)
 
 
-def refuse_totals(sheet: Sheet, tallies: list[Tally]) -> None:
-    """Refuse a last row that sums the rest. The first tally is the target's.
+def refuse_totals(sheet: Sheet, tallies: list[Tally], line: int) -> None:
+    """Refuse the last row in use, on this line, if it sums the rest. The target's tally is first.
 
     Short columns of whole numbers can do so by chance, as 1, 2, 3 does. So either a second column
     must agree, to within the rounding of printed figures, or the target must be longer and exact.
@@ -119,8 +119,7 @@ def refuse_totals(sheet: Sheet, tallies: list[Tally]) -> None:
     target, *others = tallies
     agree = target.ends_in_total(3, 1e-4) and any(each.ends_in_total(3, 1e-4) for each in others)
     is_plain = target.has_one_sign() and target.ends_in_total(5, 1e-12)
-    if sheet.may_have_totals and (agree or is_plain):
-        line = target.last_line
+    if sheet.may_have_totals and line == target.last_line and (agree or is_plain):
         remedy = f"Pass --skip {line} if the row holds totals, or --skip none if it is data."
         cell = f"{float(target.last_values[-1]):.15g}"
         raise sheet.error(line, target.field.position, cell, f"sums the rows above. {remedy}")
