@@ -18,6 +18,8 @@ from ..runtime import (
 )
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     Point = tuple[float, ...]
     Estimate = tuple[float, float]  # a value, and a bound on its error
 else:
@@ -46,6 +48,7 @@ else:
 EPSILON = ldexp(1.0, 1 - FLOAT_BITS)
 MOST_DRIFT = ldexp(EPSILON, FLOAT_BITS // 3)  # a weight must keep 2/3 of a float's bits
 FARTHEST = 1e9  # the square of a distance, or of 1/bandwidth, must fit even a board's floats
+WIDEST = ldexp(1.0, MAX_EXPONENT // 2 - 8)  # and so must the square of a bandwidth
 UNDETERMINED = (0.0, INFINITY)  # the estimate of a fit that declines
 
 
@@ -99,18 +102,16 @@ class Kernel:
         """1/(2k²), with k widened to reach so many rows; 0 if that does not suit floats."""
         if neighbours:
             k = max(k, self._radius(point, neighbours, k))
-        return 0.5 / (k * k) if 1 / FARTHEST < k < FARTHEST else 0.0
+        return 0.5 / (k * k) if 1 / FARTHEST < k < WIDEST else 0.0
 
     def nearest_distance(self, row: int) -> float:
         """The distance from a row to the nearest one that differs from it."""
-        at = self.positions[row]
-        span = 2
-        while True:
-            distances = self.distances(self.points[at], at - span, at + span)
-            nearest = min(filter(None, distances), default=INFINITY)
-            if nearest <= self._clearance(self.keys[at], at - span, at + span):
-                return nearest if nearest < INFINITY else 0.0
-            span *= 8
+        nearest = INFINITY
+        for distances, clearance in self._outwards(self.points[self.positions[row]], 2):
+            nearest = min(nearest, min(filter(None, distances), default=INFINITY))
+            if nearest <= clearance:
+                break
+        return nearest if nearest < INFINITY else 0.0
 
     def nearest_rows(self, point: Point, count: int) -> Integers:
         """So many rows nearest to the point, and any more that rounding could hide among them."""
@@ -137,19 +138,26 @@ class Kernel:
 
     def _radius(self, point: Point, count: int, k: float) -> float:
         """The distance that reaches so many rows, or any up to k that does."""
-        at = bisect(self.keys, point[0])
-        span = 4 * count
-        while True:
-            radius = sorted(self.distances(point, at - span, at + span))[:count][-1]
-            if radius <= max(k, self._clearance(point[0], at - span, at + span)):
-                return radius
-            span *= 8
+        nearest: Floats = []
+        for distances, clearance in self._outwards(point, 4 * count):
+            nearest = sorted(nearest + distances)[:count]
+            if nearest[-1] <= max(k, clearance):
+                break
+        return nearest[-1]
 
-    def _clearance(self, key: float, start: int, stop: int) -> float:
-        """No point before `start`, or from `stop` on, is nearer than this to one with this key."""
-        before = key - self.keys[start - 1] if start > 0 else INFINITY
-        after = self.keys[stop] - key if stop < len(self.keys) else INFINITY
-        return min(before, after)
+    def _outwards(self, point: Point, step: int) -> "Iterator[tuple[Floats, float]]":
+        """The distances to the next points on both sides, and the least that any later one has."""
+        keys = self.keys
+        start = stop = bisect(keys, point[0])
+        while start > 0 or stop < len(keys):
+            distances = self.distances(point, start - step, start)
+            distances += self.distances(point, stop, stop + step)
+            start = max(start - step, 0)
+            stop += step
+            before = point[0] - keys[start - 1] if start > 0 else INFINITY
+            after = keys[stop] - point[0] if stop < len(keys) else INFINITY
+            yield distances, min(before, after)
+            step += step // 2
 
 
 def coordinates(column: Integers, unit: int, centre: Ratio, factor: Ratio) -> Floats:

@@ -36,17 +36,17 @@ class ExactFits:
         """w, given the kernel's weights at the rows where it is not 0; None if they are too few."""
         columns = [[column[i] for i in rows] for column in self.columns]
         weights = [weight * self.weights[i] for i, weight in zip(rows, kernel)]
-        products = symmetric(lower_products(columns, weights, self.lengths))
-
-        def fit_columns(chosen: Integers) -> tuple[list[Ratio], Ratio]:
-            XtWX = [[products[i][j] for j in chosen] for i in chosen]
-            XtWy = [products[i][-1] for i in chosen]
-            return solve_with_leverage(XtWX, XtWy, [query[j] for j in chosen])
-
+        # The categories that neither these rows nor the query have need not even be summed.
+        used = [j for j, value in enumerate(query) if value or any(columns[j])]
+        lengths = [self.lengths[j] for j in used + [-1]]
+        products = lower_products([columns[j] for j in used + [-1]], weights, lengths)
         try:
-            w, leverage = without_free_columns(fit_columns, query)
+            solution, leverage = _solve(symmetric(products), [query[j] for j in used])
         except SingularMatrixError:
             return None
+        w = [Ratio(0)] * len(query)
+        for j, coefficient in zip(used, solution):
+            w[j] = coefficient
         return w if is_accurate(dot(query, w), leverage * self.rss(w), self.spread) else None
 
     def fit_nearest(
@@ -69,3 +69,14 @@ class ExactFits:
         """The RSS of all the rows without the kernel: vᵀ(ZᵀWZ)v, for v = (w, −1)."""
         v, below = over_one_denominator(w + [Ratio(-1)])
         return dot(v, [sum(map(mul, row, v)) for row in self.products]) / (below * below)
+
+
+def _solve(products: IntegerMatrix, query: list[Ratio]) -> tuple[list[Ratio], Ratio]:
+    """w and the query's leverage, from ZᵀWZ."""
+
+    def fit_columns(columns: Integers) -> tuple[list[Ratio], Ratio]:
+        XtWX = [[products[i][j] for j in columns] for i in columns]
+        XtWy = [products[i][-1] for i in columns]
+        return solve_with_leverage(XtWX, XtWy, [query[j] for j in columns])
+
+    return without_free_columns(fit_columns, query)

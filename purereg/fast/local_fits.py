@@ -84,7 +84,7 @@ class LocalFits:
         slopes = {}
         estimates = self.floats.slopes(point, rate)
         for j, factor, (slope, error) in zip(self.axes, self.factors, estimates):
-            if not error < SLOPE_TOLERANCE * abs(slope):
+            if not error <= SLOPE_TOLERANCE * abs(slope):
                 return None
             slopes[j] = self.y_deviation * slope * factor * self.units[-1] / self.units[j]
         return [slopes[j] for j in sorted(slopes)]
@@ -143,7 +143,8 @@ class LocalFits:
 
     def _float_fits(self, intercept: bool) -> "Line | Plane | None":
         heaviest = max(self.weights)
-        shares = [to_float(self.weights[i], heaviest) for i in self.kernel.order]
+        share_of = {weight: to_float(weight, heaviest) for weight in set(self.weights)}
+        shares = [share_of[self.weights[i]] for i in self.kernel.order]
         if len(self.axes) == 1 and intercept:
             return Line(self.kernel.keys, shares, self.y)
         if MICROPYTHON:
@@ -187,7 +188,7 @@ class Queries:
         value, error = floats.fit(point, rate, None)
         offset = value * self.deviation
         size = abs(self.centre + offset)
-        is_close = error < TOLERANCE and error * self.deviation < TOLERANCE * size < INFINITY
+        is_close = error < TOLERANCE and error * self.deviation <= TOLERANCE * size < INFINITY
         return offset if is_close else None
 
 

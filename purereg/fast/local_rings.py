@@ -57,8 +57,9 @@ class Rings:
         # The rows are read in the order in which they lie in memory, which is twice as quick as
         # ring by ring. The row that is left out falls beyond the last ring.
         totals = [0] * (len(outer_radii) + 1)
-        for distance, packed in zip(distances, self.pack.rows):
-            totals[bisect_left(outer_radii, distance)] += packed
+        rings = map(bisect_left, [outer_radii] * len(distances), distances)
+        for ring, packed in zip(rings, self.pack.rows):
+            totals[ring] += packed
         return [(radius**2 - ranked[0] ** 2, total) for radius, total in zip(mean_radii, totals)]
 
 
