@@ -15,8 +15,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from .fast.lasso import QuickLasso
+    from .fast.local_fits import LocalFits
     from .fast.standardised import Entry
     from .fast.wide_ridge import WideRidge
+    from .methods.local_precision import WeightedFit
 
     RidgeErrors = Callable[
         [list[Ratio], Entry, Entry, Integers, bool, list[Ratio], Ratio], "list[Ratio | None]"
@@ -29,6 +31,7 @@ FEW_ROWS = 200 if MICROPYTHON else 32
 EXACT_UNKNOWNS = 12
 EXACT_BITS = 1 << 13
 VERY_WIDE = 10  # columns per row, past which solving for each penalty beats a table of products
+FEW_LOCAL_ROWS = 32  # on boards too, since every query would visit each row
 TINY = 3  # unknowns that exact elimination is always the quickest for
 
 
@@ -139,6 +142,24 @@ def quick_lasso(squares: Integers, rows: int, many: bool) -> "type[QuickLasso] |
         from .fast.lasso import QuickLasso
 
         return QuickLasso
+    return None
+
+
+def quick_local_fits(rows: int) -> "type[LocalFits] | None":
+    """The class that makes local fits in floats, or on the near rows alone."""
+    if rows > FEW_LOCAL_ROWS and available():
+        from .fast.local_fits import LocalFits
+
+        return LocalFits
+    return None
+
+
+def quick_weighted_fit(unknowns: int, rows: int) -> "WeightedFit | None":
+    """The reference's `weighted_fit`, for the local fits that `LocalFits` does not make."""
+    if _repays_many(unknowns, rows):
+        from .fast.local_solving import weighted_fit
+
+        return weighted_fit
     return None
 
 

@@ -1,6 +1,6 @@
 """A local model's rows, and the fit of `methods.locally_weighted` around any query."""
 
-from ..accelerate import available
+from ..accelerate import quick_local_fits, quick_weighted_fit
 from ..algebra import dot, transpose
 from ..data.dataset import Dataset
 from ..exact import Ratio, Vector, over_one_denominator
@@ -16,10 +16,6 @@ from ..sums.rows import copy_of
 if TYPE_CHECKING:
     from ..fast.local_fits import LocalFits
 
-# With no more rows and unknowns than these, the reference is quick enough. They are the same on
-# every interpreter, so that all take the same route.
-MOST_PLAIN_ROWS = 32
-MOST_PLAIN_UNKNOWNS = 3
 FIRST_NEAREST = 8  # the rows that a very narrow kernel is first tried on
 
 
@@ -49,17 +45,11 @@ class Smoother:
         # A difference along an axis, times its factor, is a distance.
         self.axis_factors = [leading_bits(Ratio(1) / scale, 96) for scale in scales]
 
+        self._weighted_fit = quick_weighted_fit(len(problem.columns), sums.count) or weighted_fit
         self.accelerator: LocalFits | None = None
-        self._weighted_fit = weighted_fit
-        has_many_rows = sums.count > MOST_PLAIN_ROWS
-        if (has_many_rows or len(problem.columns) > MOST_PLAIN_UNKNOWNS) and available():
-            from ..fast import local_solving
-
-            self._weighted_fit = local_solving.weighted_fit
-        if has_many_rows and available():
-            from ..fast import local_fits
-
-            self.accelerator = local_fits.LocalFits(
+        local_fits = quick_local_fits(sums.count)
+        if local_fits:
+            self.accelerator = local_fits(
                 self.design.columns,
                 self.design.units,
                 self.row_weights,

@@ -24,12 +24,10 @@ def describe_local(summary: Statistics, fit: LocalFit) -> None:
         summary.notes.append(f"The scores are estimates, from {compared.count} seeded rows.")
 
     queries = smoother.data.take(seeded_rows(count))
-    local_fits = smoother.coefficients(queries, fit.bandwidth, fit.neighbours)
     medians = {}
-    for i, j in enumerate(problem.columns):
-        if j:
-            sizes = sorted(abs(standardised(w[i], fit.sums, j)) for w in local_fits)
-            medians[j] = sizes[len(sizes) // 2]
+    for j, slopes in smoother.slopes(queries, fit.bandwidth, fit.neighbours).items():
+        sizes = sorted(abs(standardised(slope, fit.sums, j)) for slope in slopes)
+        medians[j] = sizes[len(sizes) // 2]
     summary.add_ranking(fit.schema.terms.names(), medians)
 
     summary.add_setting("bandwidth", fit.bandwidth, problem.scale)
