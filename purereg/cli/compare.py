@@ -1,19 +1,55 @@
 """purereg compare"""
 
-from argparse import ArgumentParser, Namespace
-from contextlib import suppress
+from __future__ import annotations
 
+from argparse import ArgumentParser, Namespace
+
+from ..data.splits import plan_splits
 from ..errors import DataError
-from ..estimators.compare import compare
+from ..estimators.compare import compare_methods
 from ..estimators.least_squares import LinearRegression
-from ..estimators.validation import cross_validate
-from ..inference.anova import anova
-from ..runtime import Any
+from ..estimators.validation import validate
+from ..fits.least_squares import LeastSquaresFit
+from ..inference.anova import Anova, f_test
+from ..inference.summary import summarise
 from ..tables.reader import TableReader
 from ..tables.sheet import open_sheet
+from ..tables.table import Table
 from ..text import number, table
-from . import arguments
+from . import arguments, inputs
 from .output import as_json, note, result
+
+
+class FormulaResult:
+    """One formula's figures. `test` is its F test against the formula numbered `against`."""
+
+    def __init__(
+        self, formula: str, table: Table, options: Namespace, earlier: list[FormulaResult]
+    ) -> None:
+        model = LinearRegression(degree=options.degree or 1)
+        self.formula = formula
+        self.fit = model.fit_data(table.data).fitted()
+        self.errors = validate(model, *plan_splits(table.data, _folds(options), options.seed or 0))
+        self.aic = summarise(self.fit, 0.95).aic
+        self.against: int | None = None
+        self.test: Anova | None = None
+        for position, other in enumerate(earlier, 1):  # the latest that is nested with it counts
+            test = _test_if_nested(other.fit, self.fit) or _test_if_nested(self.fit, other.fit)
+            if test:
+                self.against = position
+                self.test = test
+
+    def as_data(self) -> dict[str, object]:
+        return {
+            "formula": self.formula,
+            "rmse": self.errors.rmse,
+            "spread": self.errors.spread,
+            "aic": self.aic,
+            "against": self.against,
+            "f_statistic": self.test.f_statistic if self.test else None,
+            "df": self.test.df if self.test else None,
+            "p_value": self.test.p_value if self.test else None,
+        }
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,62 +59,65 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    folds = 10 if options.cv is None else options.cv
-    seed = options.seed or 0
     if len(options.formula or ()) > 1:
-        rows = _compare_formulas(options, folds, seed)
-        result(as_json({"formulas": rows}) if options.json else _as_text(rows))
+        _compare_formulas(options)
         return
-    data = arguments.whole_table(options)
-    degree = arguments.degrees(options.degree, data)
-    comparison = compare(data.X, data.y, folds, data.weights, seed, degree)
-    fields = {"methods": comparison.rows, "splits": comparison.splits, "notes": comparison.notes}
+    whole = inputs.whole_table(options)
+    degree = inputs.degrees(options.degree, whole.data.schema)
+    comparison = compare_methods(whole.data, _folds(options), options.seed or 0, degree)
+    notes = comparison.notes + whole.notes
+    fields = {"methods": comparison.rows, "splits": comparison.splits, "notes": notes}
     result(as_json(fields) if options.json else f"{comparison}\n")
 
 
-def _compare_formulas(options: Namespace, folds: int, seed: int) -> list[dict[str, Any]]:
-    """Least squares for each formula, on the rows that all of them can use."""
-    given = arguments.table_options(options)
-    roles = {name: given[name] for name in ("target", "features", "weights", "categorical")}
-    with open_sheet(options.file, **arguments.file_options(options)) as sheet:
-        tables = [TableReader(sheet, **roles, formula=text).whole() for text in options.formula]
+def _compare_formulas(options: Namespace) -> None:
+    tables, notes = _shared_rows(options)
+    note(*notes)
+    results: list[FormulaResult] = []
+    for formula, each in zip(options.formula, tables):
+        results.append(FormulaResult(formula, each, options, results))
+    fields = {"formulas": [each.as_data() for each in results], "notes": notes}
+    result(as_json(fields) if options.json else _as_text(results))
+
+
+def _shared_rows(options: Namespace) -> tuple[list[Table], list[str]]:
+    """Each formula's table of the rows that all of them can use, and the notes on the file."""
+    given = inputs.table_options(options)
+    roles = given["target"], given["features"], given["weights"], given["categorical"]
+    with open_sheet(options.file, **inputs.file_options(options)) as sheet:
+        tables = [TableReader(sheet, *roles, text).whole() for text in options.formula]
         lines = [set(each.lines) for each in tables]
         shared = set.intersection(*lines)
         if len({each.target for each in tables}) > 1:
             raise DataError("errors of different targets do not compare. Use one target.")
         if not shared:
             raise DataError("no row is complete for all the formulas. Compare fewer.")
-        note(*sheet.notes, f"The formulas are compared on {len(shared)} rows.")
-        roles["omitted_lines"] = set.union(*lines) - shared
-        if roles["omitted_lines"]:  # read again, since a level may be gone with those rows
-            tables = [TableReader(sheet, **roles, formula=text).whole() for text in options.formula]
-    rows: list[dict[str, Any]] = []
-    models: list[LinearRegression] = []
-    for text, each in zip(options.formula, tables):
-        X = each.X
-        y = each.y
-        weights = each.weights
-        model = LinearRegression(degree=options.degree or 1).fit(X, y, weights)
-        errors = cross_validate(model, X, y, folds, weights, seed)
-        aic = model.summary().aic
-        row = {"formula": text, "rmse": errors.rmse, "spread": errors.spread, "aic": aic}
-        row |= dict.fromkeys(["against", "f_statistic", "df", "p_value"])
-        for position, earlier in enumerate(models, 1):  # the latest that is nested with it counts
-            for pair in (earlier, model), (model, earlier):
-                with suppress(DataError):
-                    row |= vars(anova(*pair)) | {"against": position}
-        rows.append(row)
-        models.append(model)
-    return rows
+        notes = [*sheet.notes, f"The formulas are compared on {len(shared)} rows."]
+        omitted = set.union(*lines) - shared
+        if omitted:  # read again, since a level may be gone with those rows
+            tables = [TableReader(sheet, *roles, text, omitted).whole() for text in options.formula]
+    return tables, notes
 
 
-def _as_text(rows: list[dict[str, Any]]) -> str:
+def _folds(options: Namespace) -> int:
+    return 10 if options.cv is None else int(options.cv)
+
+
+def _test_if_nested(small: LeastSquaresFit, large: LeastSquaresFit) -> Anova | None:
+    try:
+        return f_test(small, large)
+    except DataError:
+        return None
+
+
+def _as_text(results: list[FormulaResult]) -> str:
     lines = [["", "formula", "test RMSE", "spread", "AIC", "F test"]]
-    for position, row in enumerate(rows, 1):
-        test = "" if position == 1 else "not nested with an earlier formula"
-        if row["against"]:
-            test = f"{number(row['f_statistic'], 8)} against {row['against']}, "
-            test += f"on {row['df'][0]} and {row['df'][1]} df, p {number(row['p_value'], 3)}"
-        figures = [number(row["rmse"], 5), number(row["spread"], 2), number(row["aic"], 7)]
-        lines.append([str(position), row["formula"], *figures, test])
+    for position, each in enumerate(results, 1):
+        verdict = "" if position == 1 else "not nested with an earlier formula"
+        if each.test:
+            added, left = each.test.df
+            verdict = f"{number(each.test.f_statistic, 8)} against {each.against}, "
+            verdict += f"on {added} and {left} df, p {number(each.test.p_value, 3)}"
+        figures = [number(each.errors.rmse, 5), number(each.errors.spread, 2), number(each.aic, 7)]
+        lines.append([str(position), each.formula, *figures, verdict])
     return "\n".join(table(lines, "llrrrl")) + "\n"

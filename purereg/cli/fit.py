@@ -1,19 +1,23 @@
 """purereg fit"""
 
+from __future__ import annotations
+
 import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 
 from ..errors import DataError
+from ..estimators.model import Model
+from ..estimators.streaming import StreamingModel
+from ..fits.least_squares import LeastSquaresFit
 from ..inference.distributions import check_level
-from ..inputs.data import read
-from ..runtime import Any
+from ..inference.influence import Influence
+from ..inference.summary import Summary, summarise
 from ..tables import open_table
+from ..tables.reader import TableReader
 from ..tables.table import Table
-from . import arguments
+from . import arguments, inputs
 from .output import as_json, check_outputs, note, result, write_all
-
-DIAGNOSES = ("fitted", "residual", "leverage", "cooks_distance", "studentised")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,45 +32,51 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    model = arguments.build_model(options)
+    model = inputs.build_model(options)
     check_level(options.level)
     if options.residuals and options.model != "ols":
         raise DataError("only least squares has --residuals. Drop it, or use --model ols.")
     outputs = {"model": options.save, "report": options.report, "residuals": options.residuals}
     check_outputs(options.file, outputs)
-    if hasattr(model, "partial_fit") and not options.report:
-        with open_table(options.file, **arguments.table_options(options)) as reader:
-            arguments.with_degrees(model, options, reader)
+    with open_table(options.file, **inputs.table_options(options)) as reader:
+        inputs.with_degrees(model, options, reader.schema)
+        table = None
+        if isinstance(model, StreamingModel) and not options.report:
             for block in reader.blocks():
-                model.partial_fit(block.X, block.y, block.weights)
+                model.add_data(block.data)
             note(*reader.notes)
-            _show_and_write(options, model, reader, reader.blocks())
-    else:
-        table = arguments.whole_table(options)
-        arguments.with_degrees(model, options, table)
-        _show_and_write(options, model.fit(table.X, table.y, table.weights), table, [table])
+        else:
+            table = reader.whole()
+            note(*reader.notes)
+            model.fit_data(table.data)
+        _show_and_write(options, model, reader, table)
 
 
-def _show_and_write(options: Namespace, model: Any, table: Any, blocks: Iterable[Table]) -> None:
-    """`blocks` are a second pass over the rows, which only the residuals need."""
-    summary = model.summary(options.level)
-    if table.skipped:
-        summary.notes.append(f"Rows left out for missing values: {table.skipped}.")
+def _show_and_write(
+    options: Namespace, model: Model, reader: TableReader, table: Table | None
+) -> None:
+    """There is a `table` unless the rows were streamed."""
+    fit = model.fitted()
+    summary = summarise(fit, options.level)
+    if reader.skipped:
+        summary.notes.append(f"Rows left out for missing values: {reader.skipped}.")
+    printed = f"{summary}\n"  # the notes on the file are on the screen already
+    summary.notes += reader.notes
     texts: dict[str, Iterable[str]] = {}
     if options.save:
-        from ..storage.models import dumps
+        from ..estimators.saving import dumps
 
         texts[options.save] = [dumps(model)]
-    if options.report:
-        from ..show.report import page
+    if options.report and table:
+        from ..show.report import report_page
 
-        data = read(table.X, table.y, table.weights, model._schema())
-        texts[options.report] = [page(model, summary, data, _origin(options), table.lines)]
-    if options.residuals:
-        texts[options.residuals] = _residuals(model, blocks)
+        data = table.data.with_schema(fit.schema)
+        texts[options.report] = [report_page(fit, summary, data, _origin(options), table.lines)]
+    if options.residuals and isinstance(fit, LeastSquaresFit):
+        texts[options.residuals] = _residuals(fit, [table] if table else reader.blocks())
     if texts:
         write_all(texts)
-    result(as_json(_as_data(options.model, summary, table)) if options.json else f"{summary}\n")
+    result(as_json(_as_data(options.model, summary, reader)) if options.json else printed)
 
 
 def _origin(options: Namespace) -> dict[str, str]:
@@ -80,25 +90,27 @@ def _origin(options: Namespace) -> dict[str, str]:
     return {"Data": options.file, "SHA-256": digest, "Command": shlex.join(options.typed)}
 
 
-def _residuals(model: Any, blocks: Iterable[Table]) -> Iterator[str]:
+def _residuals(fit: LeastSquaresFit, blocks: Iterable[Table]) -> Iterator[str]:
     """Lines of CSV. They hold only numbers, and an empty cell for what is undefined."""
-    fit = model._influence()
-    yield ",".join(["line", *DIAGNOSES]) + "\n"
+    influence = Influence(fit)
+    yield "line,fitted,residual,leverage,cooks_distance,studentised\n"
     for block in blocks:
-        for line, row in zip(block.lines, fit.diagnose(block.X, block.y, block.weights)):
-            cells = [line, *(getattr(row, name) for name in DIAGNOSES)]
+        for line, row in zip(block.lines, influence.diagnose(block.data.with_schema(fit.schema))):
+            cells = line, row.fitted, row.residual, row.leverage, row.cooks_distance, row.studentised
             yield ",".join("" if cell is None else repr(cell) for cell in cells) + "\n"
 
 
-def _as_data(method: str, summary: Any, table: Any) -> dict[str, Any]:
+def _as_data(method: str, summary: Summary, reader: TableReader) -> dict[str, object]:
     first = int(summary.has_intercept)
-    intercept = (summary.estimates[0] if first else 0.0) if summary.names else None
+    intercept = None  # a local fit has none
+    if summary.names:
+        intercept = summary.estimates[0] if summary.has_intercept else 0.0
     return {
         "model": method,
         "intercept": intercept,
         "coefficients": dict(zip(summary.names[first:], summary.estimates[first:])),
-        "rows_left_out": table.skipped,
-        "reference_levels": {name: levels[0] for name, levels in table.categories.items()},
+        "rows_left_out": reader.skipped,
+        "reference_levels": {each.name: each.levels[0] for each in reader.schema.categories()},
         **summary.settings,
         **{name: value for name, value in summary.as_dict().items() if name != "settings"},
     }

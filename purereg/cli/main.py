@@ -7,12 +7,23 @@ import gc
 import io
 import os
 import sys
-from functools import partial
-from importlib import import_module
 
 from .. import __version__
 from ..errors import PureregError
+from ..runtime import TYPE_CHECKING
 from .output import Progress, note
+
+if TYPE_CHECKING:
+    from typing import Protocol
+
+    # These imports never run. They show type checkers and PyInstaller what `load_command` loads.
+    from . import bundle, check, compare, explain, export, fit, predict, show
+
+    class Command(Protocol):
+        def add_arguments(self, parser: argparse.ArgumentParser) -> None: ...
+        def run(self, options: argparse.Namespace) -> None: ...
+
+    MODULES: list[Command] = [bundle, check, compare, explain, export, fit, predict, show]
 
 COMMANDS = {
     "fit": "fit a model to a table and print it",
@@ -26,18 +37,29 @@ COMMANDS = {
 }
 
 
+class FixedWidth(argparse.HelpFormatter):
+    """Asking the terminal for its width would take longer than a small fit."""
+
+    def __init__(self, prog: str) -> None:
+        super().__init__(prog, width=88)
+
+
+def load_command(name: str) -> Command:
+    command: Command = __import__(name, globals(), None, ["run"], 1)
+    return command
+
+
 def parse(arguments: list[str]) -> argparse.Namespace:
-    """Only the chosen command is loaded, and help has a fixed width, to keep a small fit quick."""
-    style = partial(argparse.HelpFormatter, width=88)
+    """Only the chosen command is loaded, to keep a small fit quick."""
     about = "Exact regression in pure Python."
-    parser = argparse.ArgumentParser("purereg", description=about, formatter_class=style)
+    parser = argparse.ArgumentParser("purereg", description=about, formatter_class=FixedWidth)
     parser.add_argument("--version", action="version", version=f"purereg {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, prog="purereg")
     chosen = [name for name in arguments[:1] if name in COMMANDS]
     for name in chosen or COMMANDS:
-        command = commands.add_parser(name, help=COMMANDS[name], formatter_class=style)
+        command = commands.add_parser(name, help=COMMANDS[name], formatter_class=FixedWidth)
         if chosen:
-            import_module("purereg.cli." + name).add_arguments(command)
+            load_command(name).add_arguments(command)
     return parser.parse_args(arguments, argparse.Namespace(typed=["purereg", *arguments]))
 
 
@@ -55,7 +77,7 @@ def main(arguments: list[str] | None = None) -> int:
         if sys.stdout is None:
             raise PureregError(f"standard output is closed. Redirect it to {os.devnull} instead.")
         with Progress():
-            import_module("purereg.cli." + options.command).run(options)
+            load_command(options.command).run(options)
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:

@@ -8,9 +8,8 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 
-from .. import progress
 from ..errors import DataError
-from ..runtime import Any
+from ..progress import listeners
 from ..text import printable
 
 MOST_BYTES = 1 << 30  # of a model or a report
@@ -105,7 +104,7 @@ def write_all(texts: dict[str, Iterable[str]]) -> None:
             signal.signal(stop, signal.SIG_DFL)
 
 
-def as_json(value: Any) -> str:
+def as_json(value: object) -> str:
     """JSON has no infinity, so an infinite statistic becomes null."""
     import json
 
@@ -115,7 +114,8 @@ def as_json(value: Any) -> str:
 
 def note(*lines: str) -> None:
     for text in lines:
-        print(ERASE_LINE * sys.stderr.isatty() + printable(text), file=sys.stderr)
+        start = ERASE_LINE if sys.stderr.isatty() else ""
+        print(start + printable(text), file=sys.stderr)
 
 
 def result(text: str) -> None:
@@ -136,11 +136,11 @@ class Progress:
         self.next_time = time.monotonic() + QUIET_SECONDS
         self.stage = self.split = ""
         if sys.stderr.isatty():
-            progress.listeners.append(self.show)
+            listeners.append(self.show)
 
     def __exit__(self, *_: object) -> None:
-        if self.show in progress.listeners:
-            progress.listeners.remove(self.show)
+        if self.show in listeners:
+            listeners.remove(self.show)
             result("")
 
     def show(self, task: str, done: int, total: int) -> None:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from . import arguments
+from . import arguments, inputs
 from .output import result
 
 
@@ -12,4 +12,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    result(f"{arguments.load_model(options.model).summary(options.level)}\n")
+    result(f"{inputs.load_model(options.model).summary(options.level)}\n")
