@@ -34,7 +34,9 @@ class Forward:
         self._influence = _influence(fit) if interval else None
         self._undo = solved_for_column(schema.response, "y")
         ranges = zip(schema.terms.variables, fit.sums.tally.ranges or ())
-        self._limits = [(variable, low.rounded(), high.rounded()) for variable, (low, high) in ranges]
+        self._limits = [
+            (variable, low.rounded(), high.rounded()) for variable, (low, high) in ranges
+        ]
         self.columns = schema.columns
         self.ranges = {v: (low, high) for v, low, high in self._limits if isinstance(v, str)}
         parts = ["predicted", "lower", "upper"] if interval else ["predicted"]

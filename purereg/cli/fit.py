@@ -96,7 +96,14 @@ def _residuals(fit: LeastSquaresFit, blocks: Iterable[Table]) -> Iterator[str]:
     yield "line,fitted,residual,leverage,cooks_distance,studentised\n"
     for block in blocks:
         for line, row in zip(block.lines, influence.diagnose(block.data.with_schema(fit.schema))):
-            cells = line, row.fitted, row.residual, row.leverage, row.cooks_distance, row.studentised
+            cells = (
+                line,
+                row.fitted,
+                row.residual,
+                row.leverage,
+                row.cooks_distance,
+                row.studentised,
+            )
             yield ",".join("" if cell is None else repr(cell) for cell in cells) + "\n"
 
 

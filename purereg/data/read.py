@@ -31,7 +31,9 @@ def read(
     if isinstance(target, str) and target != schema.target:
         if like is None:
             schema = schema.replace(target=target)
-        elif isinstance(origin, Dataset) and (like.response != like.target or origin.schema.response != target):
+        elif isinstance(origin, Dataset) and (
+            like.response != like.target or origin.schema.response != target
+        ):
             # This is a table's y, and it or the model's is a function of the column.
             raise DataError(f"y holds {target}, but {owner} has {like.target}. Use one target.")
     count = len(data.rows)
