@@ -12,18 +12,8 @@ PACKAGE = ROOT / "purereg"
 REFERENCE = ["runtime", "exact", "errors", "algebra", "matrix", "methods"]
 # A part imports only from the parts before it.
 ORDER = REFERENCE + ["progress", "memory", "text", "irrational", "fast", "accelerate", "formulas"]
-ORDER += [
-    "inputs",
-    "sums",
-    "drawing",
-    "inference",
-    "estimators",
-    "storage",
-    "tables",
-    "show",
-    "cli",
-]
-ORDER += ["__main__"]
+ORDER += ["data", "sums", "drawing", "fits", "inference", "storage", "estimators"]
+ORDER += ["tables", "show", "audit", "cli", "__main__"]
 
 
 def imports():

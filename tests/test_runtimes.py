@@ -9,6 +9,7 @@ import threading
 
 import heap
 import oracles
+import package_lists
 import portable
 import pytest
 import single_precision
@@ -107,17 +108,9 @@ def test_the_checks_for_boards(arguments):
 
 
 def test_the_package_lists_hold_the_core_and_the_reference():
-    on_computers = {"cli", "drawing", "show", "tables", "__main__.py"}
-    on_computers |= {"dates.py", "expansion.py", "parser.py", "request.py"}
-    reference = {"__init__.py", "errors.py", "exact.py", "matrix.py", "methods", "runtime.py"}
-    reference |= {"algebra.py"}
-    paths = sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob("purereg/**/*.py"))
-    for name, listed in [
-        ("package.json", [path for path in paths if not on_computers & set(path.split("/"))]),
-        ("reference.json", [path for path in paths if path.split("/")[1] in reference]),
-    ]:
-        expected = {"urls": [[path, path] for path in listed], "version": purereg.__version__}
-        assert json.loads((ROOT / name).read_text()) == expected
+    for name, text in package_lists.texts():
+        assert (ROOT / name).read_text() == text, "run python tests/package_lists.py"
+        assert json.loads(text)["version"] == purereg.__version__
 
 
 @pytest.mark.parametrize("name", ["package.json", "reference.json"])

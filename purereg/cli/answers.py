@@ -20,7 +20,7 @@ from ..formulas.parser import arithmetic, parse
 from ..inference.calibration import Calibration
 from ..inference.influence import Influence
 from ..runtime import FLOAT_BITS, Floats
-from ..tables.sheet import loose
+from ..tables.cells import loose
 
 
 class Forward:

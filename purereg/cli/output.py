@@ -13,6 +13,7 @@ from ..progress import listeners
 from ..text import printable
 
 MOST_BYTES = 1 << 30  # of a model or a report
+CHUNK_BYTES = 1 << 20
 # How each kind of file that purereg writes begins, and a text that it holds.
 SIGNS = {
     "model": (b"{", b'"purereg"'),
@@ -27,8 +28,10 @@ def read_if_kind(path: str, kind: str) -> bytes | None:
     """The file's content if it is of this kind. Another file, which may be huge, is not read."""
     start, sign = SIGNS[kind]
     with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
-        content = file.read(64)
-        content += file.read(MOST_BYTES) if start in content else b""
+        parts = [file.read(64)]
+        while start in parts[0] and parts[-1] and len(parts) * CHUNK_BYTES < MOST_BYTES:
+            parts.append(file.read(CHUNK_BYTES))
+    content = b"".join(parts)
     return content if sign in content else None
 
 
