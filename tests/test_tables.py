@@ -10,12 +10,13 @@ import pytest
 from spellings import SPELLINGS, text
 
 from purereg import progress
+from purereg.data.columns import DAYS, SECONDS, CategoryColumn, DateColumn, NumberColumn
+from purereg.data.levels import MAX_LEVELS
 from purereg.errors import DataError
 from purereg.tables import body, cells, open_table, read_table
 from purereg.tables.new_rows import open_for_prediction
 from purereg.tables.shape import MAX_COLUMNS
 from purereg.tables.source import MAX_LINE
-from purereg.tables.survey import MAX_LEVELS
 
 ROOT = Path(__file__).parent.parent
 LONG = "x,y\n" + "1.5,2\n" * 5000
@@ -33,7 +34,7 @@ def save(tmp_path):
 
 
 def contents(table):
-    return table.names, table.target, table.X.categories, table.X, table.y, table.skipped
+    return table.names, table.target, table.categories, table.X, table.y, table.skipped
 
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
@@ -50,7 +51,7 @@ def test_every_spelling_gives_the_clean_table(save, name, spelling):
 def test_abalone():
     table = read_table(ROOT / "data" / "abalone.csv")
     assert table.X.columns[:3] == ["sex=I", "sex=M", "length"]
-    assert table.X.categories == {"sex": ["F", "I", "M"]}
+    assert table.categories == {"sex": ["F", "I", "M"]}
     assert table.X[0] == (0, 1, 0.455, 0.365, 0.095, 0.514, 0.2245, 0.101, 0.15)
     assert (len(table.X), table.y.name, table.y[0], table.weights) == (4177, "rings", 15, None)
 
@@ -271,7 +272,13 @@ def test_pipes(source):
     assert printed.strip() == b"[2.0, 3.0, 5.0, 4.0]"
 
 
+COLUMNS = {
+    "k": CategoryColumn("k", ["EU", "NA"]),
+    "a days": DateColumn("a", DAYS),
+    "a seconds": DateColumn("a", SECONDS),
+}
 PREDICTIONS = [
+    ("a (days since 1970)\n10.5\n", ["a days"], [(10.5,)]),
     ("B,note,A\n5,hi,1\n,,2\n,,\n6,ho,3\n", ["a", "b"], [(1, 5), None, None, (3, 6)]),
     ("k,a\nNA,1\nz,2\n,3\nEU,4\n", ["a", "k"], [(1, 1), None, None, (4, 0)]),
     ("k\nEU\nNA\n", ["k"], [(0,), (1,)]),
@@ -282,10 +289,10 @@ PREDICTIONS = [
     ("5,6,8\n", ["x3", "x1"], [(8, 5)]),
     ("5,6,8\n", ["a", "b"], "give exactly these: a, b"),
     ("5,6\n", ["x2", "x3"], [(5, 6)]),
-    ("a,b\n1970-01-11,1\n", ["a (days since 1970)"], [(10,)]),
-    ("a,b\n19700111,1\n", ["a (days since 1970)"], [(10,)]),
-    ("a,b\n10:30,1\n", ["a (days since 1970)"], "not a date"),
-    ("a,b\n10:30,1\n", ["a (seconds since midnight)"], [(37800,)]),
+    ("a,b\n1970-01-11,1\n", ["a days"], [(10,)]),
+    ("a,b\n19700111,1\n", ["a days"], [(10,)]),
+    ("a,b\n10:30,1\n", ["a days"], "not a date"),
+    ("a,b\n10:30,1\n", ["a seconds"], [(37800,)]),
     ("a,b\n1970-01-11,1\n", ["a"], "not a number"),
     ("a,b\n5,6\n", ["x0", "x1"], [(5, 6)]),
     ("a,b\n", ["a"], []),
@@ -299,7 +306,8 @@ PREDICTIONS = [
 @pytest.mark.parametrize(("content", "columns", "expected"), PREDICTIONS)
 def test_predictions(save, content, columns, expected):
     def rows():
-        with open_for_prediction(save(content), columns, {"k": ["EU", "NA"]}) as reader:
+        typed = [COLUMNS.get(name, NumberColumn(name)) for name in columns]
+        with open_for_prediction(save(content), typed) as reader:
             return [row for block in reader.blocks() for _, row, _ in block]
 
     if isinstance(expected, str):
@@ -310,6 +318,6 @@ def test_predictions(save, content, columns, expected):
 
 
 def test_prediction_keeps_the_cells(save):
-    with open_for_prediction(save("n;a\n=1+1;-2,5\n"), ["a"], {}) as reader:
+    with open_for_prediction(save("n;a\n=1+1;-2,5\n"), [NumberColumn("a")]) as reader:
         assert reader.header == ["n", "a"]
         assert list(reader.blocks()) == [[(("=1+1", "-2,5"), (-2.5,), 1)]]

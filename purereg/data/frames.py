@@ -6,7 +6,7 @@ from ..runtime import FLOAT_BITS, Any, Integers
 from .coding import Cells, check_distinct, coded_rows
 from .columns import CategoryColumn, Column, DateColumn, LeftOutColumn, NumberColumn
 from .dataset import Dataset
-from .levels import are_categories, category, doubtful_level, level_of, still_left_out
+from .levels import are_categories, category, doubtful_levels, level_of, still_left_out
 from .schema import Schema
 
 AS_CATEGORIES = "If they are categories, use a categorical type, or C(…) in a formula."
@@ -37,7 +37,7 @@ class Series:
     def texts(self) -> set[str]:
         return {level_of(value) for value in self.values if not is_missing(value)}
 
-    def checked_levels(self) -> list[str]:
+    def checked_levels(self, is_asked_for: bool = True) -> list[str]:
         """The levels of a text column. What a file would be refused for is refused here too."""
         levels = sorted(self.texts())
         if self.is_categorical:
@@ -48,20 +48,20 @@ class Series:
                 f"column {self.name} holds numbers as text, such as {brief(levels[0])}. "
                 f"Convert them with float(). {AS_CATEGORIES}"
             )
-        if 2 * len(numbers) >= len(levels) or are_categories(len(levels), len(self.values)):
-            doubt = doubtful_level(levels, is_numeral)
-            if doubt:
-                raise DataError(
-                    f"column {self.name}: {brief(doubt[0][-1])} {doubt[1]}. Correct it. "
-                    + AS_CATEGORIES
-                )
+        doubt = doubtful_levels(levels, len(self.values), is_asked_for, is_numeral)
+        if doubt:
+            suspects, complaint = doubt
+            raise DataError(
+                f"column {self.name}: {brief(suspects[-1])} {complaint}. Correct it. "
+                + AS_CATEGORIES
+            )
         return levels
 
     def column(self) -> "Column | LeftOutColumn":
         """What the series holds. Names, and text that never varies, are of no use to a model."""
         if not self.is_text:
             return DateColumn(self.name, self.unit) if self.unit else NumberColumn(self.name)
-        levels = self.checked_levels()
+        levels = self.checked_levels(is_asked_for=False)
         if are_categories(len(levels), len(self.values)):
             return category(self.name, levels)
         return LeftOutColumn(self.name, set(levels), len(self.values))

@@ -5,7 +5,7 @@ from ..runtime import TYPE_CHECKING
 from .columns import CategoryColumn, LeftOutColumn
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Collection, Iterable
+    from collections.abc import Callable, Iterable
 
 MAX_LEVELS = 500
 FEW_LEVELS = 10
@@ -41,19 +41,33 @@ def are_categories(levels: int, cells: int) -> bool:
     return levels > 1 and not are_names(levels, cells)
 
 
-def doubtful_level(
-    levels: "Collection[str]", is_number: "Callable[[str], bool]"
+def doubtful_levels(
+    levels: list[str], cells: int, is_asked_for: bool, is_number: "Callable[[str], bool]"
 ) -> "tuple[list[str], str] | None":
-    """The levels that look like mistakes, and a complaint that suits any of them."""
+    """The levels that look like mistakes, and a complaint that suits any of them.
+
+    Of two spellings, the later in `levels` is blamed. Names may be anything, since they are left
+    out, unless the user asked for the column.
+    """
     numbers = [level for level in levels if is_number(level)]
+    if are_names(len(levels), cells) and not is_asked_for and 2 * len(numbers) < len(levels):
+        return None
     words = [level for level in levels if not is_number(level)]
     if numbers and words:
         return words, f"is not a number, but {numbers[0]} is"
-    spellings: dict[str, list[str]] = {}
-    for level in levels:
-        spellings.setdefault(level.upper().lower(), []).append(level)
-    twins = [level for alike in spellings.values() if len(alike) > 1 for level in alike]
-    return (twins, "differs from another level only in case") if twins else None
+    spellings: dict[str, str] = {}
+    twins = []
+    for word in words:
+        if spellings.setdefault(_plainest(word), word) != word:
+            twins.append(word)
+    complaint = "differs from another level only in case, spacing or a final point"
+    return (twins, complaint) if twins else None
+
+
+def _plainest(level: str) -> str:
+    """Without what people vary as they type. East Asian keyboards have a wide copy of ASCII."""
+    narrow = [chr(ord(c) - 0xFEE0) if 0xFF01 <= ord(c) <= 0xFF5E else c for c in level]
+    return "".join("".join(narrow).upper().lower().split()).rstrip(".")
 
 
 def still_left_out(earlier: LeftOutColumn, texts: set[str], count: int) -> LeftOutColumn:

@@ -1,14 +1,16 @@
 """A field reads one column of a file, a block at a time: as numbers, dates or levels.
 
-`read` gives a value for each row, and `gaps` the rows where that value only holds a place.
+`column` says what a model makes of it. `read` gives a cell for each row, and `gaps` the rows where
+that cell only holds a place.
 """
 
 from __future__ import annotations
 
 from collections.abc import Collection
 
+from ..data.columns import DAYS, SECONDS, CategoryColumn, DateColumn, NumberColumn
+from ..data.levels import level_of
 from ..errors import DataError, brief
-from ..inputs.named import DAYS, SECONDS, flags, indicator_name, level_of
 from ..runtime import TYPE_CHECKING
 from . import date_formats
 from .body import Block
@@ -33,17 +35,12 @@ class NumberField:
     def __init__(self, sheet: Sheet, position: int, mark: str, may_be_levels: bool = False) -> None:
         self.position = position
         self.name = sheet.names[position]
+        self.column = NumberColumn(self.name)
         self._sheet = sheet
         self._mark = mark
         self._may_be_levels = may_be_levels
         numeric_codes = [code for code in sheet.missing if clean_numbers([code], ".")]
         self._codes = {number(code, ".", sheet.exact) for code in numeric_codes}
-
-    def feature_names(self) -> list[str]:
-        return [self.name]
-
-    def features(self, block: Block) -> list[list[Value]]:
-        return [self.read(block)]
 
     def read(self, block: Block) -> list[Value]:
         return self._values_and_gaps(block)[0]
@@ -107,13 +104,8 @@ class DateField:
         self.position = position
         self.name = sheet.names[position]
         self.pattern = pattern
+        self.column = DateColumn(self.name, SECONDS if date_formats.is_clock(pattern) else DAYS)
         self._sheet = sheet
-
-    def feature_names(self) -> list[str]:
-        return [self.name + (SECONDS if date_formats.is_clock(self.pattern) else DAYS)]
-
-    def features(self, block: Block) -> list[list[Value]]:
-        return [self.read(block)]
 
     def read(self, block: Block) -> list[Value]:
         if self not in block.cache:
@@ -145,18 +137,20 @@ class CategoryField:
         self.levels = levels
         self.missing = frozenset(missing)
         self.by_value = by_value
+        self.column = CategoryColumn(name, levels)
 
     def with_levels(self, levels: list[str]) -> CategoryField:
         return CategoryField(self.name, self.position, levels, self.missing, self.by_value)
 
-    def feature_names(self) -> list[str]:
-        return [indicator_name(self.name, level) for level in self.levels[1:]]
-
-    def features(self, block: Block) -> list[list[Value]]:
-        """A column of 0 and 1 for each level but the reference."""
-        return flags(self.read(block), self.levels)
-
     def read(self, block: Block) -> list[str]:
+        """Each row's level. The reference holds the place of any other text."""
+        texts = self.texts(block)
+        known = set(self.levels)
+        if known.issuperset(texts):
+            return texts
+        return [text if text in known else self.levels[0] for text in texts]
+
+    def texts(self, block: Block) -> list[str]:
         texts = block.texts(self.position)
         if not self.by_value:
             return texts

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from ..data.coding import Cells, coded_rows
+from ..data.columns import SECONDS, SPAN, CategoryColumn, Column, DateColumn
+from ..data.schema import Reading
 from ..errors import DataError, brief, listing
 from ..formulas.expressions import columns_in, evaluate_or_none
-from ..inputs.named import DAYS, SECONDS, without_unit
 from ..runtime import TYPE_CHECKING
 from . import survey
 from .body import Block, Body
@@ -21,13 +23,12 @@ if TYPE_CHECKING:
 
     from typing_extensions import Unpack
 
-    from ..exact import Number
-    from .cells import Value
+    from ..exact import Number, Vector
     from .fields import Field
-    from .options import FileOptions, Path, Reading, Selector
+    from .options import FileOptions, Path, Selector
 
     # Cells, features and weight. A missing cell or an unknown level makes the features None.
-    NewRow = tuple[tuple[str, ...], Optional[tuple[Value, ...]], Optional[Number]]
+    NewRow = tuple[tuple[str, ...], Optional[Vector], Optional[Number]]
 
 
 class PredictionReader:
@@ -36,12 +37,12 @@ class PredictionReader:
     def __init__(
         self,
         sheet: Sheet,
-        names: list[str],
-        categories: dict[str, list[str]],
+        columns: list[Column],
         weights: Selector | None,
         ranges: Mapping[str, Sequence[float]],
     ) -> None:
         self._sheet = sheet
+        self._columns = columns
         self._ranges = ranges
         self.notes = sheet.notes
         self._shown = [j for j in range(len(sheet.names)) if j not in sheet.excluded]
@@ -50,69 +51,76 @@ class PredictionReader:
         option = "the intervals' --weights"
         self._weights = 1 if weights is None else sheet.expression(weights, option)
         weighing = sheet.find_all(columns_in(self._weights), option)
+        names = [column.name for column in columns]
         free = [j for j in self._shown if sheet.names[j] != self._weights or self._weights in names]
-        positions = dict(zip(names, self._match(names, free)))
-        categorical = {j for name, j in positions.items() if name in categories}
+        matches = list(zip(columns, self._match(free)))
+        categorical = {j for column, j in matches if isinstance(column, CategoryColumn)}
         self._body = Body(sheet, categorical, for_prediction=True)
-        fields: dict[str, Field] = {}
-        for name, j in positions.items():
-            if name in categories:
-                levels = categories[name]
-                by_value = all(level == numeric_level(level) for level in levels)
-                fields[name] = CategoryField(sheet.names[j], j, levels, {""}, by_value)
-            elif name.endswith((DAYS, SECONDS)) and name != sheet.names[j]:
-                pattern = survey.find_date_format(self._body, j, name.endswith(SECONDS))
-                fields[name] = DateField(sheet, j, pattern)
-        numeric = [j for name, j in positions.items() if name not in fields]
+        fields = {j: self._text_field(column, j) for column, j in matches}
+        numeric = [j for j, field in fields.items() if field is None]
         mark = survey.find_mark(self._body, numeric + weighing)
-        self._fields = {
-            name: fields.get(name) or NumberField(sheet, j, mark) for name, j in positions.items()
-        }
+        self._fields = [fields[j] or NumberField(sheet, j, mark) for _, j in matches]
         self._weighing = [NumberField(sheet, j, mark) for j in weighing]
         self._has_unknown_level: set[str] = set()
 
-    def _match(self, names: list[str], free: list[int]) -> list[int]:
+    def _text_field(self, column: Column, j: int) -> Field | None:
+        """The field for levels or dates. Under their feature's name, dates come as numbers."""
+        name = self._sheet.names[j]
+        if isinstance(column, CategoryColumn):
+            by_value = all(level == numeric_level(level) for level in column.levels)
+            return CategoryField(name, j, column.levels, {""}, by_value)
+        if isinstance(column, DateColumn) and column.unit != SPAN and name not in column.features:
+            pattern = survey.find_date_format(self._body, j, column.unit == SECONDS)
+            return DateField(self._sheet, j, pattern)
+        return None
+
+    def _position(self, column: Column) -> int | None:
+        if isinstance(column, DateColumn) and column.features[0] in self._sheet.positions:
+            return self._sheet.positions[column.features[0]]
+        return self._sheet.named(column.name)
+
+    def _match(self, free: list[int]) -> list[int]:
         """Where the model's columns are, among the free ones."""
         sheet = self._sheet
-        bare = list(map(without_unit, names))
-        found = [sheet.named(n if n in sheet.names else short) for n, short in zip(names, bare)]
-        absent = [name for name, j in zip(bare, found) if j not in free]
+        names = [column.name for column in self._columns]
+        found = [self._position(column) for column in self._columns]
+        absent = [name for name, j in zip(names, found) if j not in free]
         if not absent:
             return [j for j in found if j is not None]
         is_unnamed = not sheet.header.is_given or names == [f"x{j}" for j in range(len(names))]
         if is_unnamed and len(free) == len(names):
-            sheet.note(f"The columns are taken in order, as: {listing(bare, 40)}.")
+            sheet.note(f"The columns are taken in order, as: {listing(names, 40)}.")
             return free
         remedy = f"Add it; the file has: {listing([sheet.names[j] for j in free], 40)}."
         if is_unnamed:
-            remedy = f"Name the columns in a header, or give exactly these: {listing(bare, 40)}."
+            remedy = f"Name the columns in a header, or give exactly these: {listing(names, 40)}."
         raise DataError(f"the file has no column named {brief(absent[0])} for the model. {remedy}")
 
     def blocks(self) -> Iterator[list[NewRow]]:
         """A missing-value code is judged by the training range and the rows so far."""
         tallies = [
-            Tally(field, self._ranges.get(name, ()))
-            for name, field in self._fields.items()
+            Tally(field, self._ranges.get(column.features[0], ()))
+            for column, field in zip(self._columns, self._fields)
             if isinstance(field, NumberField)
         ]
         for block in self._body.blocks():
             for tally in tallies:
                 tally.add(block)
             refuse_codes(self._sheet, tallies)
-            features: list[list[Value]] = []
             unusable: set[int] = set()
-            for field in self._fields.values():
-                features += field.features(block)
+            for field in self._fields:
                 unusable.update(field.gaps(block))
                 if isinstance(field, CategoryField):
                     unusable.update(self._unknown_levels(field, block))
-            rows = [None if i in unusable else row for i, row in enumerate(zip(*features))]
+            values: list[Cells] = [field.read(block) for field in self._fields]
+            features = coded_rows(self._columns, values, len(block.lines))
+            rows = [None if i in unusable else row for i, row in enumerate(features)]
             cells = zip(*(block.verbatim[j] for j in self._shown))
             yield list(zip(cells, rows, self._row_weights(block)))
 
     def _unknown_levels(self, field: CategoryField, block: Block) -> list[int]:
         """The rows that have one. The first in each column gets a note."""
-        texts = field.read(block)
+        texts = field.texts(block)
         unknown = set(texts).difference(field.levels, field.missing)
         if not unknown:
             return []
@@ -137,21 +145,20 @@ class PredictionReader:
 @contextmanager
 def open_for_prediction(
     source: Path,
-    columns: list[str],
-    categories: dict[str, list[str]],
+    columns: list[Column],
     weights: Selector | None = None,
     reading: Reading | None = None,
     ranges: Mapping[str, Sequence[float]] | None = None,
     **options: Unpack[FileOptions],
 ) -> Iterator[PredictionReader]:
-    """Open a file for a `with` block, given a model's source columns and their levels.
+    """Open a file for a `with` block, given a model's columns.
 
     `reading` is that of the model's own table. Missing-value codes add to its codes, and a date
-    format replaces its. `ranges` has the ends of the training range, within which 99 is no code.
+    format replaces its. `ranges` has each feature's training range, within which 99 is no code.
     """
-    reading = reading or {}
-    options["missing"] = reading.get("missing", []) + listed(options.get("missing"))
-    options["exact"] = options.get("exact") or reading.get("exact", False)
-    options["date_format"] = options.get("date_format") or reading.get("date_format")
+    reading = reading or Reading()
+    options["missing"] = reading.missing + listed(options.get("missing"))
+    options["exact"] = options.get("exact") or reading.exact
+    options["date_format"] = options.get("date_format") or reading.date_formats
     with open_sheet(source, **options) as sheet:
-        yield PredictionReader(sheet, columns, categories, weights, ranges or {})
+        yield PredictionReader(sheet, columns, weights, ranges or {})

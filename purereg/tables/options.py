@@ -34,15 +34,6 @@ if TYPE_CHECKING:
         categorical: Selectors
         formula: str | None
 
-    class Reading(TypedDict, total=False):
-        """What a model remembers of how its own file was read."""
-
-        missing: list[str]
-        date_format: list[str]
-        weights: str
-        formula: str
-        exact: bool
-
 
 NONE = "none"  # in --missing or --skip: the numbers that look like codes or totals are data
 MOST_SPANS = 20  # in advice to skip lines

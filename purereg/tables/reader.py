@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import accumulate, chain, compress
 
+from ..data.coding import Cells, check_distinct, coded_rows
+from ..data.columns import Column
+from ..data.dataset import Dataset
+from ..data.levels import by_value
+from ..data.schema import Reading, Schema
 from ..errors import DataError, listing
 from ..formulas.expressions import evaluate, spelled
-from ..inputs.coded import coded_request
-from ..inputs.named import by_value
-from ..runtime import TYPE_CHECKING
+from ..runtime import FLOAT_BITS, TYPE_CHECKING
 from . import survey
 from .body import Block, Body
 from .cells import MISSING_TEXT
@@ -31,7 +34,7 @@ if TYPE_CHECKING:
     from ..exact import Number
     from ..formulas.expressions import Expression
     from .fields import Field
-    from .options import FileOptions, Path, Reading, Selector, Selectors, TableOptions
+    from .options import FileOptions, Path, Selector, Selectors, TableOptions
 
     Cell = TypeVar("Cell")
 
@@ -45,14 +48,14 @@ class CompleteRows:
         self.block = block
         self._incomplete = incomplete
         self._wanted = [i not in incomplete for i in range(len(block.lines))] if incomplete else []
-        self.lines = self.select(list(block.lines))
+        self.lines = self.select(block.lines)
 
-    def select(self, column: list[Cell]) -> list[Cell]:
+    def select(self, column: Sequence[Cell]) -> Sequence[Cell]:
         return list(compress(column, self._wanted)) if self._incomplete else column
 
 
 class TableReader:
-    """Has the `names`, `target`, `categories` and `reading` that its tables will have.
+    """Has the `schema` that its tables will have.
 
     It passes over the `omitted_lines`, which another formula in a comparison cannot use.
     """
@@ -80,38 +83,33 @@ class TableReader:
         self._outputs, self._features = self._find_fields()
         self._settle_levels()
         roles.check_weights([field.name for field in self._features])
-        self.target = spelled(roles.target)
+        self.schema = self._schema(self._reading(weights, formula))
+
+    def _schema(self, reading: Reading) -> Schema:
+        roles = self._roles
+        target = spelled(roles.target)
+        columns: list[Column] = [field.column for field in self._features]
         is_mean_only = roles.request is not None and not roles.features  # y ~ 1
-        if not (self._features or is_mean_only):
+        if not (columns or is_mean_only):
             remedy = "Add a column, or pass --features or --separator."
-            raise DataError(" ".join([f"{self.target} has no feature.", *self.notes, remedy]))
-        self.categories = {field.name: field.levels for field in self._category_fields()}
-        self.names = [name for field in self._features for name in field.feature_names()]
-        check_width(len(self.names))
-        if len(set(self.names)) < len(self.names):
-            raise DataError("a column has the name of another column's indicator. Rename it.")
-        self.reading = self._reading(weights, formula)
-        self.formula = None
-        if roles.request:
-            self.formula = coded_request(roles.request, self.names, self.categories, roles.others)
+            raise DataError(" ".join([f"{target} has no feature.", *self.notes, remedy]))
+        check_width(sum(len(column.features) for column in columns))
+        check_distinct(columns)
+        if roles.request is None:
+            return Schema(columns, True, target, reading=reading)
+        from ..data.variables import formula_on
+
+        formula = formula_on(roles.request, columns, roles.others)
+        return Schema(columns, True, target, formula, reading)
 
     def _reading(self, weights: Selector | None, formula: str | None) -> Reading:
         sheet = self._sheet
         patterns = [field.pattern for field in self._features if isinstance(field, DateField)]
         date_formats = sheet.date_formats or sorted(SWAPPABLE.intersection(patterns))
-        reading: Reading = {}
-        if sheet.missing:
-            reading["missing"] = sheet.missing
-        if date_formats:
-            reading["date_format"] = date_formats
-        if weights is not None:
-            column = self._roles.weights
-            reading["weights"] = column if isinstance(column, str) else str(weights)
-        if formula:
-            reading["formula"] = formula
-        if sheet.exact:
-            reading["exact"] = True
-        return reading
+        if isinstance(self._roles.weights, str):  # its name, even if it was given by position
+            weights = self._roles.weights
+        weights = None if weights is None else str(weights)
+        return Reading(sheet.missing, date_formats, weights, formula, bool(sheet.exact))
 
     def _find_fields(self) -> tuple[list[NumberField], list[Field]]:
         """The fields of the target and the weights, and of the features that a model can use."""
@@ -130,7 +128,7 @@ class TableReader:
             fields[field.position] = field
         for j in [j for j in kinds if kinds[j] == survey.DATES]:
             fields[j] = DateField(sheet, j, survey.find_date_format(self._body, j))
-            sheet.note(f"Column {self.header[j]} is read as {fields[j].feature_names()[0]}.")
+            sheet.note(f"Column {self.header[j]} is read as {fields[j].column.features[0]}.")
         mark = survey.find_mark(self._body, outputs + numeric)
         for j in numeric:
             fields[j] = NumberField(sheet, j, mark, may_be_levels=True)
@@ -224,7 +222,7 @@ class TableReader:
         for rows in self._complete_rows([]):
             weights = self._weights(rows)
             for field in fields:
-                levels = rows.select(field.read(rows.block))
+                levels = rows.select(field.texts(rows.block))
                 used[field].update(levels if weights is None else compress(levels, weights))
             if all(len(used[field]) == len(field.levels) for field in fields):
                 break
@@ -291,6 +289,18 @@ class TableReader:
             raise DataError(f"{problem}. Correct it, or pass {skip_advice(lines)}")
         return weights
 
+    def _dataset(self, rows: CompleteRows) -> Dataset:
+        schema = self.schema
+        y = self._computed(self._roles.target, rows)
+        weights = self._weights(rows)
+        cells: list[Cells] = [rows.select(field.read(rows.block)) for field in self._features]
+        X = coded_rows(schema.columns, cells, len(y))
+        if not schema.variables_are_features:  # refuse now, while the rows' lines are known
+            features = dict(zip(schema.features, zip(*X)))
+            for variable in schema.terms.variables:
+                evaluate(variable, features, rows.lines, "line")
+        return Dataset(schema, X, [FLOAT_BITS] * len(schema.features), y, weights)
+
     def blocks(self) -> Iterator[Table]:
         """One pass over the file. `notes` and `skipped` are complete when it ends.
 
@@ -301,15 +311,8 @@ class TableReader:
         tallies = [Tally(field) for field in numeric.values()]
         last_line = 0
         for rows in self._complete_rows(tallies):
-            y = self._computed(self._roles.target, rows)
-            weights = self._weights(rows)
-            lines = rows.lines
-            last_line = lines[-1]
-            features = [rows.select(c) for f in self._features for c in f.features(rows.block)]
-            for expression in self.formula.expressions if self.formula else ():
-                evaluate(expression, dict(zip(self.names, features)), lines, "line")  # or refuse
-            X = zip(*features) if features else [()] * len(y)
-            yield Table(self, X, y, weights, lines)
+            last_line = rows.lines[-1]
+            yield Table(self._dataset(rows), rows.lines, self.notes, self.skipped)
         refuse_codes(self._sheet, tallies)
         refuse_totals(self._sheet, tallies, last_line)
         if self.skipped and self._gap_note:
@@ -317,11 +320,12 @@ class TableReader:
 
     def whole(self) -> Table:
         blocks = list(self.blocks())
-        X = chain.from_iterable(block.X for block in blocks)
-        y = list(chain.from_iterable(block.y for block in blocks))
-        weights = list(chain.from_iterable(block.weights or () for block in blocks))
-        lines = chain.from_iterable(block.lines for block in blocks)
-        return Table(self, X, y, weights or None, lines)
+        X = list(chain.from_iterable(block.data.rows for block in blocks))
+        y = list(chain.from_iterable(block.data.y for block in blocks))
+        weights = list(chain.from_iterable(block.data.weights or () for block in blocks))
+        lines = list(chain.from_iterable(block.lines for block in blocks))
+        data = Dataset(self.schema, X, blocks[0].data.bits, y, weights or None)
+        return Table(data, lines, self.notes, self.skipped)
 
 
 @contextmanager

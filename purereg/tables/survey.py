@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import filterfalse, islice
 
+from ..data.levels import MAX_LEVELS, are_names, doubtful_levels
 from ..errors import DataError, brief
-from ..inputs.named import MAX_LEVELS, are_names
 from . import date_formats
 from .body import Block, Body
 from .cells import (
@@ -21,7 +21,6 @@ from .cells import (
     stuck_text,
 )
 from .fields import CategoryField, remedies_for
-from .levels import LevelError, are_categories
 from .options import advice
 
 # Each completes the sentence "Column x holds ...".
@@ -174,7 +173,7 @@ class Texts:
         self.seen: Counter[str] = Counter()
 
     def add(self, block: Block) -> None:
-        self.seen.update(self.field.read(block))
+        self.seen.update(self.field.texts(block))
 
     def levels(self) -> list[str]:
         """The commonest first."""
@@ -202,21 +201,27 @@ def has_categories(body: Body, texts: Texts, is_asked_for: bool) -> bool:
     field = texts.field
     levels = texts.levels()
     count = sum(texts.seen[level] for level in levels)
-    try:
-        if not (field.position in body.categorical or are_categories(levels, count, is_asked_for)):
+    if field.position not in body.categorical:
+        doubt = doubtful_levels(levels, count, is_asked_for, is_number)
+        if doubt:
+            raise _level_refusal(body, field, *doubt)
+        if are_names(len(levels), count) and not is_asked_for:
             return False
-    except LevelError as error:
-        rows = (row for block in body.blocks() for row in zip(block.lines, field.read(block)))
-        suspects = set(error.suspects)
-        faults = dict(islice((row for row in rows if row[1] in suspects), MAX_LEVELS))
-        remedies = ", or ".join(remedies_for(faults, field.name))
-        complaint = f"{error.problem}. Correct it, or pass {remedies}."
-        line = min(faults)
-        raise body.sheet.error(line, field.position, faults[line], complaint) from None
     if len(levels) > MAX_LEVELS:
         remedy = f"Group them, or pass {advice('--exclude', field.name)}"
         raise DataError(f"column {field.name} is over the limit of {MAX_LEVELS} levels. {remedy}")
     return True
+
+
+def _level_refusal(
+    body: Body, field: CategoryField, suspects: list[str], problem: str
+) -> DataError:
+    rows = (row for block in body.blocks() for row in zip(block.lines, field.texts(block)))
+    faults = dict(islice((row for row in rows if row[1] in suspects), MAX_LEVELS))
+    line = min(faults)
+    remedies = ", or ".join(remedies_for(faults, field.name))
+    complaint = f"{problem}. Correct it, or pass {remedies}."
+    return body.sheet.error(line, field.position, faults[line], complaint)
 
 
 def find_mark(body: Body, positions: list[int]) -> str:
