@@ -81,7 +81,7 @@ class LocalFits:
         rate = self.kernel.rate(point, k, neighbours)
         if not self.floats or not rate or self.constants:
             return None
-        if not any([query[j] for j in self.fitted]):  # then the reference's slopes are all 0
+        if not any(query[j] for j in self.fitted):  # then the reference's slopes are all 0
             return None
         slopes = {}
         estimates = self.floats.slopes(point, rate)
