@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-ON_COMPUTERS = {"audit", "cli", "drawing", "show", "tables", "__main__.py"}
+ON_COMPUTERS = {"audit", "cli", "drawing", "show", "tables", "__main__.py", "public.py"}
 ON_COMPUTERS |= {"dates.py", "expansion.py", "parser.py", "request.py"}
 REFERENCE = {"__init__", "algebra", "errors", "exact", "matrix", "methods", "runtime"}
 

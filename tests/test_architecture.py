@@ -13,7 +13,7 @@ REFERENCE = ["runtime", "exact", "errors", "algebra", "matrix", "methods"]
 # A part imports only from the parts before it.
 ORDER = REFERENCE + ["progress", "memory", "text", "irrational", "fast", "accelerate", "formulas"]
 ORDER += ["data", "sums", "drawing", "fits", "inference", "storage", "estimators"]
-ORDER += ["tables", "show", "audit", "cli", "__main__"]
+ORDER += ["tables", "show", "audit", "cli", "public", "__main__"]
 
 
 def imports():
