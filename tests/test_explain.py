@@ -44,15 +44,15 @@ def test_numbers_as_typed_and_what_that_moves():
     assert "x0 = 1.5499999999999998" in text
 
 
-def test_ridge_shows_what_lambda_adds():
+def test_ridge_shows_what_the_penalty_adds():
     text = squeezed(p.Ridge(0.5), X, Y)
-    assert "XᵀX + λD [ 3 6 ] [ 6 14.5 ]" in text
-    assert text.endswith("Xᵀr λDw intercept 0 0 x0 0.6 0.6")  # the slope is 3/(2 + 0.5)
+    assert "XᵀX + αD [ 3 6 ] [ 6 14.5 ]" in text
+    assert text.endswith("Xᵀr αDw intercept 0 0 x0 0.6 0.6")  # the slope is 3/(2 + 0.5)
 
 
 def test_a_local_fit_shows_its_weights():
     text = squeezed(p.LocalRegression(1), X, Y, query=[2])
-    assert "2 3 1 1 2 0.606531 3 5 0.606531" in text  # exp(-1/2)
+    assert "1 1 0.606531 2 0 1 3 1 0.606531" in text  # exp(-1/2)
     assert f"q·w = {oracles.local(X, Y, [2], 1)}"[:20] in text
 
 
@@ -117,13 +117,14 @@ def test_one_fold_as_worked_by_hand():
     text = squeezed(model, [*X, [5]], [*Y, 4])
     assert "holds out these rows: 4." in text
     assert "w = (4/3, 1)" in text
-    assert "[ 4 | 19/3 | -7/3 ] The mean of r² is 49/9. Over all splits it averages 5.44444" in text
+    assert "[ 4 | 19/3 | -7/3 ] The mean of r² is 49/9." in text
+    assert "α split 1 mean 1 5.44444 5.44444" in text
 
 
-def test_splits_that_can_be_read_only_once_leave_out_the_fold():
+def test_splits_that_can_be_read_only_once_are_shown_too():
     text = squeezed(p.RidgeCV([1], cv=iter([([0, 1], [2])])), X, Y)
     assert "The coefficients" in text
-    assert "One fold" not in text
+    assert "Split 1 holds out these rows: 3." in text
 
 
 def test_a_system_that_needs_a_swap():

@@ -40,18 +40,18 @@ def awkward_document():
         lambda: Fraction(-rng.randint(1, 10 ** rng.randint(1, 17)), rng.randint(2, 99)),
         lambda: -rng.random() * 10.0 ** rng.randint(-300, 300),
     ]
-    page = Document([])
+    document = Document([])
     for name in ["W" * 80, "温度" * 9, "a_long_name_" * 9, "several short words " * 6]:
-        page.heading(name)
-        page.say(f"The target is {name}.")
-        page.table([name, name, "w"], [[name, name, 1]])
-        page.step(name, [1, 2])
-    page.table(["fold"] * 12, [[kinds[2]() for _ in range(12)]])
+        document.heading(name)
+        document.say(f"The target is {name}.")
+        document.table([name, name, "w"], [[name, name, 1]])
+        document.step(name, [1, 2])
+    document.table(["fold"] * 12, [[kinds[2]() for _ in range(12)]])
     for kind in kinds * 8:
         parts = [[[kind() for _ in range(rng.randint(1, 6))]] * 2 for _ in range(rng.randint(1, 3))]
-        page.matrix("A matrix", *parts)
-        page.step("A step", *parts)
-    return written(page, "latex")
+        document.matrix("A matrix", *parts)
+        document.step("A step", *parts)
+    return written(document, "latex")
 
 
 @pytest.mark.parametrize("size", [10, 11, 12])
@@ -63,19 +63,19 @@ def test_no_box_is_overfull(tmp_path, size):
 
 def test_a_tableau_that_is_cut_keeps_every_entry_in_order():
     row = [10**15 + j for j in range(11)]
-    page = Document([])
-    page.matrix("Wide", [row[:5]], [row[5:10]], [row[10:]])
-    latex = written(page, "latex")
+    document = Document([])
+    document.matrix("Wide", [row[:5]], [row[5:10]], [row[10:]])
+    latex = written(document, "latex")
     assert "continued" in latex
     assert list(map(int, re.findall(r"\d{16}", latex))) == row
     assert (latex.count(r"\left["), latex.count(r"\right]"), latex.count("|r")) == (1, 1, 2)
 
 
 def test_stacked_fractions_leave_a_gap(tmp_path):
-    page = Document([])
-    page.matrix("Thirds", [Fraction(1, 3), Fraction(2, 3)])
-    page.step("Thirds", [Fraction(1, 3), Fraction(2, 3)])
-    log = compiled(tmp_path, written(page, "latex"))
+    document = Document([])
+    document.matrix("Thirds", [Fraction(1, 3), Fraction(2, 3)])
+    document.step("Thirds", [Fraction(1, 3), Fraction(2, 3)])
+    log = compiled(tmp_path, written(document, "latex"))
     struts = re.findall(
         r"\\rule\(([\d.]+)\+([\d.]+)\)x0.0\n(?=(?:(?!x0.0\n).)*?cmr/m/n/[67] )", log, re.S
     )
@@ -87,48 +87,26 @@ def test_stacked_fractions_leave_a_gap(tmp_path):
 
 def test_a_caption_stays_on_the_page_of_its_matrix(tmp_path):
     rng = random.Random(0)
-    page = Document([])
+    document = Document([])
     for _ in range(40):
-        rng.choice([page.matrix, page.step])("Q", [0] * rng.randint(4, 11) + [777])
-    sheets = pages(compiled(tmp_path, written(page, "latex")))
+        rng.choice([document.matrix, document.step])("Q", [0] * rng.randint(4, 11) + [777])
+    sheets = pages(compiled(tmp_path, written(document, "latex")))
     assert len(sheets) > 5
     for sheet in sheets:
         captions = len(re.findall(r"cmr/m/n/\d+ Q", sheet))
         assert captions == len(re.findall(r"(?:.*cmr/m/n/\d+ 7\n){3}", sheet)) > 0
 
 
-def small_problems(shapes):
-    """The equations, every row operation on [A | b], and the answer."""
+@pytest.mark.parametrize(
+    "models",
+    [[p.LinearRegression()] * 3, [p.Ridge(1)] * 3, [p.LinearRegression(), p.Lasso(1), p.Ridge(2)]],
+)
+def test_nine_brief_keys_fit_on_four_pages(tmp_path, models):
     rng = random.Random(0)
-    page = Document([])
-    for problem, (count, size) in enumerate(shapes, 1):
-        X = [[1, *(rng.randint(0, 9) for _ in range(size - 1))] for _ in range(count)]
-        y = [rng.randint(0, 9) for _ in X]
-        Xy = [[*row, target] for row, target in zip(X, y)]
-        rows = [
-            [Fraction(sum(r[i] * r[j] for r in Xy)) for j in range(size + 1)] for i in range(size)
-        ]
-
-        def step(caption, rows):
-            page.step(caption, [row[:-1] for row in rows], [row[-1] for row in rows])
-
-        page.heading(f"Problem {problem}")
-        page.step("[X | y]", X, y)
-        step("[XᵀX | Xᵀy]", rows)
-        for k in range(size):
-            pivot = rows[k][k]
-            rows[k] = [entry / pivot for entry in rows[k]]
-            step(f"R{k + 1} ← R{k + 1} ÷ ({pivot})", rows)
-            for i in sorted(set(range(size)) - {k}):
-                factor = rows[i][k]
-                rows[i] = [a - factor * b for a, b in zip(rows[i], rows[k])]
-                step(f"R{i + 1} ← R{i + 1} − ({factor})·R{k + 1}", rows)
-        page.say(f"w = ({', '.join(str(row[-1]) for row in rows)})")
-    return page
-
-
-def test_the_steps_of_nine_small_problems_fit_on_four_pages(tmp_path):
-    page = small_problems([(3, 2), (4, 3), (5, 3)] * 3)  # rows and unknowns
-    log = compiled(tmp_path, written(page, "latex"))
+    keys = []
+    for model in models * 3:  # each with 5 rows and 3 unknowns
+        X = [[rng.randint(0, 9), rng.randint(0, 9)] for _ in range(5)]
+        keys.append(p.explain(model, X, [rng.randint(0, 9) for _ in X], format="latex", brief=True))
+    log = compiled(tmp_path, "\n".join(keys))
     assert 1 <= len(pages(log)) <= 4
     assert "Overfull" not in log

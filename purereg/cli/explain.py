@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from ..errors import DataError, listing
-from ..show.explain import explain
-from . import arguments
+from ..show.explain import FORMAT_NAMES, explain
+from . import arguments, inputs
 from .output import result
 
 
@@ -13,15 +13,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     arguments.add_model(parser)
     add = parser.add_argument
     add("--query", type=arguments.numbers, metavar="A,B", help="a local fit's row, as --query=-1,2")
-    add("--format", choices=("text", "markdown", "latex"), default="text")
+    add("--format", choices=FORMAT_NAMES, default="text")
+    add("--brief", action="store_true", help="only the equations, the steps and the answer")
 
 
 def run(options: Namespace) -> None:
-    model = arguments.build_model(options)
+    model = inputs.build_model(options)
     if options.query and options.model != "local":
         raise DataError("--query is for local fits. Add --model local, or drop it.")
-    table = arguments.whole_table(options)
+    table = inputs.whole_table(options)
     if options.query and len(options.query) != len(table.names):
         raise DataError(f"--query needs one value for each of: {listing(table.names)}.")
-    arguments.with_degrees(model, options, table)
-    result(explain(model, table.X, table.y, table.weights, options.query, options.format) + "\n")
+    inputs.with_degrees(model, options, table.data.schema)
+    rows = (table.X, table.y, table.weights)
+    working = explain(model, *rows, query=options.query, format=options.format, brief=options.brief)
+    result(working + "\n")

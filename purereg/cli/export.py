@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ..show.code import export
-from . import arguments
+from . import arguments, inputs
 from .output import result
 
 
@@ -16,4 +16,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    result(export(arguments.load_model(options.model), options.to, options.precision, options.name))
+    result(export(inputs.load_model(options.model), options.to, options.precision, options.name))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 
+from ..errors import listing
 from ..exact import Matrix, Number, Ratio, Vector, ratio
 from ..text import printable
 from .blocks import MORE_COLUMNS, MORE_ROWS, Block, Cells, Grid, Heading, Paragraph, Steps, Tableau
@@ -20,9 +21,11 @@ class Document:
     """`fractions` allows 1/3 in place of 0.333333.
 
     If the rows of numbers that were `given` have decimals, then 0.5 is preferred to 1/2.
+    A `brief` document is an answer key: it has one heading, and only the main steps.
     """
 
-    def __init__(self, given: Matrix) -> None:
+    def __init__(self, given: Matrix, brief: bool = False) -> None:
+        self.brief = brief
         self.fractions = True
         self.decimals = any(top % bottom for row in given for top, bottom in map(ratio, row))
         self.blocks: list[Block] = []
@@ -43,11 +46,23 @@ class Document:
                 return fraction
         return f"{to_decimal(exact, 6):g}"
 
+    def vector(self, values: Vector) -> str:
+        return f"({listing(list(map(self.number, values)), MOST_TABLE_ROWS)})"
+
+    def section(self, text: str) -> None:
+        """A heading that a brief document does without."""
+        if not self.brief:
+            self.heading(text)
+
     def heading(self, text: str) -> None:
         self.blocks.append(Heading(printable(text)))
 
     def say(self, text: str) -> None:
-        self.blocks.append(Paragraph(printable(text)))
+        """In a brief document, sentences that follow one another share a paragraph."""
+        if self.brief and self.blocks and isinstance(self.blocks[-1], Paragraph):
+            self.blocks[-1].text += " " + printable(text)
+        else:
+            self.blocks.append(Paragraph(printable(text)))
 
     def table(self, header: Sequence[str], rows: Sequence[Iterable[str | Number]]) -> None:
         cells = [list(map(self._cell, row)) for row in rows[:MOST_TABLE_ROWS]]
@@ -59,9 +74,9 @@ class Document:
         """Matrices or vectors side by side. They may be the first rows of `height`."""
         self.blocks.append(self._tableau(caption, parts, height or len(parts[0])))
 
-    def step(self, caption: str, *parts: Matrix | Vector) -> None:
+    def step(self, caption: str, *parts: Matrix | Vector, height: int = 0) -> None:
         """As `matrix`, but small. Steps that follow one another share a line where they can."""
-        tableau = self._tableau(caption, parts, len(parts[0]))
+        tableau = self._tableau(caption, parts, height or len(parts[0]))
         if self.blocks and isinstance(self.blocks[-1], Steps):
             self.blocks[-1].tableaux.append(tableau)
         else:

@@ -1,21 +1,25 @@
-"""A fit or a matrix worked through step by step."""
+"""`explain`: a fit, a cross-validation or a matrix, worked through step by step."""
+
+from __future__ import annotations
 
 from contextlib import suppress
 
 from .. import matrix
-from ..data.dataset import Dataset
 from ..data.read import read, read_features, read_vector
-from ..data.splits import plan_splits
-from ..errors import DataError, SingularMatrixError, as_rows, brief, check_entries, choice
-from ..estimators.model import Model
+from ..data.splits import Split, is_fold_count, plan_splits
+from ..errors import DataError, SingularMatrixError, as_rows, check_entries, choice
 from ..estimators.tuned import TunedModel
-from ..estimators.validation import unfitted_copy
-from ..exact import Matrix
+from ..estimators.validation import cross_validate, trials, unfitted_copy
 from ..sums.rows import sums_of
+from .arguments import checked_model
 from .document import MOST_COLUMNS, Document
 from .formats import written
-from .sections import eliminate
-from .working import show_fold, work_refusal, work_through
+from .keys.any_fit import fit_key, refusal_key
+from .keys.bare_matrix import determinant_key, inverse_key, solution_key
+from .keys.folds import validation_key
+
+FORMAT_NAMES = ("text", "markdown", "latex")
+MOST_SPLITS = 20
 
 
 class Explanation(str):
@@ -29,57 +33,96 @@ class Explanation(str):
 
 
 def explain(
+    model: object, *arguments: object, brief: bool = False, **options: object
+) -> Explanation:
+    """The working, as it would be done on paper. With `brief`, only as much as an answer key has.
+
+        explain(model, X, y, sample_weight=None, query=None)
+        explain(cross_validate, model, X, y, cv=10, sample_weight=None, random_state=0)
+        explain(matrix.solve, A, b), explain(matrix.inverse, A), explain(matrix.determinant, A)
+
+    Each also takes `format`, which is "text", "markdown" or "latex". The model is not changed, and
+    need not be fitted. `query` is the row at which a local fit is shown; by default, the first.
+    Singular data is explained, not refused.
+    """
+    is_brief = choice(brief, "brief", (False, True))
+    if model is cross_validate:
+        return explain_validation(is_brief, *arguments, **options)
+    if model is matrix.inverse or model is matrix.determinant or model is matrix.solve:
+        return explain_matrix(is_brief, model, *arguments, **options)
+    return explain_fit(is_brief, model, *arguments, **options)
+
+
+def explain_fit(
+    brief: bool,
     model: object,
     X: object,
     y: object = None,
     sample_weight: object = None,
     query: object = None,
-    format: str = "text",
+    format: object = "text",
 ) -> Explanation:
-    """How `model`'s method fits these rows. The model is not changed, and need not be fitted.
-
-    `model` may also be `matrix.inverse`, `matrix.determinant` or `matrix.solve`, with X and y as
-    its arguments. `query` is the row at which a local fit is shown; by default, the first.
-    `format` is "text", "markdown" or "latex". Singular data is explained, not refused.
-    """
-    choice(format, "format", ("text", "markdown", "latex"))
-    if isinstance(model, Model):
-        document = _work_model(unfitted_copy(model), read(X, y, sample_weight), query)
-    elif model is matrix.inverse or model is matrix.determinant or model is matrix.solve:
-        document = _work_matrix(model, as_rows(X, "A"), y)
-    else:
-        raise DataError(f"model is {brief(model)}. Pass a model, or one of matrix's functions.")
-    result = Explanation(written(document, format))
-    result.text = written(document, "text")
-    result.markdown = written(document, "markdown")
-    return result
-
-
-def _work_model(model: Model, data: Dataset, query: object) -> Document:
-    data = model.prepare(data)
+    format = choice(format, "format", FORMAT_NAMES)
+    copy = unfitted_copy(checked_model(model))
+    data = copy.prepare(read(X, y, sample_weight))
+    splits: list[Split] = []
+    if isinstance(copy, TunedModel):
+        data, splits = plan_splits(data, copy.cv, copy.random_state)
+        if not is_fold_count(copy.cv):  # asked again, it might give other splits or none
+            copy.cv = [(split.training_rows(len(data.rows)), split.test) for split in splits]
     try:
-        fit = model.fit_data(data).fitted()
-    except SingularMatrixError as error:
-        return work_refusal(model.title, model.problem(sums_of(data)), data, error)
+        fit = copy.fit_data(data).fitted()
+    except SingularMatrixError as refusal:
+        problem = copy.problem(sums_of(data))
+        return _explanation(refusal_key(copy.title, problem, data, refusal, brief), format)
     asked = None if query is None else read_features([query], data.schema)
-    document = work_through(fit, data, asked)
-    if isinstance(model, TunedModel):
-        with suppress(DataError):  # splits that came from a generator are gone
-            show_fold(document, model.fitted(), *plan_splits(data, model.cv, model.random_state))
-    return document
+    if asked:
+        asked.check()
+    return _explanation(fit_key(fit, data, brief, asked, splits), format)
 
 
-def _work_matrix(function: object, A: Matrix, b: object) -> Document:
+def explain_validation(
+    brief: bool,
+    model: object,
+    X: object,
+    y: object = None,
+    cv: object = 10,
+    sample_weight: object = None,
+    random_state: object = 0,
+    format: object = "text",
+) -> Explanation:
+    format = choice(format, "format", FORMAT_NAMES)
+    tested = checked_model(model)
+    data, splits = plan_splits(tested.prepare(read(X, y, sample_weight)), cv, random_state)
+    if len(splits) > MOST_SPLITS:
+        raise DataError(f"cv has {len(splits)} splits. Use at most {MOST_SPLITS} to see each one.")
+    fits = [copy.fitted() for copy, _ in trials(tested, data, splits)]
+    if any(fit.problem.left_out() for fit in fits):
+        unfitted_copy(tested).fit_data(data)  # a fault of all the rows is refused
+    return _explanation(validation_key(fits, data, splits, brief), format)
+
+
+def explain_matrix(
+    brief: bool, function: object, X: object, y: object = None, format: object = "text"
+) -> Explanation:
+    """X and y are the function's arguments, A and b."""
+    format = choice(format, "format", FORMAT_NAMES)
+    A = as_rows(X, "A")
     if len(A) > MOST_COLUMNS:
         raise DataError(f"A has {len(A)} rows. Pass at most {MOST_COLUMNS} to have it explained.")
     with suppress(SingularMatrixError):
         matrix.inverse(A, exact=True)  # for its checks of A
-    parts = {"A": A, "I": matrix.identity(len(A))} if function is matrix.inverse else {"A": A}
-    if function is matrix.solve:
-        parts["b"] = matrix.transpose([read_vector(b, "b", len(A), "A")])
-        check_entries(parts["b"], "b")
-    document = Document([row for part in parts.values() for row in part])
-    reduced = eliminate(document, parts, [f"column {j + 1}" for j in range(len(A))])
-    if reduced and function is matrix.solve:
-        document.matrix("The solution of Ax = b is the last column of the tableau:", reduced[1])
-    return document
+    if function is matrix.determinant:
+        return _explanation(determinant_key(A, brief), format)
+    if function is matrix.inverse:
+        return _explanation(inverse_key(A, brief), format)
+    b = read_vector(y, "b", len(A), "A")
+    check_entries([[entry] for entry in b], "b")
+    return _explanation(solution_key(A, b, brief), format)
+
+
+def _explanation(document: Document, format: str) -> Explanation:
+    result = Explanation(written(document, format))
+    result.text = written(document, "text")
+    result.markdown = written(document, "markdown")
+    return result

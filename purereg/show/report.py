@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from html import escape
 from math import inf, isfinite
 
 from .. import __version__
@@ -18,15 +19,17 @@ from ..fits.paths import fit_path
 from ..fits.penalised import PenalisedFit
 from ..fits.stagewise import StagewiseFit
 from ..inference.influence import Influence, RowDiagnosis
-from ..inference.summary import Summary, heading, summarise
+from ..inference.printing import Summary, heading
+from ..inference.summary import summarise
 from ..text import number
 from . import charts
 from .arguments import checked_model
 from .document import Document
 from .formats import html, written
-from .working import work_through
+from .keys.any_fit import fit_key
 
 MOST_LISTED = 10  # of the influential rows
+FRAME = "width: 100%; height: 40rem; border: 0; background: white; resize: vertical"
 STYLE = """
 body { font: 16px/1.45 sans-serif; max-width: 56rem; margin: 2rem auto; padding: 0 1rem }
 h1, p { overflow-wrap: anywhere }
@@ -42,13 +45,20 @@ h2, h3, p:has(+ div) { break-after: avoid }
 """
 
 
-def report(model: Model, X: object, y: object, sample_weight: object = None) -> str:
+class Report(str):
+    """An HTML page, which Jupyter shows in a frame so that its style stays out of the notebook."""
+
+    def _repr_html_(self) -> str:
+        return f'<iframe sandbox title="Report" style="{FRAME}" srcdoc="{escape(self)}"></iframe>'
+
+
+def report(model: Model, X: object, y: object, sample_weight: object = None) -> Report:
     """The page for a model and the rows that it was fitted to."""
     fit = checked_model(model).fitted()
     data = read(X, y, sample_weight, fit.schema)
     if sample_weight is None and fit.sums.is_weighted():
         raise DataError("the model is weighted. Pass these rows' weights as sample_weight.")
-    return report_page(fit, summarise(fit, 0.95), data, {}, None)
+    return Report(report_page(fit, summarise(fit, 0.95), data, {}, None))
 
 
 def report_page(
@@ -80,7 +90,7 @@ def report_page(
 <h2>Plots</h2>
 {"".join(figures)}
 <h2>The working</h2>
-{written(work_through(fit, data), "html")}
+{written(fit_key(fit, data), "html")}
 """
 
 

@@ -16,6 +16,8 @@ MATH_SYMBOLS = {
     ">": ">",
     "|": "|",
     "α": r"\alpha",
+    "ȳ": r"\bar y",
+    "ŷ": r"\hat y",
     "λ": r"\lambda",
     "←": r"\gets",
     "↔": r"\leftrightarrow",

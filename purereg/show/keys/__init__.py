@@ -1,0 +1,1 @@
+"""Answer keys: each method worked as it would be on paper, into a `Document`."""

@@ -1,0 +1,78 @@
+"""The key for a fit of any class, and for a fit that was refused."""
+
+from __future__ import annotations
+
+from ...data.dataset import Dataset
+from ...data.splits import Split
+from ...errors import SingularMatrixError
+from ...exact import Ratio
+from ...fits.fit import Fit
+from ...fits.lasso import LassoFit
+from ...fits.linear import LinearFit
+from ...fits.local import LocalFit
+from ...fits.penalised import PenalisedFit
+from ...fits.stagewise import StagewiseFit
+from ...sums.problem import Problem
+from ...sums.rows import sums_of
+from ..document import Document, as_typed
+from .folds import penalty_of, show_penalties, show_split
+from .lasso import show_lasso
+from .linear import show_least_squares, show_ridge, solve_equations
+from .local import show_local
+from .stagewise import show_stagewise
+from .worksheet import Worksheet, new_document
+
+
+def fit_key(
+    fit: Fit,
+    data: Dataset,
+    brief: bool = False,
+    query: Dataset | None = None,
+    splits: list[Split] | None = None,
+) -> Document:
+    """`data` has the fit's rows. A local fit is shown at the `query`. `splits` tuned a penalty."""
+    if isinstance(fit, LocalFit):
+        data = data.without_weightless()
+    alpha = penalty_of(fit)
+    setting = as_typed(fit.step) if isinstance(fit, StagewiseFit) else alpha
+    document = new_document(data, len(fit.problem.columns), setting, brief)
+    sheet = Worksheet(document, fit.problem, data)
+    sheet.show_data(fit.title)
+    if isinstance(fit, PenalisedFit) and fit.tuning:
+        show_penalties(document, fit.tuning, alpha, splits or [])
+        if splits and not brief:
+            _show_first_split(document, fit, data, splits[0])
+    if isinstance(fit, LocalFit):
+        show_local(sheet, fit, query or Dataset(data.schema, data.rows[:1], data.bits))
+    elif isinstance(fit, StagewiseFit):
+        show_stagewise(sheet, fit)
+    elif isinstance(fit, LassoFit) and alpha:
+        show_lasso(sheet, fit, alpha)
+    elif isinstance(fit, PenalisedFit) and alpha:
+        show_ridge(sheet, fit, alpha)
+    elif isinstance(fit, LinearFit):
+        show_least_squares(sheet, fit)
+    return document
+
+
+def refusal_key(
+    title: str, problem: Problem, data: Dataset, refusal: SingularMatrixError, brief: bool
+) -> Document:
+    if problem.columns == [0]:  # all the columns are needed to show why none is left
+        problem = Problem(problem.sums, True, problem.scale, list(range(problem.size)))
+    document = new_document(data, len(problem.columns), 0, brief)
+    sheet = Worksheet(document, problem, data)
+    sheet.show_data(title)
+    if solve_equations(sheet, Ratio(0)):
+        document.say("The determinant is not quite 0, but rounding the inputs could make it so.")
+    document.say(f"purereg refuses this fit: {refusal}")
+    return document
+
+
+def _show_first_split(document: Document, fit: PenalisedFit, data: Dataset, split: Split) -> None:
+    """How one entry of the table of penalties comes about."""
+    train = sums_of(data.take(split.training_rows(len(data.rows))))
+    problem = Problem(train, fit.problem.intercept, fit.problem.scale)
+    w = fit.solver(problem, False).in_fold(Ratio.of(fit.alpha))
+    document.heading("One fold of cross-validation")
+    show_split(document, type(fit)(problem, w, fit.alpha), data, split, "Split 1")

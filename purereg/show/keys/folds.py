@@ -1,0 +1,146 @@
+"""Cross-validation worked out: each split's fit and test error, and a table of penalties."""
+
+from __future__ import annotations
+
+from ...data.dataset import Dataset
+from ...data.splits import Split
+from ...errors import listing
+from ...exact import Number, Ratio
+from ...fits.fit import Fit
+from ...fits.lasso import LassoFit
+from ...fits.least_squares import unpenalised
+from ...fits.local import LocalFit
+from ...fits.penalised import PenalisedFit, Tuning
+from ...fits.stagewise import StagewiseFit
+from ...irrational import sqrt
+from ...sums.problem import Problem
+from ...sums.rows import sums_of
+from ...text import number
+from ..blocks import MORE_COLUMNS
+from ..document import MOST_COLUMNS, MOST_ROWS, MOST_TABLE_ROWS, Document, as_typed
+from .elimination import EVERY_STEP
+from .linear import left_side, meaning_of_d
+from .stagewise import Walk
+from .worksheet import Worksheet, new_document, show_residuals, typed_data
+
+
+def penalty_of(fit: Fit) -> Ratio:
+    """As it was typed. It is 0 for a method that has none."""
+    return Ratio.of(as_typed(fit.alpha)) if isinstance(fit, PenalisedFit) else Ratio(0)
+
+
+def validation_key(fits: list[Fit], data: Dataset, splits: list[Split], brief: bool) -> Document:
+    """Each of the `fits` is to one split's training rows."""
+    first = fits[0]
+    whole = Problem(sums_of(data), first.problem.intercept, first.problem.scale)
+    document = new_document(data, len(whole.columns), penalty_of(first), brief)
+    sheet = Worksheet(document, whole, data)
+    sheet.show_data(f"{first.title}, cross-validated")
+    errors = []
+    for n, (fit, split) in enumerate(zip(fits, splits), 1):
+        document.section(f"Split {n}")
+        errors.append(show_split(document, fit, data, split, f"Split {n}"))
+    mean = sum(errors, Ratio(0)) / len(errors)
+    document.section("The test error")
+    document.say(
+        f"The splits' errors are {document.vector(errors)}. Their mean is "
+        f"{document.number(mean)}, and its root is the RMSE, {document.number(sqrt(mean))}."
+    )
+    return document
+
+
+def show_split(document: Document, fit: Fit, data: Dataset, split: Split, name: str) -> Ratio:
+    """Returns the mean squared test error of this fit to the split's training rows."""
+    test = data.take(split.test)
+    head = test.between(0, MOST_ROWS)
+    text = f"{name} holds out these rows: {_row_numbers(split.test)}."
+    if split.train:
+        text += f" It trains on these: {_row_numbers(split.train)}."
+    if isinstance(fit, LocalFit):
+        text += f" Each gets a local fit, with k = {number(fit.bandwidth.rounded())}."
+        fitted = list(map(Ratio.of, fit.predict(head)))
+        rss, tested = fit.measure(test.without_weightless())
+    else:
+        train = data.take(split.training_rows(len(data.rows)))
+        sheet = Worksheet(document, fit.problem, train)
+        w = _coefficients(sheet, fit)
+        if not document.brief:
+            document.say(text)
+            _show_equations(sheet, fit)
+            text = ""
+        text += _outcome(sheet, fit, w)
+        fitted = sheet.predictions(w, head)
+        tested = sums_of(typed_data(test))
+        rss = tested.residual_squares(w)
+    error = rss / tested.total_weight()
+    mean = "weighted mean" if data.weights else "mean"
+    verdict = f"The {mean} of r² is {document.number(error)}."
+    if document.brief:
+        document.say(f"{text} The predictions are {document.vector(fitted)}. {verdict}")
+    else:
+        document.say(f"{text.strip()} On the held-out rows:")
+        show_residuals(document, "ŷ", test, fitted)
+        document.say(verdict)
+    return error
+
+
+def show_penalties(document: Document, tuning: Tuning, alpha: Number, splits: list[Split]) -> None:
+    """The table of test errors that chose alpha. The `splits` are empty if they are not known."""
+    best = tuning.mean_errors.index(min(tuning.mean_errors))
+    count = len(tuning.alphas)
+    start = max(min(best - MOST_TABLE_ROWS // 2, count - MOST_TABLE_ROWS), 0)
+    document.section("Choosing the penalty")
+    text = "Each split tests a fit to its training rows, by the mean of r² on the held-out ones."
+    if splits and sum(len(split.test) for split in splits) <= MOST_ROWS:
+        held_out = [f"({_row_numbers(split.test)})" for split in splits]
+        text += f" In turn, they hold out the rows {', '.join(held_out)}."
+    if count > MOST_TABLE_ROWS:
+        text += f" Of {count} penalties, these are the nearest to the best."
+    document.say(text)
+    rows = []
+    for i in range(start, min(start + MOST_TABLE_ROWS, count)):
+        errors = _first_columns(list(map(number, tuning.errors[i])))
+        rows.append([number(tuning.alphas[i]), *errors, number(tuning.mean_errors[i])])
+    names = [f"split {n + 1}" for n in range(len(tuning.errors[0]))]
+    document.table(["α", *_first_columns(names), "mean"], rows)
+    document.say(f"The mean is least for α = {document.number(alpha)}, so all the rows get that.")
+
+
+def _coefficients(sheet: Worksheet, fit: Fit) -> list[Ratio]:
+    if isinstance(fit, StagewiseFit):
+        walk = Walk(sheet, fit)
+        return walk.coefficients(walk.best_moves())
+    if isinstance(fit, PenalisedFit):
+        return fit.solver(sheet.problem, False).in_fold(penalty_of(fit))
+    return unpenalised(sheet.problem)
+
+
+def _show_equations(sheet: Worksheet, fit: Fit) -> None:
+    """For the methods that have normal equations, if they are few."""
+    if isinstance(fit, (StagewiseFit, LassoFit)) or not 0 < len(sheet.columns) <= EVERY_STEP:
+        return
+    alpha = penalty_of(fit)
+    label, A = left_side(sheet, alpha)
+    caption = f"The training rows' [{label} | {sheet.Xt}y]"
+    if alpha:
+        caption += ". " + meaning_of_d(sheet)
+    sheet.document.matrix(caption, A, sheet.normal_equations()[1])
+
+
+def _outcome(sheet: Worksheet, fit: Fit, w: list[Ratio]) -> str:
+    setting = ""
+    if isinstance(fit, PenalisedFit):
+        setting = f" at α = {sheet.document.number(fit.alpha)}"
+    text = f" The fit{setting} has w = {sheet.vector(w)}."
+    left_out = listing(fit.problem.left_out())
+    if left_out:
+        text += f" It leaves out {left_out}, which the training rows do not determine."
+    return text
+
+
+def _row_numbers(positions: list[int]) -> str:
+    return listing([str(i + 1) for i in positions])
+
+
+def _first_columns(cells: list[str]) -> list[str]:
+    return cells if len(cells) <= MOST_COLUMNS else [*cells[:MOST_COLUMNS], MORE_COLUMNS]

@@ -1,0 +1,113 @@
+"""The stagewise key: the centred columns, each move that is tried, and the way back to X."""
+
+from __future__ import annotations
+
+from ...exact import Number, Ratio
+from ...fits.stagewise import StagewiseFit, net_steps
+from ...sums.centred import CentredSums
+from ...text import number
+from ..document import MOST_ROWS, as_typed
+from .elimination import EVERY_STEP
+from .worksheet import Worksheet, design_rows
+
+MOST_TRIALS = 20  # steps shown in full; of a longer path, only the first three
+
+
+class Walk:
+    """A fit's moves, made again on a worksheet's numbers."""
+
+    def __init__(self, sheet: Worksheet, fit: StagewiseFit) -> None:
+        self.sheet = sheet
+        self.fit = fit
+        self.sums = CentredSums(sheet.problem)
+        self.step = Ratio.of(as_typed(fit.step))
+
+    def scaled(self, moves: list[int]) -> list[Ratio]:
+        counts = net_steps(moves, self.sheet.problem.size)
+        return [self.step * counts[j] for j in self.sums.columns]
+
+    def coefficients(self, moves: list[int]) -> list[Ratio]:
+        slopes = zip(self.scaled(moves), self.sums.scales)
+        return self.sums.with_intercept([(v / scale).reduced() for v, scale in slopes])
+
+    def rss(self, moves: list[int]) -> str:
+        """With enough digits to tell small steps apart."""
+        value = self.sheet.problem.sums.residual_squares(self.coefficients(moves))
+        return number(value.rounded(), 9)
+
+    def best_moves(self) -> list[int]:
+        return self.fit.moves[: self.fit.best]
+
+
+def show_stagewise(sheet: Worksheet, fit: StagewiseFit) -> None:
+    document = sheet.document
+    walk = Walk(sheet, fit)
+    target = "y − ȳ" if sheet.problem.intercept else "y"
+    _show_columns(walk, target)
+    document.section("The moves")
+    document.say(
+        f"Z's coefficients v start at 0, where the residuals are {target} and the RSS is "
+        f"{walk.rss([])}. Each step tries ±{document.number(walk.step)} on each, "
+        "and takes the first move with the least RSS."
+    )
+    _show_trials(walk)
+    best = walk.best_moves()
+    back = "Each slope is its v" + (", over its column's scale" if sheet.problem.scale else "")
+    if sheet.problem.intercept:
+        back += ". The intercept is ȳ, less each slope times its column's mean"
+    document.say(
+        f"There are {len(fit.moves)} steps in all. The RSS is least after step {fit.best}, "
+        f"where v = {document.vector(walk.scaled(best))}. {back}."
+    )
+    sheet.show_coefficients(walk.coefficients(best), fit.rounded)
+
+
+def _show_columns(walk: Walk, target: str) -> None:
+    sheet = walk.sheet
+    document = sheet.document
+    problem = sheet.problem
+    columns = walk.sums.columns
+    centres = [problem.sums.mean(j) if problem.intercept else Ratio(0) for j in [*columns, -1]]
+    meaning = "Z is X"
+    if problem.intercept:
+        meaning = (
+            "Centring takes the intercept out. y has the mean "
+            f"ȳ = {document.number(centres[-1])}, and Z is the other columns less their means, "
+            + document.vector(centres[:-1])
+        )
+    if problem.scale:
+        scales = document.vector(walk.sums.scales)
+        meaning += f", with each divided by its scale, {scales}, which is its {sheet.scale_name()}"
+    document.section("The columns that are stepped on")
+    document.say(meaning + ".")
+    rows = design_rows(sheet.data.between(0, MOST_ROWS), [*columns, -1])
+    centred = [[value - centre for value, centre in zip(row, centres)] for row in rows]
+    Z = [[value / scale for value, scale in zip(row, walk.sums.scales)] for row in centred]
+    y = [row[-1] for row in centred]
+    document.step(f"[Z | {target}]", Z, y, height=len(sheet.data.rows))
+
+
+def _show_trials(walk: Walk) -> None:
+    document = walk.sheet.document
+    names = walk.sheet.names
+    columns = walk.sums.columns
+    moves = walk.fit.moves
+
+    def in_words(move: int) -> str:
+        return f"{names[abs(move)]} {'up' if move > 0 else 'down'}"
+
+    shown = moves if len(moves) <= MOST_TRIALS else moves[:3]
+    if document.brief and len(columns) <= EVERY_STEP:
+        choices = [move for j in columns for move in (-j, j)]
+        rows: list[list[str | Number]] = []
+        for done, move in enumerate(shown):
+            trials = [walk.rss([*moves[:done], choice]) for choice in choices]
+            rows.append([done + 1, *trials, in_words(move)])
+        document.table(["RSS at step", *map(in_words, choices), "move"], rows)
+        return
+    for done, move in enumerate(shown):
+        document.say(f"Step {done + 1} moves {in_words(move)}.")
+        rows = []
+        for j in sorted({*columns[:MOST_ROWS], abs(move)}):
+            rows.append([names[j], walk.rss([*moves[:done], -j]), walk.rss([*moves[:done], j])])
+        document.table(["", "RSS after a step down", "RSS after a step up"], rows)
