@@ -1,79 +1,15 @@
-"""Forgetting and inverse prediction."""
+"""Inverse prediction."""
 
 import csv
 import math
-import random
 
-import oracles
 import pytest
-from support import LINEAR_MODELS, PUREREG, close, output, run
+from support import PUREREG, close, output, run
 
 import purereg as p
 
 DIN_X = [[i / 20] for i in range(1, 11)]
 DIN_Y = [3060, 3522, 3707, 4280, 5058, 5510, 5703, 6205, 7156, 7178]
-
-
-@pytest.mark.parametrize("model", LINEAR_MODELS)
-@pytest.mark.parametrize("unit", [1, 1e-100])
-@pytest.mark.accelerated
-def test_forgetting_equals_the_weighted_fit(model, unit):
-    X, y = oracles.plain_problem(0, 60, 2)
-    X, y = [[a * unit, b] for a, b in X], [t * unit for t in y]
-    streamed = model(degree=2)
-    for row, target in zip(X, y):
-        streamed.forget(0.9).partial_fit(row, target)
-    weighted = model(degree=2).fit(X, y, [0.9 ** (59 - i) for i in range(60)])
-    assert streamed.predict(X) == close(weighted.predict(X))
-    assert p.loads(p.dumps(streamed)).forget(0.5).partial_fit(X, y).predict(X) == (
-        streamed.forget(0.5).partial_fit(X, y).predict(X)
-    )
-
-
-def test_the_sums_do_not_grow_while_forgetting():
-    model, sizes = p.LinearRegression(), []
-    for i in range(6000):
-        model.partial_fit([i % 17 / 3, i % 5], i % 7 + 0.1).forget(0.97)
-        if i in (999, 5999):
-            sizes.append(sum(v.bit_length() for row in model.moments_.table() for v in row))
-    assert sizes[1] == close(sizes[0], 0.01)
-
-
-@pytest.mark.parametrize("model", [p.LinearRegression(), p.Ridge(1e-9, scale="std")])
-@pytest.mark.parametrize("stuck", [[0, 1], [5, 5], [0.1, 0.7], [0.0, 0.0]])
-def test_a_long_constant_spell_is_right_or_refused_and_then_recovers(model, stuck):
-    rng, model, refused = random.Random(0), type(model)(**model.get_params()), 0
-    kind = type(stuck[0])
-
-    def feed(rows):
-        for a, b in rows:
-            model.forget(0.5).partial_fit([a, b], 3 * a - b + 2)
-
-    feed([[kind(rng.uniform(-99, 99)) for _ in "ab"] for _ in range(20)])
-    for _ in range(12):
-        feed([stuck] * 60)
-        try:
-            if isinstance(model, p.LinearRegression):
-                assert model.coef_ == close([3, -1], 1e-9) or kind is float
-            assert model.predict([stuck]) == close([3 * stuck[0] - stuck[1] + 2], 1e-6)
-        except p.SingularMatrixError:
-            refused += 1
-    assert refused >= 4
-    feed([[kind(rng.uniform(-99, 99)) for _ in "ab"] for _ in range(5)])
-    assert model.coef_ == close([3, -1], 1e-6)
-
-
-def test_faded_rows_give_no_tests_or_intervals():
-    model = p.LinearRegression().fit(DIN_X, DIN_Y)
-    assert model.forget(1).summary().df_resid == 8
-    summary = model.forget(0.5).summary()
-    assert (summary.df_resid, summary.stderr) == (None, None)
-    assert "faded" in str(summary)
-    with pytest.raises(p.DataError, match="forget"):
-        model.confidence_interval([[1]])
-    for factor in (0, 1.5, None):
-        with pytest.raises(p.DataError, match="factor"):
-            model.forget(factor)
 
 
 def test_the_example_of_din_32645():

@@ -12,7 +12,7 @@ from support import output, program
 from purereg import exact, irrational
 from purereg.exact import EXACT, Ratio, to_float
 from purereg.irrational import log, sqrt
-from purereg.sums.design import to_column
+from purereg.sums.design import IntegerColumn
 
 
 def test_rounding_equals_cpythons_division():
@@ -72,7 +72,7 @@ def test_square_root_and_logarithm_past_the_range_of_floats():
 )
 @pytest.mark.parametrize("is_long", [False, True])
 def test_a_column_keeps_every_value(numbers, precision, is_long):
-    column = to_column(numbers, 53, is_long)
+    column = IntegerColumn(numbers, 53, is_long)
     assert [Fraction(v, column.unit) for v in column.values] == [Fraction(v) for v in numbers]
     assert (column.low, column.high) == (min(column.values), max(column.values))
     assert column.precision == precision

@@ -2,16 +2,17 @@
 
 import itertools
 import random
-import sys
 from array import array
 from fractions import Fraction
 
 import oracles
 import pytest
+from interruptions import interrupt
 from references import both_forms
 from support import ROOT, close
 
 import purereg as p
+from purereg.methods.forgetting import faded_sums
 from purereg.methods.running_fit import RunningFit
 from purereg.methods.running_sums import RunningSums
 
@@ -139,26 +140,6 @@ def test_bad_arguments_change_nothing(call, message):
     with pytest.raises(p.DataError, match=message):
         call(fit)
     assert fit.dumps() == before
-
-
-def interrupt(call, line):
-    """Run the call, with a MemoryError at the given line that it reaches. Whether it got there."""
-    lines = itertools.count()
-
-    def trace(frame, event, _):
-        if event == "line" and "purereg" in frame.f_globals["__name__"] and next(lines) == line:
-            raise MemoryError
-        return trace
-
-    earlier = sys.gettrace()
-    sys.settrace(trace)
-    try:
-        call()
-    except MemoryError:
-        return True
-    finally:
-        sys.settrace(earlier)
-    return False
 
 
 @pytest.mark.parametrize("is_solved", [False, True])
@@ -297,7 +278,7 @@ def test_a_tiny_dependent_column_is_refused_after_it_has_faded():
 def test_faded_sums_of_squares_are_never_negative():
     sums = RunningSums([[0], [0, 0], [0, 0, 0]])
     for x in [3, -7, 5, 11] + [4] * 150:
-        sums = sums.plus_row([1, x, 5 - 3 * x], 1, 1).faded(1, 7, [[1 << 6], [0, 1 << 6]])
+        sums = faded_sums(sums.plus_row([1, x, 5 - 3 * x], 1, 1), 1, 7, [[1 << 6], [0, 1 << 6]])
         (n,), (sx, sxx), (sy, sxy, syy) = sums.triangle
         assert 25 * n + 9 * sxx + syy - 30 * sx - 10 * sy + 6 * sxy >= 0  # the RSS of the true line
 

@@ -19,6 +19,8 @@ from ..sums.base import Sums
 if TYPE_CHECKING:
     from ..data.terms import Term
 
+    Ranges = list[tuple[Ratio, Ratio]]
+
 MOST_CANCELLATION = 12  # terms this many times y still leave a prediction 14 digits
 
 
@@ -56,7 +58,7 @@ class Predictor:
         self.constant = constant
         self.curves = curves
         self.products = products
-        ranges = sums.tally.ranges
+        ranges = _ranges(sums)
         self.squared_size = self._squared_size(ranges)
         y_square = Ratio(sums.entry(-1, -1), sums.entry(0, 0))
         is_unbounded = ranges is None and len(sums.schema.terms) > 1  # after a subtraction
@@ -82,7 +84,7 @@ class Predictor:
             totals = list(map(add, totals, parts))
         return [total + self.constant for total in totals]
 
-    def _squared_size(self, ranges: "list[tuple[Ratio, Ratio]] | None") -> Ratio:
+    def _squared_size(self, ranges: "Ranges | None") -> Ratio:
         total = Ratio(0)
         reaches = []  # the greatest size of each t
         for j, curve in enumerate(self.curves):
@@ -106,7 +108,8 @@ class Predictor:
 def centred_form(sums: Sums, coefficients: list[Ratio]) -> Predictor:
     """Put x = centre + width·t into each term, and collect the like products of t."""
     terms = sums.schema.terms
-    places = [_centre_and_exponent(sums, j) for j in range(len(terms.variables))]
+    ranges = _ranges(sums)
+    places = [_centre_and_exponent(sums, ranges, j) for j in range(len(terms.variables))]
     collected: dict[Term, Ratio] = {(): coefficients[0]}
     for term, coefficient in zip(terms.products, coefficients[1:]):
         parts: list[tuple[Term, Ratio]] = [((), coefficient)]
@@ -129,10 +132,17 @@ def centred_form(sums: Sums, coefficients: list[Ratio]) -> Predictor:
     return Predictor(sums, constant, curves, products)
 
 
-def _centre_and_exponent(sums: Sums, variable: int) -> tuple[Ratio, int]:
+def _ranges(sums: Sums) -> "Ranges | None":
+    if not sums.guard_bits:
+        return sums.tally.ranges
+    from ..sums.fading import remembered_ranges
+
+    return remembered_ranges(sums)
+
+
+def _centre_and_exponent(sums: Sums, ranges: "Ranges | None", variable: int) -> tuple[Ratio, int]:
     """Of a curve that is centred on the variable, and about as wide as it."""
     terms = sums.schema.terms.products
-    ranges = sums.tally.ranges
     low, high = ranges[variable] if ranges else (Ratio(0), Ratio(0))
     centre = (low + high) / 2
     variance = (high - low) * (high - low) / 16
@@ -141,6 +151,10 @@ def _centre_and_exponent(sums: Sums, variable: int) -> tuple[Ratio, int]:
         variance = sums.variance(j)
         if not ranges or ((variable, 2),) not in terms[j : j + 1]:
             centre = sums.mean(j)  # but powers cancel least about the middle of the range
+    if sums.guard_bits and sums.tally.ranges:
+        # A steady input's variance fades. Were the width to follow, powers of t would overflow.
+        least, greatest = sums.tally.ranges[variable]
+        variance = max(variance, min(greatest - least, Ratio(1)) ** 2 / (1 << 16))
     exponent = (variance or centre * centre).exponent() // 2
     # A centre of few bits makes x − centre exact for most x.
     return Ratio.power_of_two(exponent - 8) * centre.floor(8 - exponent), exponent

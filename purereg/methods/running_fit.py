@@ -14,7 +14,8 @@ from ..exact import EXACT, float_width, is_finite, over_one_denominator, precisi
 from ..runtime import Floats, IntegerMatrix, Integers, mul
 from .arguments import checked_vector
 from .dependence import SLACK_BITS, check_row_count
-from .running_sums import FADED_PRECISION, SHARE_BITS, TRUSTED_BITS, RunningSums
+from .forgetting import LEAST_TRUSTED, SHARE_BITS, faded_sums
+from .running_sums import FADED_PRECISION, RunningSums
 
 MOST_COLUMNS = 100  # exact elimination takes minutes for so many
 SAVED_HEADING = "purereg-running-fit-1"  # the number is the version of the format
@@ -70,7 +71,7 @@ class RunningFit:
         precisions = [min(bits, FADED_PRECISION) for bits in precisions]
         squares = [1 << SHARE_BITS - 2 * (bits - SLACK_BITS) for bits in precisions]  # each ε²
         rounding = [[0] * j + [square] for j, square in enumerate(squares)]
-        self._keep(sums.faded(numerator, denominator, rounding), count, precisions)
+        self._keep(faded_sums(sums, numerator, denominator, rounding), count, precisions)
 
     def coefficients(self) -> Floats:
         """The floats nearest to the exact solution of the normal equations."""
@@ -141,7 +142,7 @@ def check_independence(sums: RunningSums, determinant: int, precisions: Integers
     """
     diagonal_product = 1
     for j, row in enumerate(sums.triangle[:-1]):
-        if sums.guard_bits and row[j] < 1 << TRUSTED_BITS:
+        if sums.guard_bits and row[j] < LEAST_TRUSTED:
             raise singular([0] * j + [1])  # only a dependent column can fade so far
         diagonal_product *= row[j]
     if determinant > 3 * diagonal_product >> 2 * (min(precisions) - SLACK_BITS):

@@ -6,7 +6,9 @@ are the same for any row order, and sets of rows can be added and taken away wit
 
 from ..data.schema import Schema
 from ..errors import DataError
-from ..exact import Ratio, Vector, over_one_denominator
+from ..exact import Matrix, Number, Ratio, Vector, over_one_denominator
+from ..methods.dependence import squared_rounding
+from ..methods.running_sums import FADED_PRECISION
 from ..runtime import IntegerMatrix, Integers, mul
 
 NEVER_ADDED = "rows were subtracted that were never added. Subtract only rows that the sums hold."
@@ -80,13 +82,37 @@ class Sums:
         return Ratio(self.entry(0, j), self.entry(0, 0))
 
     def variance(self, j: int) -> Ratio:
-        return Ratio(self.scatter(j), self.entry(0, 0) ** 2)
+        scatter = self.scatter(j)
+        if self.guard_bits:  # the cut gives even a constant column a little scatter
+            noise = squared_rounding(FADED_PRECISION) * self.entry(0, 0) * self.entry(j, j)
+            if noise > scatter:
+                return Ratio(0)
+        return Ratio(scatter, self.entry(0, 0) ** 2)
 
     def squares(self, j: int, centred: bool) -> Ratio:
         """Σ w·z² for column j, about its mean or about 0."""
         if centred:
             return self.variance(j) * self.total_weight()
         return Ratio(self.entry(j, j), self.denominator())
+
+    def rounding(self, columns: Integers) -> Matrix:
+        """The share of each entry of XᵀX that rounding the variables could account for.
+
+        Moving x by εx moves xᵖ by pε·xᵖ. So its powers move together, and the share of Σxᵖxᑫ is
+        p·q·ε². That is why a high degree far from zero is still solved.
+        """
+        shares: list[list[Number]] = [[0] * len(columns) for _ in columns]
+        uses: dict[int, list[tuple[int, int]]] = {}  # a variable's positions, and its power there
+        for i, j in enumerate(columns):
+            for variable, power in self.schema.terms.products[j - 1] if j else ():
+                uses.setdefault(variable, []).append((i, power))
+        for variable, powers in uses.items():
+            square = squared_rounding(self.tally.precisions[variable])
+            for i, p in powers if square else ():
+                for k, q in powers:
+                    share = square * (p * q) if p * q > 1 else square
+                    shares[i][k] = share + shares[i][k] if shares[i][k] else share
+        return shares
 
 
 class SummedRows(Sums):

@@ -1,44 +1,59 @@
-"""Giving less weight to the rows so far, in sums that keep a fixed number of digits."""
+"""Giving less weight to the rows so far, by `methods.forgetting`."""
 
 from ..errors import SingularMatrixError
 from ..exact import Ratio
-from ..runtime import Integers, bit_length
+from ..irrational import sqrt
+from ..methods.forgetting import LEAST_TRUSTED, SHARE_BITS, faded_sums
+from ..methods.running_sums import FADED_PRECISION, RunningSums
+from ..runtime import IntegerMatrix, Integers
 from .arithmetic import in_lowest_terms
 from .base import SummedRows, Sums, Tally
 
-GUARD_BITS = 384  # kept below the last digit of any row's products
-TRUSTED_BITS = 256  # a scatter of fewer bits is too near the cut
-FADED_PRECISION = 100  # the bits that the columns then count as rounded to
+REACH = 4  # rows beyond so many standard deviations have at most 1/16 of the weight
 
 
 def faded(sums: Sums, factor: Ratio) -> SummedRows:
-    """The sums with every weight times the factor.
-
-    Exact products would grow longer with every call, so they are cut at a fixed place. Rounding the
-    diagonal up by the size of a row keeps every sum of squares at 0 or more.
-    """
+    """The sums with every weight times the factor."""
     table = in_lowest_terms(sums)
-    more = GUARD_BITS - sums.guard_bits
-    top = factor.numerator << more
-    below = factor.denominator
-    triangle = []
-    for row in table.triangle:
-        triangle.append([entry * top // below for entry in row])
-        if row[-1]:
-            triangle[-1][-1] += len(table.triangle)
-    tally = sums.tally
-    if more:
-        precisions = [min(bits, FADED_PRECISION) for bits in tally.precisions]
-        tally = Tally(tally.count, tally.log_weights, precisions, tally.ranges)
-    return SummedRows(sums.schema, tally, triangle, table.denominator() << more, GUARD_BITS)
+    precisions = [min(bits, FADED_PRECISION) for bits in sums.tally.precisions]
+    tally = Tally(sums.count, sums.tally.log_weights, precisions, sums.tally.ranges)
+    rounding = _rounding_shares(SummedRows(sums.schema, tally, table.triangle, table.denominator()))
+    before = RunningSums(table.triangle, table.denominator(), table.guard_bits)
+    after = faded_sums(before, factor.numerator, factor.denominator, rounding)
+    return SummedRows(sums.schema, tally, after.triangle, after.denominator, after.guard_bits)
 
 
-def check_remembered(sums: Sums, columns: Integers, centred: bool) -> None:
-    """Refuse a column whose last variation has faded to near the place where the sums are cut."""
+def _rounding_shares(sums: Sums) -> IntegerMatrix:
+    """The solver's own allowance for rounding, so that a slope is held where it can be solved."""
+    terms = sums.schema.terms
+    rounding = sums.rounding(list(range(len(terms) + 1)))
+    shares = [
+        [Ratio.of(share).floor(SHARE_BITS) if share else 0 for share in row] for row in rounding
+    ]
+    if not (terms.intercept and sums.schema.allows_intercept):
+        shares[0][0] = 1 << SHARE_BITS  # with all of it taken away, the constant explains nothing
+    return shares
+
+
+def remembered_ranges(sums: Sums) -> "list[tuple[Ratio, Ratio]] | None":
+    """The range of each variable, without the far values that have since faded."""
+    if sums.tally.ranges is None:
+        return None
+    ranges = sums.tally.ranges[:]
+    for j, term in enumerate(sums.schema.terms.products, 1):
+        variable, power = term[0]
+        if len(term) == 1 and power == 1:
+            low, high = ranges[variable]
+            reach = sqrt(sums.variance(j)) * REACH
+            ranges[variable] = max(low, sums.mean(j) - reach), min(high, sums.mean(j) + reach)
+    return ranges
+
+
+def check_remembered(sums: Sums, columns: Integers) -> None:
+    """Refuse a column that has faded to near the cut, as one in an older saved model may have."""
     for j in columns:
-        squares = sums.scatter(j) // sums.entry(0, 0) if centred else sums.entry(j, j)
-        if sums.entry(j, j) and bit_length(squares) < TRUSTED_BITS:
+        if 0 < sums.entry(j, j) < LEAST_TRUSTED:
             raise SingularMatrixError(
-                f"{sums.schema.terms.names()[j]} has not varied for so long that its slope is "
-                "forgotten. Add rows in which it varies, or forget more slowly."
+                f"{sums.schema.terms.names()[j]} has been 0 for so long that its slope is "
+                "forgotten. Add rows in which it varies."
             )

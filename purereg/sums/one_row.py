@@ -1,16 +1,8 @@
 """Adding one row of plain numbers to the sums, without the machinery for blocks of rows."""
 
 from ..data.schema import Schema
-from ..exact import (
-    EXACT,
-    Number,
-    Ratio,
-    Vector,
-    least_common_multiple,
-    over_one_denominator,
-    precision_of,
-    ratio,
-)
+from ..exact import EXACT, Number, Ratio, Vector, over_one_denominator, precision_of, ratio
+from ..methods.running_sums import RunningSums
 from ..runtime import FLOAT_BITS, Integers
 from .base import SummedRows, Tally
 
@@ -29,21 +21,11 @@ def with_row(sums: SummedRows, row: Vector, y: Number, weight: "Number | None") 
         top = max([term[0][1] for term in terms])
         powers = [values[j] ** p * unit ** (top - p) for ((j, p),) in terms]
         z = [unit**top] + powers + [values[-1] * unit ** (top - 1)]
-    share, below = (1, 1) if weight is None else ratio(weight)
-    below *= z[0] * z[0]
-    triangle = sums.triangle
-    denominator = sums.denominator()
-    if denominator % (below << sums.guard_bits):
-        common = least_common_multiple([denominator, below << sums.guard_bits])
-        triangle = [[entry * (common // denominator) for entry in line] for line in triangle]
-        denominator = common
-    share *= denominator // below
-    added = []
-    for line, own in zip(triangle, z):
-        own *= share
-        added.append([entry + own * other for entry, other in zip(line, z)])
+    numerator, denominator = (1, 1) if weight is None else ratio(weight)
+    running = RunningSums(sums.triangle, sums.denominator(), sums.guard_bits)
+    running = running.plus_row(z, numerator, denominator * z[0] * z[0])
     tally = _tally_with_row(sums.tally, row, values, unit, weight)
-    return SummedRows(sums.schema, tally, added, denominator, sums.guard_bits)
+    return SummedRows(sums.schema, tally, running.triangle, running.denominator, sums.guard_bits)
 
 
 def _tally_with_row(

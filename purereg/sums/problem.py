@@ -1,7 +1,7 @@
 """A regression problem, posed on the sums."""
 
 from ..errors import choice
-from ..exact import Matrix, Number, Ratio
+from ..exact import Matrix, Ratio
 from ..methods.dependence import squared_rounding
 from ..runtime import TYPE_CHECKING, IntegerMatrix, Integers
 from .base import Sums
@@ -35,7 +35,7 @@ class Problem:
         if sums.guard_bits:
             from .fading import check_remembered
 
-            check_remembered(sums, self.slope_columns(), self.intercept)
+            check_remembered(sums, self.slope_columns())
 
     def without(self, column: int) -> "Problem":
         rest = [j for j in self.columns if j != column]
@@ -79,23 +79,7 @@ class Problem:
         return XtX, [table[i][-1] for i in self.columns]
 
     def rounding(self) -> Matrix:
-        """The share of each entry of XᵀX that rounding the variables could account for.
-
-        Moving x by εx moves xᵖ by pε·xᵖ. So its powers move together, and the share of Σxᵖxᑫ is
-        p·q·ε². That is why a high degree far from zero is still solved.
-        """
-        shares: list[list[Number]] = [[0] * len(self.columns) for _ in self.columns]
-        uses: dict[int, list[tuple[int, int]]] = {}  # a variable's positions, and its power there
-        for i, j in enumerate(self.columns):
-            for variable, power in self.schema.terms.products[j - 1] if j else ():
-                uses.setdefault(variable, []).append((i, power))
-        for variable, powers in uses.items():
-            square = squared_rounding(self.sums.tally.precisions[variable])
-            for i, p in powers if square else ():
-                for k, q in powers:
-                    share = square * (p * q) if p * q > 1 else square
-                    shares[i][k] = share + shares[i][k] if shares[i][k] else share
-        return shares
+        return self.sums.rounding(self.columns)
 
     def with_zeros(self, values: "Sequence[Ratio]") -> list[Ratio]:
         """A value for each fitted column in its place, and 0 for every other column."""
