@@ -7,7 +7,9 @@ from advice import offers, read
 from support import ROOT, close
 
 from purereg import DataError, LinearRegression
+from purereg.data.columns import NumberColumn
 from purereg.tables import body
+from purereg.tables.new_rows import open_for_prediction
 
 CASES = ROOT / "tests" / "cases"
 
@@ -227,3 +229,37 @@ def test_a_dot_does_not_take_in_the_weights(tmp_path):
 def test_roles_that_need_no_asking(tmp_path, text, options):
     table = read(tmp_path, text, **options)
     assert (table.names, table.y) == (["x"], [2, 5, 6])
+
+
+MANY_LEVELS = "k,x,y\n" + "".join(f"k{i // 3},{i},{i % 7}\n" for i in range(1503))
+OTHER_REFUSALS = [
+    ("x,w,y\n1,1,2\n2,-1,3\n3,-2,4\n4,1,5\n", {"weights": "w"}, "--skip 3-4", [2, 5]),
+    ("x;y\n1;2,5\n2;3,5\n", {"decimal": "."}, "--decimal ,", [2.5, 3.5]),
+    ("x;y\n1;2,5\n2;3,5\n3;4.5\n", {}, "--skip 4", [2.5, 3.5]),
+    ("k,y\na,1\nb,2\na,4\nb,3\n", {"encoding": "utf-16"}, "--encoding cp1252", [1, 2, 4, 3]),
+    ("x,2020\n1,2\n3,5\n", {}, "--header yes", [2, 5]),
+    ("x,y\n1,5,2\n3,4,7\n", {}, "--header no", [2, 7]),
+    (MANY_LEVELS, {}, "--exclude k", [i % 7 for i in range(1503)]),
+]
+
+
+@pytest.mark.parametrize(("text", "options", "remedy", "y"), OTHER_REFUSALS, ids=range(7))
+def test_other_advice_works(tmp_path, text, options, remedy, y):
+    ((_, table),) = offers(tmp_path, text, [remedy], **options)
+    assert table.y == y
+
+
+def test_a_last_label_is_data_on_request(tmp_path):
+    text = "k,y\ngood,1\npoor,2\ngood,4\npoor,3\ngood,5\naverage,7\n"
+    assert read(tmp_path, text).y == [1, 2, 4, 3, 5]
+    assert read(tmp_path, text, skip="none").y == [1, 2, 4, 3, 5, 7]
+
+
+def test_one_column_with_decimal_commas(tmp_path):
+    path = tmp_path / "new.csv"
+    path.write_text("x\n1,5\n2,5\n")
+    columns = [NumberColumn("x")]
+    with pytest.raises(DataError, match="--decimal ,"), open_for_prediction(path, columns):
+        pass
+    with open_for_prediction(path, columns, decimal=",") as reader:
+        assert [row for _, row, _ in next(reader.blocks())] == [(1.5,), (2.5,)]

@@ -100,7 +100,8 @@ class Body:
         if isinstance(row, Comment):
             return not self._is_like_data(row)
         j, label = next((j, cell.strip()) for j, cell in enumerate(row) if cell.strip())
-        is_total = is_total_label(label) and j not in self.categorical
+        may_be_total = self.sheet.may_have_totals and j not in self.categorical
+        is_total = may_be_total and is_total_label(label)
         is_total = is_total and sum(other[j : j + 1] == [row[j]] for other in rows) == 1
         if self._width > 1 and (is_total or (len(row) == 1 and _is_remark(row[0]))):
             remark = f"Line {line}, {brief(label)}, is taken as a remark or totals and left out."
