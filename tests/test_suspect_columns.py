@@ -1,6 +1,7 @@
 """Numbers that are no measurements, and columns whose role the file leaves open."""
 
 import random
+import re
 
 import pytest
 from advice import offers, read
@@ -146,6 +147,11 @@ def test_text_stuck_to_numbers_is_named(tmp_path, name, text):
         ("{}.5rpm", "rpm"),
         ("{}ppm", "ppm"),
         ("{} °C", "°C"),
+        ("{}.5 deg C", "deg C"),
+        ("{}.5 m2", "m2"),
+        ("1.5e-{}A", "A"),
+        ("[10:01:02] {}", "[10:01:02]"),
+        ("10:01:02.345 → {}", "10:01:02.345 →"),
         ("{}%", "%"),
         ("€{}", "€"),
         ("T={}", "T="),
@@ -156,14 +162,14 @@ def test_text_stuck_to_numbers_is_named(tmp_path, name, text):
 )
 def test_numbers_with_text_are_neither_names_nor_dates(tmp_path, form, text):
     rows = "a,x,y\n" + "".join(f"{form.format(20 + i)},{i},{i % 3}\n" for i in range(6))
-    with pytest.raises(DataError, match=f"line 2, column a: .* has '{text}' stuck"):
+    with pytest.raises(DataError, match=f"line 2, column a: .* has '{re.escape(text)}' stuck"):
         read(tmp_path, rows)
     remedies = {"--exclude a": 1, "--categorical a": 6}
     for remedy, table in offers(tmp_path, rows, remedies):
         assert len(table.names) == remedies[remedy]
 
 
-@pytest.mark.parametrize("levels", ["2wd 4wd", "<=50K >50K", "A+ A-", "v1.2 v1.3", "1st 2nd"])
+@pytest.mark.parametrize("levels", ["2wd 4wd", "<=50K >50K", "A+ A-", "v1.2 v1.3", "4th 5th 6th"])
 def test_levels_may_have_digits(tmp_path, levels):
     text = "k,y\n" + "".join(f"{level},{i}\n" for i, level in enumerate(levels.split() * 3))
     assert read(tmp_path, text).categories == {"k": sorted(levels.split())}
@@ -263,3 +269,9 @@ def test_one_column_with_decimal_commas(tmp_path):
         pass
     with open_for_prediction(path, columns, decimal=",") as reader:
         assert [row for _, row, _ in next(reader.blocks())] == [(1.5,), (2.5,)]
+
+
+@pytest.mark.parametrize("form", ["1{} Mar 2024", "1{}-Mar-2024", "202{}Q1", "{}:30 PM"])
+def test_dates_that_end_alike_have_no_unit(tmp_path, form):
+    text = "d,y\n" + "".join(f"{form.format(i)},{i % 3}\n" for i in range(1, 5))
+    assert " since " in read(tmp_path, text, features="d").names[0]

@@ -19,6 +19,7 @@ MISSING_TEXT = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "n
 MISSING_NUMBER = {cell.lower() for cell in MISSING_TEXT} | {"none", "n.a"}
 EXACT_INTEGERS = 2.0**53  # floats hold every integer below this
 OTHER_MARK = {".": ",", ",": "."}
+DIGITS_AND_MARKS = "0123456789.,+-−"
 CURRENCIES = "$€£¥"
 UNITS = set("% mm cm m km in ft mg g kg lb ml l ms s min h v mv ma hz pa kpa k °c °f".split())  # noqa: SIM905
 SPELLINGS = str.maketrans("−－．０\xa0\u202f\u2009'’", "--.0     ")
@@ -69,22 +70,18 @@ def has_digit(cell: str) -> bool:
     return any(map(str.isdigit, cell))
 
 
-def around_number(cell: str) -> tuple[str, str, str] | None:
-    """The text before the cell's last number, that number, and the one word after it.
+def number_and_unit(cell: str) -> tuple[str, str]:
+    """The number that starts the cell and the words after it, or two empty texts.
 
-    >>> around_number("T = -20.1 C"), around_number("5 Main Street")
-    (('T = ', '-20.1', 'C'), None)
+    >>> number_and_unit("-1.5e-3 m2"), number_and_unit("15.03.2024")
+    (('-1.5e-3', 'm2'), ('', ''))
     """
-    end = len(cell)
-    while end and not cell[end - 1].isdecimal():
-        end -= 1
-    before = cell[:end].rstrip("0123456789.,").rstrip("+-−")
-    digits = cell[len(before) : end]
-    after = cell[end:].strip()
-    is_word = " " not in after and (after[:1].isalpha() or after[:1] in CURRENCIES + "%°")
-    if not (is_word and is_number(digits)):
-        return None
-    return before.lstrip(), digits, after
+    text = cell.strip()
+    digits = text[: len(text) - len(text.lstrip(DIGITS_AND_MARKS + "eE"))].rstrip("eE")
+    unit = text[len(digits) :].strip()
+    is_word = bool(unit) and (unit[0].isalpha() or unit[0] in CURRENCIES + "%°")
+    starts_with_number = digits[-1:].isdecimal() and is_number(digits)
+    return (digits, unit) if is_word and starts_with_number else ("", "")
 
 
 def stuck_text(cell: str) -> str:
@@ -95,21 +92,26 @@ def stuck_text(cell: str) -> str:
     >>> list(map(stuck_text, ["20.1C", "5 kg", "$5", "T=20", "10:01:02 -> 101", "Market 1"]))
     ['C', 'kg', '$', 'T=', '10:01:02 ->', '']
     """
-    parts = around_number(cell)
-    if parts is None:
-        return ""
-    before, digits, after = parts
-    label = before.strip()
-    if not label:
+    digits, unit = number_and_unit(cell)
+    if unit:
         has_fraction = not digits.lstrip("+-−").isdecimal()
-        return after if has_fraction or after.lower() in UNITS or after in CURRENCIES else ""
-    is_named = label.endswith(":") and label[-2:-1].isalpha()
-    is_pointed_at = label.endswith(("=", ">")) and not label.startswith(("<", ">"))
-    is_zone = digits.startswith(("+", "-")) and len(digits) == 5
-    follows_time = label[-3:].startswith((":", ".")) or label[-4:].startswith(".")
-    is_stamped = ":" in label and follows_time and label != before and not is_zone
-    is_stamped = is_stamped and not label[0].isalpha()  # Fri Mar 15 10:00:00 2024 is a date
-    return label if label in CURRENCIES or is_named or is_pointed_at or is_stamped else ""
+        return unit if has_fraction or unit.lower() in UNITS or unit in CURRENCIES else ""
+    text = cell.strip()
+    before = text.rstrip("0123456789.,").rstrip("+-−")
+    digits = text[len(before) :]
+    label = before.strip()
+    if not (label and is_number(digits)):
+        return ""
+    is_name = label.endswith(":") and label[-2:-1].isalpha()
+    is_arrow = label.endswith(("=", ">", "→")) and label[0] not in "<>"
+    is_stamp = before.endswith(" ") and _is_time_stamp(label, digits)
+    return label if label in CURRENCIES or is_name or is_arrow or is_stamp else ""
+
+
+def _is_time_stamp(label: str, digits: str) -> bool:
+    """Whether a logger put the time before the number, which is then no year and no time zone."""
+    is_zone = digits[0] in "+-" and digits[1:].isdecimal() and len(digits) in (3, 5)
+    return ":" in label and not (label[0].isalpha() or label[-1].isalpha() or is_zone)
 
 
 def number(cell: str, mark: str, exact: bool = False) -> Value | None:

@@ -12,11 +12,11 @@ from . import date_formats
 from .body import Block, Body
 from .cells import (
     OTHER_MARK,
-    around_number,
     clean_numbers,
     has_digit,
     is_missing,
     is_number,
+    number_and_unit,
     plain,
     stuck_text,
 )
@@ -30,6 +30,7 @@ DATES = "dates"
 NOTHING = "no values"
 
 SAMPLE_CELLS = 100
+MOST_FAULTS = 5000  # that one refusal gathers
 LABEL_NAMES = {"index", "idx", "obs", "record", "serial", "level_0", "#", "row"}
 ROW_SUFFIXES = {"name", "names", "id", "num", "number", "index"}
 
@@ -101,14 +102,13 @@ def _sample(body: Body, position: int) -> list[str]:
 
 def _refuse_stuck_text(body: Body, position: int, sample: list[str], is_feature: bool) -> None:
     """Refuse a column of numbers with units or labels, which would pass for text or for dates."""
-    cells = list(filter(has_digit, sample))
+    cells = list(dict.fromkeys(filter(has_digit, sample)))
     stuck = {cell: stuck_text(cell) for cell in cells if stuck_text(cell)}
-    if not stuck and are_names(len(set(cells)), len(cells)):
-        # Any word is a unit if it follows many different numbers.
-        parts = [around_number(cell) for cell in cells]
-        units = {each[2] if each and not each[0] else "" for each in parts}
-        if len(units) == 1 and units != {""}:
-            stuck = dict.fromkeys(cells, units.pop())
+    # Any word is a unit if it follows three different numbers, unless they are 4th, 5th and 6th.
+    units = {number_and_unit(cell)[1] for cell in cells}
+    unit = units.pop() if len(units) == 1 else ""
+    if len(cells) > 2 and unit.isalpha() and unit != "th":
+        stuck = dict.fromkeys(cells, unit)
     if 2 * sum(cell in stuck for cell in sample) <= len(sample):
         return
     cell, text = next(iter(stuck.items()))
@@ -217,7 +217,8 @@ def _level_refusal(
     body: Body, field: CategoryField, suspects: list[str], problem: str
 ) -> DataError:
     rows = (row for block in body.blocks() for row in zip(block.lines, field.texts(block)))
-    faults = dict(islice((row for row in rows if row[1] in suspects), MAX_LEVELS))
+    texts = set(suspects)
+    faults = dict(islice((row for row in rows if row[1] in texts), MOST_FAULTS))
     line = min(faults)
     remedies = ", or ".join(remedies_for(faults, field.name))
     complaint = f"{problem}. Correct it, or pass {remedies}."
