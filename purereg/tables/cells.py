@@ -157,3 +157,12 @@ def clean_numbers(cells: Sequence[str], mark: str) -> list[Value] | None:
         return values
     is_small = max(max(values), -min(values)) < EXACT_INTEGERS
     return values if isfinite(length) and is_small else None
+
+
+def loose(name: str) -> str:
+    """A name without what people vary when they type it."""
+    if not name.isascii():
+        from unicodedata import normalize
+
+        name = normalize("NFKC", name)
+    return "".join(name.casefold().replace("_", " ").split())

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from ..errors import DataError, brief, listing
 from ..runtime import TYPE_CHECKING
+from .cells import loose
 from .header import Header
 from .options import NONE, line_range, listed
 from .shape import Shape, find_shape
@@ -168,12 +169,3 @@ class Sheet:
 def open_sheet(path: Path, **options: Unpack[FileOptions]) -> Iterator[Sheet]:
     with open_bytes(path) as file:
         yield Sheet(file, "standard input" if path == "-" else os.fspath(path), **options)
-
-
-def loose(name: str) -> str:
-    """A name without what people vary when they type it."""
-    if not name.isascii():
-        from unicodedata import normalize
-
-        name = normalize("NFKC", name)
-    return "".join(name.casefold().replace("_", " ").split())
