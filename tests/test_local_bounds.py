@@ -16,7 +16,7 @@ from purereg.fast.local_exact import ExactFits
 from purereg.fast.local_fits import LocalFits
 from purereg.fast.local_line import Line
 from purereg.fast.local_sums import Plane, WeightedSums
-from purereg.methods.local_precision import with_enough_bits
+from purereg.methods.local_precision import PLACES, narrowed, with_enough_bits
 from purereg.methods.locally_weighted import gaussian_kernel, squared_distances, weighted_fit
 
 SHAPES = {
@@ -125,6 +125,13 @@ def test_a_few_stand_ins_have_the_sums_of_many_rows(shape):
             assert sums[0] == pytest.approx(sums[1], rel=0, abs=16 * EPSILON * len(x))
 
 
+def test_a_large_block_is_made_from_the_stand_ins_of_its_halves():
+    x = [i / 800 for i in range(800)]
+    blocks = Blocks(x, [(v, 1.0, v) for v in x])
+    blocks.covering(0, 800, 1.0)
+    assert sorted(stop - start for start, stop in blocks.stand_ins) == [200] * 4 + [400] * 2 + [800]
+
+
 def test_blocks_cover_the_rows_asked_for_and_keep_equal_keys_together():
     x = [float(i) for i in range(1000)]
     rows = [(v, 1.0, v) for v in x]
@@ -170,6 +177,23 @@ def test_the_bound_of_a_line_covers_a_skipped_row_with_a_huge_y(side):
         assert 1e-9 < abs(truth) < bound < 1000 * abs(truth)
 
 
+@pytest.mark.parametrize("side", [-1, 1])
+def test_the_bound_of_a_line_is_the_pull_of_the_rows_that_it_may_have_skipped(side):
+    x = sorted(side * v for v in [0.0, 1.0, 2.0, 30.0])
+    line = Line(x, [1.0] * 4, [1e9 * (abs(v) == 30) for v in x])
+    # It allows for a row of that y at the reach, once for each near row and once more.
+    reach = math.sqrt(80)
+    X = [[0], [side], [2 * side], [-side * reach]]
+    pulls = coefficients(X, [0, 0, 0, 4e9], [0], 1)
+    bounds = [line.fit((0.0,), 0.5, None)[1], line.slopes((0.0,), 0.5)[0][1]]
+    assert bounds == close([abs(pull) for pull in pulls], 1e-6)
+
+
+def test_a_sum_between_running_totals_allows_for_their_rounding():
+    totals = local_line._running_totals([2.0**60, 1.0, 1.0, 1.0])
+    assert local_line._between(totals, 1, 4) == 3 * 256  # each 1 was lost beside a last bit of 256
+
+
 @pytest.mark.parametrize("count", [40, 600])
 def test_the_bound_of_a_line_covers_the_rounding_of_its_keys(count):
     rng = random.Random(0)
@@ -189,7 +213,15 @@ def test_one_huge_y_does_not_loosen_the_bound_far_from_it():
 
 
 @pytest.mark.parametrize(
-    ("k", "left_out", "most"), [(0.05, None, 39), (0.002, 1500, 80), (30, None, POINTS)]
+    ("k", "left_out", "most"),
+    [
+        (0.05, None, 39),
+        (0.05, 1500, 39),
+        (0.01, None, 39),
+        (0.01, 1500, 300),
+        (0.003, None, 100),
+        (30, None, POINTS),
+    ],
 )
 def test_a_line_sums_few_rows_for_each_query(k, left_out, most, monkeypatch):
     x, w, y = line_rows("even", 3000)
@@ -202,7 +234,7 @@ def test_a_line_sums_few_rows_for_each_query(k, left_out, most, monkeypatch):
     )
     line.fit((x[1500],), rate_of(k), left_out)
     assert 0 < sum(lengths) <= most
-    assert bool(line.nodes) == (k == 0.05)
+    assert bool(line.nodes) == (most == 39)  # the nodes of the grid that are within reach
 
 
 # Several features
@@ -289,12 +321,32 @@ def test_rings_give_the_planes_prediction_to_three_digits_or_decline():
     assert not local_rings.repays_rings(plane_of(*plane_rows(500)))
 
 
+def test_the_noise_of_rings_is_one_cut_for_each_product_and_each_weight(monkeypatch):
+    plane = plane_of(*plane_rows(50))
+    monkeypatch.setattr(plane, "prediction", lambda point, sums, is_search: sums)
+    sums = local_rings.Rings(plane).fit(plane.kernel.points[0], 0.0, 0)
+    assert sums.values[0] == pytest.approx(49, rel=0, abs=sums.noise)
+    assert sums.noise == (50 + 50) * EPSILON
+
+
 # Exact sums of the near rows
 
 
 def reference(X, y, query, k, weights=None):
     kernel = gaussian_kernel(squared_distances(X, query), Ratio.of(k))
     return with_enough_bits(weighted_fit, X, y, kernel, query, weights)
+
+
+def test_the_ladder_judges_the_error_beside_the_spread_of_y_and_not_its_level():
+    X, query = [[1, 0], [1, 1], [1, 10**6]], [1, 0.5]
+    slopes = [reference(X, [v + level for v in (0, 1, 0)], query, 85000)[1] for level in (0, 2**60)]
+    # The far row weighs 2⁻¹⁰⁰, which is 0 on the first rung, and it has a long lever.
+    assert slopes[0] == slopes[1] < 1
+
+
+def test_only_gaps_far_longer_than_the_datas_integers_are_narrowed():
+    halvings = [count << PLACES for count in (0, 10**9, 300, 10**9 + 7)]
+    assert narrowed(halvings, 10) == [count << PLACES for count in (0, 606, 300, 613)]
 
 
 def test_exact_sums_decline_a_kernel_that_is_too_coarse_or_too_short():
