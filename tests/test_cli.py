@@ -87,7 +87,7 @@ def test_local_explain_compare_and_report(cli, tmp_path):
     options = "--model", "local", "--bandwidth", 1, "--features", "height"
     assert "on 300 rows" in cli("fit", first_rows(300, tmp_path), *options).out
     assert (
-        "q = (0.5)"
+        "the query (0.5)"
         in cli("explain", WAVE, "--model", "local", "--bandwidth", 0.1, "--query", 0.5).out
     )
     assert "$$" in cli("explain", ABALONE, "--format", "markdown").out

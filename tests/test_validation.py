@@ -168,7 +168,7 @@ def test_too_few_rows_are_counted_before_anything_is_summed(batch, monkeypatch):
     X, y = oracles.plain_problem(6, 30, 44)
     X, model = [[*row, 5] for row in X], p.LinearRegression()
     with monkeypatch.context() as patch:
-        patch.delattr("purereg.sums.wide.sum_rows")
+        patch.delattr("purereg.sums.rows.sum_rows")
         for i in range(0, 30, batch):
             model.partial_fit(X[i : i + batch], y[i : i + batch])
         with pytest.raises(p.SingularMatrixError, match="30 cannot determine 45"):

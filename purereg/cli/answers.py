@@ -52,6 +52,9 @@ class Forward:
         """Each row's cells, and how many rows lie outside the training range."""
         return self._each(rows, [weight or 0 for weight in weights]), self._count_outside(rows)
 
+    def has_answer(self, cell: float) -> bool:
+        return True
+
     def _each(self, rows: Matrix, weights: Vector) -> list[Floats]:
         with suppress(DataError):
             return self._all_or_error(rows, weights)
@@ -127,6 +130,13 @@ class Inverse:
             else:
                 answers.append([estimate.x, *self._calibration.interval(estimate, weight)])
         return answers, sum(estimate.is_outside for estimate in estimates if estimate)
+
+    def has_answer(self, cell: float) -> bool:
+        """False if a row with this cell is sure to stay empty."""
+        if len(self._names) > 1:
+            return True
+        (answer,), _ = self.answers([[cell]], [None])
+        return bool(answer)
 
 
 def _influence(fit: Fit) -> Influence:

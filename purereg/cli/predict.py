@@ -49,7 +49,7 @@ def run(options: Namespace) -> None:
     ) as table:
         lines: list[Sequence[object]] = [list(map(_as_text, table.header + job.added))]
         try:
-            for block in table.blocks():
+            for block in table.blocks(job.has_answer):
                 rows = [row for _, row, _ in block if row is not None]
                 weights = [weight for _, row, weight in block if row is not None]
                 found, extrapolated = job.answers(rows, weights)

@@ -71,8 +71,9 @@ def read_features(
 def read_vector(values: object, name: str, length: int, partner: str = "X") -> Vector:
     """One value for each row. A table of one column will do."""
     if not isinstance(values, list):
-        from .frames import as_array
+        from .frames import as_array, refuse_lazy
 
+        refuse_lazy(values, name)
         values = as_array(values)
     vector = as_list(values, name)
     if vector and is_sequence(vector[0]) and len(as_rows(vector, name)[0]) == 1:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from ..data.coding import Cells, coded_rows
@@ -96,8 +96,13 @@ class PredictionReader:
             remedy = f"Name the columns in a header, or give exactly these: {listing(names, 40)}."
         raise DataError(f"the file has no column named {brief(absent[0])} for the model. {remedy}")
 
-    def blocks(self) -> Iterator[list[NewRow]]:
-        """A missing-value code is judged by the training range and the rows so far."""
+    def blocks(
+        self, has_answer: Callable[[float], bool] = lambda value: True
+    ) -> Iterator[list[NewRow]]:
+        """A missing-value code is judged by the training range and the rows so far.
+
+        One that has no answer anyway needs no refusal, since its row stays empty either way.
+        """
         tallies = [
             Tally(field, self._ranges.get(column.features[0], ()))
             for column, field in zip(self._columns, self._fields)
@@ -106,7 +111,9 @@ class PredictionReader:
         for block in self._body.blocks():
             for tally in tallies:
                 tally.add(block)
-            refuse_codes(self._sheet, tallies)
+            codes = {tally: tally.likely_code() for tally in tallies}
+            doubtful = [tally for tally, code in codes.items() if code and has_answer(code[0])]
+            refuse_codes(self._sheet, doubtful)
             unusable: set[int] = set()
             for field in self._fields:
                 unusable.update(field.gaps(block))
