@@ -38,9 +38,6 @@ def exact_sum(A: Matrix, B: Matrix) -> list[list[Number]]:
     return [[Ratio.of(a) + b if b else a for a, b in zip(*rows)] for rows in zip(A, B)]
 
 
-add = exact_sum  # until its last callers have moved
-
-
 def dot(a: Vector, b: Vector) -> Ratio:
     """Σ aᵢ·bᵢ."""
     a_integers, a_denominator = over_one_denominator(a)
@@ -65,7 +62,9 @@ def exact_product(A: Matrix, B: Matrix) -> list[list[Ratio]]:
 
 def exact_vector_product(A: Matrix, v: Vector) -> list[Ratio]:
     """Av."""
-    return [row[0] for row in exact_product(A, transpose([v]))]
+    column, under = over_one_denominator(v)
+    rows = map(over_one_denominator, A)
+    return [Ratio(sum(map(mul, row, column)), below * under) for row, below in rows]
 
 
 def exact_solution(A: Matrix, b: Vector) -> list[Ratio]:

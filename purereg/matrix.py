@@ -15,20 +15,16 @@ nothing is rounded: the results are ints or Ratios in lowest terms, ready for th
 """
 
 from .algebra import (
-    add as add,
-    diagonal as diagonal,
-    dot as dot,
+    diagonal,
     exact_determinant,
     exact_inverse,
     exact_product,
     exact_solutions,
-    gauss_jordan as gauss_jordan,
     integer_product,
-    rounded as rounded,
+    rounded,
     transpose as transpose,
-    whole_multiple as whole_multiple,
 )
-from .errors import DataError, as_list, as_rows, check_entries as check_entries, is_sequence, whole
+from .errors import DataError, as_list, as_rows, check_entries, is_sequence, whole
 from .exact import Matrix, Number, Ratio
 from .runtime import MICROPYTHON, Any, IntegerMatrix, gcd
 

@@ -13,10 +13,8 @@ if TYPE_CHECKING:
     Floats = list[float]
     Integers = list[int]
     IntegerMatrix = list[list[int]]
-    Vector = list[Any]  # of numbers of any kind
-    Matrix = list[list[Any]]
 else:
-    Any = Floats = Integers = IntegerMatrix = Vector = Matrix = object
+    Any = Floats = Integers = IntegerMatrix = object
 
 # Floats have 53 bits on a computer, and 24 or 22 on most boards, so the width is measured.
 FLOAT_BITS = 1

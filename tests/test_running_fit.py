@@ -4,6 +4,7 @@ import itertools
 import random
 from array import array
 from fractions import Fraction
+from unittest import mock
 
 import oracles
 import pytest
@@ -12,6 +13,7 @@ from references import both_forms
 from support import ROOT, close
 
 import purereg as p
+from purereg.methods import forgetting
 from purereg.methods.forgetting import faded_sums
 from purereg.methods.running_fit import RunningFit
 from purereg.methods.running_sums import RunningSums
@@ -275,22 +277,36 @@ def test_a_tiny_dependent_column_is_refused_after_it_has_faded():
         fit.coefficients()
 
 
+@pytest.mark.parametrize("name", STEADY)
+def test_a_saved_fit_goes_on_as_if_it_had_never_stopped(name):
+    X, y = settling(name, 200, noise=1)
+    watched = RunningFit(3)
+    for row, target in zip(X, y):
+        watched = RunningFit.loads(watched.dumps() + "\n")  # saved text carries no grace
+        watched.forget(0.25)
+        watched.add(row, target)
+    assert streamed(X, y, factor=0.25).dumps() == watched.dumps()
+
+
+@pytest.mark.parametrize("is_estimator", [False, True])
+def test_inputs_that_vary_are_seldom_eliminated(is_estimator, monkeypatch):
+    monkeypatch.setattr(forgetting, "parts", mock.Mock(wraps=forgetting.parts))
+    model = p.LinearRegression() if is_estimator else RunningFit(3)
+    for i, (row, target) in enumerate(zip(*oracles.plain_problem(0, 100))):
+        model.forget(0.9)
+        if is_estimator:
+            model.partial_fit(*([row], [target]) if i % 2 else (row, target))
+        else:
+            model.add(row, target)
+    assert forgetting.parts.call_count == 2
+
+
 def test_faded_sums_of_squares_are_never_negative():
     sums = RunningSums([[0], [0, 0], [0, 0, 0]])
     for x in [3, -7, 5, 11] + [4] * 150:
         sums = faded_sums(sums.plus_row([1, x, 5 - 3 * x], 1, 1), 1, 7, [[1 << 6], [0, 1 << 6]])
         (n,), (sx, sxx), (sy, sxy, syy) = sums.triangle
         assert 25 * n + 9 * sxx + syy - 30 * sx - 10 * sy + 6 * sxy >= 0  # the RSS of the true line
-
-
-def test_a_saved_fit_goes_on_as_if_it_had_never_stopped():
-    X, y = settling("a float", 100, noise=1)
-    fit = RunningFit(3)
-    for row, target in zip(X, y):
-        fit = RunningFit.loads(fit.dumps() + "\n")
-        fit.forget(0.25)
-        fit.add(row, target)
-    assert fit.dumps() == streamed(X, y, factor=0.25).dumps()
 
 
 @pytest.mark.parametrize(("name", "factor"), [("plain", 1), ("faded", Fraction(3, 4))])

@@ -193,8 +193,6 @@ def definition(node: ast.stmt, text: str, module: str) -> Statement:
     scope = symtable.symtable(text, module, "exec")
     defines = {symbol.get_name() for symbol in scope.get_symbols() if is_bound(symbol)}
     statement = Statement(text, defines, global_names(scope), meaning=module)
-    if isinstance(node, ast.Assign) and ast.unparse(node.value) == "object":
-        statement.meaning = "a type's name"  # which is only there for annotations
     if any(isinstance(inner, ast.ImportFrom) and inner.level for inner in ast.walk(node)):
         statement.obstacle = f"move the import within line {node.lineno} to the top of the file."
     return statement

@@ -4,7 +4,7 @@ They give results that round as the exact ones do, and raise for the same matric
 `inverse` and `refinement`. Where it does not go through, they call the reference.
 """
 
-from ..algebra import add, diagonal, exact_inverse, exact_solutions, transpose, whole_multiple
+from ..algebra import diagonal, exact_inverse, exact_solutions, exact_sum, transpose, whole_multiple
 from ..errors import singular
 from ..exact import Matrix, Ratio, Vector, common_divisor, over_one_denominator
 from ..methods import dependence
@@ -44,7 +44,7 @@ def solve_matrix(
 def solve_ridge(
     XtX: Matrix, Xty: Vector, penalties: Vector, accuracy: int = ACCURACY
 ) -> list[Ratio]:
-    return solve_vector(add(XtX, diagonal(penalties)), Xty, accuracy)
+    return solve_vector(exact_sum(XtX, diagonal(penalties)), Xty, accuracy)
 
 
 def solve_least_squares(XtX: IntegerMatrix, Xty: Integers, rounding: Matrix) -> list[Ratio]:

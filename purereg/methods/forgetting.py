@@ -9,13 +9,17 @@ alone knows its slope. So a part stops fading just before it would be lost in th
 rounding of the data. Scaling a part changes no coefficient.
 """
 
-from ..runtime import IntegerMatrix, Integers
+from ..runtime import TYPE_CHECKING, IntegerMatrix, Integers
 from .running_sums import RunningSums
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 GUARD_BITS = 384  # faded sums keep this many bits below the last digit of a row's products
 LEAST_TRUSTED = 1 << 256  # a faded sum of squares below this is too near the cut
 SHARE_BITS = 200  # a share of a sum is given as an integer over 2^SHARE_BITS
 MARGIN = 256  # how many times its limit a pivot is, when it stops fading
+GRACE = 1024  # parts that are far above their limits may fade by so many times, unwatched
 
 
 def faded_sums(
@@ -26,26 +30,41 @@ def faded_sums(
     `rounding` has, for each sum in XᵀWX, the share of it that rounding could account for.
     """
     more_bits = GUARD_BITS - sums.guard_bits
-    unexplained = [[entry << more_bits for entry in row] for row in sums.triangle]
-    faded = [[entry * numerator // denominator for entry in row] for row in unexplained]
-    make_up_for_cut(faded, [row[-1] for row in unexplained])
+    top = numerator << more_bits
+    faded = [[entry * top // denominator for entry in row] for row in sums.triangle]
+    make_up_for_cut(faded, [row[-1] for row in sums.triangle])
+    grace = sums.grace * numerator // denominator
+    if grace == 0:
+        grace = GRACE
+        before = [[entry << more_bits for entry in row] for row in sums.triangle]
+        for r, pivot, limit in parts(before, rounding):
+            faded_pivot = pivot * numerator // denominator
+            least_pivot = min(MARGIN * limit, 2 * pivot)  # it follows a growing limit, but gently
+            if faded_pivot < least_pivot:
+                add_square(faded, r, least_pivot - faded_pivot, pivot * pivot)
+            if faded_pivot < 16 * GRACE * MARGIN * limit:  # leave the limit some room to grow
+                grace = 0
+    return RunningSums(faded, sums.denominator << more_bits, GUARD_BITS, grace)
+
+
+def parts(
+    triangle: IntegerMatrix, rounding: IntegerMatrix
+) -> "Iterator[tuple[Integers, int, int]]":
+    """r, the pivot, and the limit at which that pivot would be lost, for each column in turn.
+
+    A column that the data does not determine has no part to keep. The triangle is used up.
+    """
     beyond_rounding = [
         [entry - (entry * share >> SHARE_BITS) for entry, share in zip(row, shares)]
-        for row, shares in zip(unexplained, rounding)
+        for row, shares in zip(triangle, rounding)
     ]
     for k in range(len(rounding)):
-        pivot = unexplained[k][k]
-        if beyond_rounding[k][k] <= 0 or pivot < LEAST_TRUSTED:
-            continue  # the data does not determine this column, so there is nothing to keep
-        limit = max(pivot - beyond_rounding[k][k], LEAST_TRUSTED)
-        least_pivot = min(MARGIN * limit, 2 * pivot)  # it follows a limit that grows, but gently
-        shortfall = least_pivot - pivot * numerator // denominator
-        if shortfall > 0:
-            r = [0] * k + [row[k] for row in unexplained[k:]]
-            add_square(faded, r, shortfall, pivot * pivot)
-        eliminate(unexplained, k)
-        eliminate(beyond_rounding, k)
-    return RunningSums(faded, sums.denominator << more_bits, GUARD_BITS)
+        pivot = triangle[k][k]
+        if beyond_rounding[k][k] > 0 and pivot >= LEAST_TRUSTED:
+            r = [0] * k + [row[k] for row in triangle[k:]]
+            yield r, pivot, max(pivot - beyond_rounding[k][k], LEAST_TRUSTED)
+            eliminate(triangle, k)
+            eliminate(beyond_rounding, k)
 
 
 def eliminate(triangle: IntegerMatrix, k: int) -> None:

@@ -16,10 +16,13 @@ class RunningSums:
     [[5], [13, 34]]
     """
 
-    def __init__(self, triangle: IntegerMatrix, denominator: int = 1, guard_bits: int = 0) -> None:
+    def __init__(
+        self, triangle: IntegerMatrix, denominator: int = 1, guard_bits: int = 0, grace: int = 0
+    ) -> None:
         self.triangle = triangle
         self.denominator = denominator
         self.guard_bits = guard_bits  # how much finer the sums are than any row, once faded
+        self.grace = grace  # how many times smaller they may fade before a slope can be at risk
 
     def plus_row(self, z: Integers, numerator: int, denominator: int) -> "RunningSums":
         """These sums plus w·z·zᵀ, where w = numerator/denominator."""
@@ -30,4 +33,4 @@ class RunningSums:
         for row, a in zip(self.triangle, z):
             wa = w * a
             triangle.append([entry * scale + wa * b for entry, b in zip(row, z)])
-        return RunningSums(triangle, common, self.guard_bits)
+        return RunningSums(triangle, common, self.guard_bits, self.grace)

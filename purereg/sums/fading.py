@@ -12,15 +12,16 @@ from .base import SummedRows, Sums, Tally
 REACH = 4  # rows beyond so many standard deviations have at most 1/16 of the weight
 
 
-def faded(sums: Sums, factor: Ratio) -> SummedRows:
-    """The sums with every weight times the factor."""
+def faded(sums: Sums, factor: Ratio, grace: int) -> tuple[SummedRows, int]:
+    """The sums with every weight times the factor, and the grace that they have left."""
     table = in_lowest_terms(sums)
     precisions = [min(bits, FADED_PRECISION) for bits in sums.tally.precisions]
     tally = Tally(sums.count, sums.tally.log_weights, precisions, sums.tally.ranges)
     rounding = _rounding_shares(SummedRows(sums.schema, tally, table.triangle, table.denominator()))
-    before = RunningSums(table.triangle, table.denominator(), table.guard_bits)
+    before = RunningSums(table.triangle, table.denominator(), table.guard_bits, grace)
     after = faded_sums(before, factor.numerator, factor.denominator, rounding)
-    return SummedRows(sums.schema, tally, after.triangle, after.denominator, after.guard_bits)
+    table = SummedRows(sums.schema, tally, after.triangle, after.denominator, after.guard_bits)
+    return table, after.grace
 
 
 def _rounding_shares(sums: Sums) -> IntegerMatrix:

@@ -17,11 +17,14 @@ from .one_row import no_rows, with_row
 class Stream:
     """Rows go to so many `folds`, shuffled by the `seed`. `parts` has their sums."""
 
-    def __init__(self, schema: Schema, folds: int, seed: int, parts: dict[int, Sums]) -> None:
+    def __init__(
+        self, schema: Schema, folds: int, seed: int, parts: dict[int, Sums], grace: int = 0
+    ) -> None:
         self.schema = schema
         self.folds = folds
         self.seed = seed
         self.parts = parts
+        self.grace = grace  # the least of any part. See `RunningSums`
 
     def count(self) -> int:
         return sum([part.count for part in self.parts.values()])
@@ -50,7 +53,7 @@ class Stream:
             collect_garbage()
             sums = sums_of(batch)
             parts[fold] = add_sums(parts[fold], sums) if fold in parts else sums
-        return Stream(data.schema, self.folds, self.seed, parts)
+        return Stream(data.schema, self.folds, self.seed, parts, self.grace)
 
     def with_row(self, row: Vector, y: Number, weight: "Number | None") -> "Stream | None":
         """A short way for a row of plain numbers. None if the row must go to `with_rows`."""
@@ -65,13 +68,17 @@ class Stream:
             return None
         parts = dict(self.parts)
         parts[fold] = with_row(sums, row, y, weight)
-        return Stream(schema, self.folds, self.seed, parts)
+        return Stream(schema, self.folds, self.seed, parts, self.grace)
 
     def faded(self, factor: Ratio) -> "Stream":
         from .fading import faded
 
-        parts: dict[int, Sums] = {fold: faded(part, factor) for fold, part in self.parts.items()}
-        return Stream(self.schema, self.folds, self.seed, parts)
+        parts: dict[int, Sums] = {}
+        graces = []
+        for fold, part in self.parts.items():
+            parts[fold], grace = faded(part, factor, self.grace)
+            graces.append(grace)
+        return Stream(self.schema, self.folds, self.seed, parts, min(graces or [0]))
 
     def _positions(self, count: int) -> dict[int, Integers]:
         """Which of the next rows fall to each fold."""

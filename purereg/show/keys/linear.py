@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...algebra import add, diagonal
+from ...algebra import diagonal, exact_sum
 from ...exact import Matrix, Ratio
 from ...fits.linear import LinearFit
 from ...irrational import sqrt
@@ -34,7 +34,9 @@ def left_side(sheet: Worksheet, alpha: Ratio) -> tuple[str, Matrix]:
     XtX = sheet.normal_equations()[0]
     if not alpha:
         return sheet.Xt + "X", XtX
-    return sheet.Xt + "X + αD", add(XtX, diagonal([alpha * d for d in sheet.squared_scales()]))
+    return sheet.Xt + "X + αD", exact_sum(
+        XtX, diagonal([alpha * d for d in sheet.squared_scales()])
+    )
 
 
 def solve_equations(sheet: Worksheet, alpha: Ratio) -> Elimination | None:
