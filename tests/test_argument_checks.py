@@ -45,6 +45,7 @@ def test_what_the_checks_let_through():
             lambda: errors.as_rows([[1], [1, 2], [3]], "A"),
             "row 1 of A has 2 values, and row 0 has 1",
         ),
+        (lambda: errors.as_rows(["ab", "cd"], "A"), "row 0 is 'ab'. Reshape"),
         (lambda: errors.as_rows([[1], [2], 3], "A"), "row 2 of A has 1 values"),
         (lambda: errors.finite(None, "y", "row 3"), "y has None in row 3.*Drop or fill"),
         (lambda: errors.finite(1j, "y", "row 3"), "Complex data"),

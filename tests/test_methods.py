@@ -157,7 +157,7 @@ def brute_force_path(X, y, step, count):
 def test_stagewise_takes_the_best_move_and_the_first_of_equals(reference):
     rng = random.Random(0)
     for _ in range(25):
-        X = [[0, 1, -1]] + [[0, rng.randint(-1, 1), rng.randint(-1, 1)] for _ in range(2)]
+        X = [[0, 1, -1, 1]] + [[0] + [rng.randint(-1, 1) for _ in "abc"] for _ in range(2)]
         y = [rng.randint(-2, 2) for _ in X]
         assert reference.stagewise(X, y, 0.5, 8) == list(brute_force_path(X, y, Fraction(1, 2), 8))
     assert reference.stagewise([[0]], [1], 1, 1) == []
@@ -187,7 +187,7 @@ def test_the_allowance_for_rounding_is_eight_units_in_the_last_place(reference):
 @both_forms
 @pytest.mark.parametrize(
     "splits",
-    [[], [([0, 1],)], [([0, 1], [])], [([0, 1], [2], [3])], [([-1, 1], [2])], [([0, 1.0], [2])]],
+    [[], [([0, 1],)], [([0, 1], [])], [([0, 1], [2], [3])], [([-1, 1], [2])], [([0, 1.5, 2], [3])]],
 )
 def test_bad_splits(reference, splits):
     with pytest.raises(reference.DataError, match="splits"):

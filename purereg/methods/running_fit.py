@@ -102,10 +102,7 @@ class RunningFit:
         for row in sums.triangle:
             numbers += row
         numbers.append(checksum_of(numbers))
-        text = SAVED_HEADING
-        for number in numbers:
-            text += " " + hex(number)
-        return text
+        return " ".join([SAVED_HEADING] + [hex(number) for number in numbers])
 
     @staticmethod
     def loads(text: object) -> "RunningFit":

@@ -34,9 +34,8 @@ def left_side(sheet: Worksheet, alpha: Ratio) -> tuple[str, Matrix]:
     XtX = sheet.normal_equations()[0]
     if not alpha:
         return sheet.Xt + "X", XtX
-    return sheet.Xt + "X + αD", exact_sum(
-        XtX, diagonal([alpha * d for d in sheet.squared_scales()])
-    )
+    penalties = diagonal([alpha * d for d in sheet.squared_scales()])
+    return sheet.Xt + "X + αD", exact_sum(XtX, penalties)
 
 
 def solve_equations(sheet: Worksheet, alpha: Ratio) -> Elimination | None:
