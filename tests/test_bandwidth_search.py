@@ -65,11 +65,12 @@ def test_the_errors_are_those_of_leaving_each_row_out():
     assert error == close(sum(e * e for e in errors) / 34, 1e-7)
 
 
-def test_the_choice_follows_the_units_of_x():
+@pytest.mark.parametrize("unit", [2.0**-60, 2.0**60])
+def test_the_choice_follows_the_units_of_x(unit):
     X, y = ripple(34)
     model = LocalRegression(scale=None).fit(X, y)
-    other = LocalRegression(scale=None).fit([[x / 2**60] for [x] in X], y)
-    assert other.bandwidth_ * 2**60 == model.bandwidth_
+    other = LocalRegression(scale=None).fit([[x * unit] for [x] in X], y)
+    assert other.bandwidth_ == model.bandwidth_ * unit
 
 
 @pytest.mark.parametrize("count", [20, 34])
