@@ -192,7 +192,7 @@ def test_only_a_category_by_itself_keeps_its_columns_name():
         ("x^-1 * 2.5e-1", 1 / 32, "x^-1*(1/4)"),
         ("log2(x) + log10(1000)", 6, "log2(x)+log10(1000)"),
         ("abs(z - x) / 3", 5 / 3, "abs(z-x)/3"),
-        ("x * 1e30 + z", 8 * 10**30 + 3, f"(x*{10**30})+z"),
+        ("x * 1e30 + z", 8 * 10**30 + 3, "(x*1e30)+z"),
     ],
 )
 def test_arithmetic(text, value, spelling):

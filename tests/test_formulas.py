@@ -100,7 +100,7 @@ def test_rows_keep_their_formula_and_stream():
     table, whole = p.from_formula("log(y) ~ a * g", data), fitted("log(y) ~ a * g", data)
     model = p.loads(p.dumps(p.LinearRegression().fit(list(table.X)[:40], table.y[:40])))
     model.partial_fit({name: column[40:89] for name, column in data.items()}, table.y[40:89])
-    assert model.partial_fit(list(table.X[89]), table.y[89]).coef_ == whole.coef_
+    assert model.partial_fit(table.X[89], table.y[89]).coef_ == whole.coef_
     assert "<svg" in p.plots.fit(fitted("y ~ log(a)", data), {"a": data["a"]}, data["y"])
 
 
@@ -118,8 +118,10 @@ def test_a_frame_is_read_as_its_csv_file_is(tmp_path):
     )
     assert "name, same" in str(model.summary())
     data["a"][3] = None
-    table = p.read_table(saved_as_csv(data, path), formula="y ~ day * h + C(k) + .", weights="1/b")
-    ours = fitted("y ~ day * h + C(k) + .", data, weights="1/b")
+    table = p.read_table(
+        saved_as_csv(data, path), formula="y ~ day * h + C(k) + b + .", weights="1/b"
+    )
+    ours = fitted("y ~ day * h + C(k) + b + .", data, weights="1/b")
     assert (
         ours.summary().estimates
         == p.LinearRegression().fit(table.X, table.y, table.weights).summary().estimates
@@ -180,7 +182,7 @@ def test_the_lack_of_fit_test_and_what_anova_refuses():
     assert p.anova(*plain).f_statistic == close(plain[1].summary().t_values[1] ** 2)
     for pair, message in [
         ((means, line), "not nested"),
-        ((fitted("y ~ b", data), means), "not nested: the second lacks b"),
+        ((fitted("y ~ b", data), means), "the second lacks b"),
         ((fitted("y ~ k:a", data), means), "not nested"),
         ((line, line), "more terms"),
         ((fitted("y ~ a", frame(1)), line), "rows"),
@@ -227,7 +229,7 @@ def test_exported_interactions_predict_as_the_model_does():
     table = p.from_formula("y ~ 0 + g * a + a:log(b)^2 + I(a / c - 0.5)", frame())
     model, namespace = p.LinearRegression().fit(table.X, table.y), {}
     exec(p.export(model), namespace)
-    assert list(map(namespace["predict"], table.X)) == close(model.predict(table.X), 1e-13)
+    assert list(map(namespace["predict"], table.data.rows)) == close(model.predict(table.X), 1e-13)
 
 
 def test_predict_computes_the_weights_of_new_rows(tmp_path):

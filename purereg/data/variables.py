@@ -1,9 +1,12 @@
 """The terms and the variables that a formula makes from a table's features."""
 
+from math import frexp
+
 from ..exact import Matrix, Vector
 from ..formulas.coding import Term, code_terms
-from ..formulas.expressions import Call, Expression, columns_in, evaluate
+from ..formulas.expressions import NONE_OF, Call, Expression, columns_in, evaluate, finite_float
 from ..formulas.formula import Formula
+from ..formulas.rounding import greatest_error
 from ..runtime import FLOAT_BITS, TYPE_CHECKING, Integers
 from .columns import CategoryColumn, Column
 
@@ -16,8 +19,16 @@ if TYPE_CHECKING:
 def formula_on(request: "Request", columns: list[Column], others: list[str]) -> Formula:
     """The request's formula on these columns. A . stands for those that are among the `others`."""
     categories = {column.name for column in columns if isinstance(column, CategoryColumn)}
-    features = {c.name: c.name if c.name in categories else c.features[0] for c in columns}
+    features = {column.name: _name_in_arithmetic(column) for column in columns}
     return request.formula(features, categories, others)
+
+
+def _name_in_arithmetic(column: Column) -> str:
+    """True counts as 1. Any other category has no number, and is refused by its own name."""
+    if not isinstance(column, CategoryColumn):
+        return column.features[0]
+    is_true_or_false = [level.lower() for level in column.levels] == ["false", "true"]
+    return column.features[0] if is_true_or_false else column.name
 
 
 def coded_terms(
@@ -48,9 +59,22 @@ def powers_as_factors(columns: list[Column], degrees: Integers) -> list[tuple[Ex
 def computed_variables(
     variables: list[Expression], features: list[str], rows: Matrix, bits: Integers
 ) -> "Iterator[tuple[Vector, int]]":
-    """Each variable's values, and the width of the floats that it comes from."""
+    """Each variable's values, and how many bits of its floats are not rounding."""
     values_of: dict[str, Vector] = dict(zip(features, zip(*rows)))
     bits_of = dict(zip(features, bits))
     for variable in variables if rows else ():
+        values = evaluate(variable, values_of, range(len(rows)), "row")
         width = min([FLOAT_BITS] + [bits_of[name] for name in columns_in(variable)])
-        yield evaluate(variable, values_of, range(len(rows)), "row"), width
+        if isinstance(variable, Call) and variable.operation != NONE_OF:
+            error = greatest_error(variable, values, values_of, bits_of)
+            width = _bits_above(error, values, width)
+        yield values, width
+
+
+def _bits_above(error: float, values: Vector, width: int) -> int:
+    size = max(finite_float(max(values)), -finite_float(min(values)))
+    if not (size and error):
+        return width
+    bits = frexp(size)[1] - frexp(error)[1] + 1
+    # These rows may be few, and their values near 0 by chance. So they cost half the bits at most.
+    return min(width, max(bits, width // 2))

@@ -2,5 +2,6 @@
 
 `parser` reads the text, `expansion` applies R's operators, and `request` fits the result to a
 table's columns. That gives a `formula`. `coding` turns its terms into columns of the design, and
-`expressions` computes what is inside them. A board needs only the last three.
+`expressions` computes what is inside them, to a precision that `rounding` judges. A board needs
+only the last four.
 """

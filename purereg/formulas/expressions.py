@@ -65,7 +65,14 @@ def as_text(
 
 def spelled(expression: Expression) -> str:
     """As a formula would have it."""
-    return as_text(expression, str, _spelled_call)
+    return as_text(expression, _spelled_leaf, _spelled_call)
+
+
+def _spelled_leaf(leaf: "str | int") -> str:
+    text = str(leaf)
+    digits = text.rstrip("0")
+    zeros = len(text) - len(digits)
+    return f"{digits}e{zeros}" if isinstance(leaf, int) and zeros > 15 else text
 
 
 def _spelled_call(call: Call, texts: list[str]) -> str:
@@ -132,7 +139,7 @@ def evaluate_or_none(
     for i in range(count):
         try:
             value = _value(expression, columns, i)
-            nearest = _finite_float(value)
+            nearest = finite_float(value)
             if isinstance(value, Ratio) and not value.numerator % value.denominator:
                 values.append(value.floor())  # a whole number needs no rounding
             else:
@@ -162,7 +169,7 @@ def _value(
 
 def _operator_value(operator: str, a: Number, b: Number) -> Number:
     if operator == "^":
-        return math.pow(_finite_float(a), _finite_float(b))
+        return math.pow(finite_float(a), finite_float(b))
     if operator == "+":
         return Ratio.of(a) + b
     if operator == "-":
@@ -178,13 +185,13 @@ def _function_value(name: str, a: Number) -> Number:
     if name not in FUNCTIONS:
         raise ValueError
     if name == "abs":
-        return Ratio.of(a) * Ratio.of(a).sign()
+        return abs(Ratio.of(a))
     if not hasattr(math, name):  # some boards lack log2 and log10
-        return math.log(_finite_float(a), 2 if name == "log2" else 10)
-    return float(getattr(math, name)(_finite_float(a)))
+        return math.log(finite_float(a), 2 if name == "log2" else 10)
+    return float(getattr(math, name)(finite_float(a)))
 
 
-def _finite_float(number: Number) -> float:
+def finite_float(number: Number) -> float:
     value = number if type(number) is float else Ratio.of(number).rounded()
     if not math.isfinite(value):
         raise OverflowError

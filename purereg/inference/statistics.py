@@ -102,9 +102,11 @@ def standardised(slope: Ratio, sums: Sums, j: int) -> float:
 
 def _notes_on_columns(fit: Fit) -> list[str]:
     notes = []
-    constant = fit.problem.left_out()
-    if constant:
-        notes.append(f"Constant beside the intercept, so given 0: {listing(constant)}.")
+    left_out = listing(fit.problem.left_out())
+    if left_out and fit.schema.categories():
+        notes.append(f"Constant, or a combination of earlier columns, so given 0: {left_out}.")
+    elif left_out:
+        notes.append(f"Constant beside the intercept, so given 0: {left_out}.")
     if fit.sums.guard_bits:
         notes.append("Earlier rows have faded, so there are no standard errors or tests.")
     texts = [column.name for column in fit.schema.left_out]

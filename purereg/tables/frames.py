@@ -50,7 +50,8 @@ def from_formula(formula: str, data: object, weights: object = None) -> Table:
         raise DataError("every row has a missing cell. Fill them, or use fewer columns.")
     frame = frame.subset(inputs + outputs, complete)
 
-    found = [_column(frame[name], request) for name in inputs]
+    bare = request.bare_columns(others)
+    found = [_column(frame[name], request, name in bare) for name in inputs]
     columns = [column for column in found if isinstance(column, Column)]
     check_distinct(columns)
     schema = Schema(
@@ -76,8 +77,10 @@ def from_formula(formula: str, data: object, weights: object = None) -> Table:
     return Table(dataset, complete, notes, skipped)
 
 
-def _column(series: Series, request: Request) -> Column | LeftOutColumn:
+def _column(series: Series, request: Request, is_bare: bool) -> Column | LeftOutColumn:
     """Text that the formula names holds categories, however many of its cells differ."""
+    if is_bare and all(type(value).__name__ in ("bool", "bool_") for value in series.values):
+        return category(series.name, ["False", "True"])
     if series.name in request.categorical:
         return category(series.name, by_value(series.texts()))
     if series.is_text and series.name in request.inputs:
