@@ -5,7 +5,7 @@ Small jobs go to the reference, and so load no accelerator. `rows` is how many t
 
 import os
 
-from .algebra import exact_inverse, integer_product, transpose, whole_multiple
+from .algebra import exact_inverse, exact_solution, integer_product, transpose, whole_multiple
 from .exact import Matrix, Ratio, Vector, over_one_denominator, precision_of
 from .methods.dependence import check_determinant
 from .methods.least_squares import solve_least_squares
@@ -77,11 +77,15 @@ def cross_products(
 def solve_normal_equations(
     XtX: IntegerMatrix, Xty: Integers, rounding: Matrix, rows: int
 ) -> list[Ratio]:
-    if _is_slow(_diagonal(XtX), rows, 1):
-        from .fast import solving
+    """The reference's `solve_least_squares`, which eliminates twice: to check, and to solve."""
+    if not _is_slow(_diagonal(XtX), rows, 2):
+        return solve_least_squares(XtX, Xty, rounding)
+    from .fast import solving
 
+    if _is_slow(_diagonal(XtX), rows, 1):
         return solving.solve_least_squares(XtX, Xty, rounding)
-    return solve_least_squares(XtX, Xty, rounding)
+    solving.check_determinant(XtX, rounding)  # the slower of the two, as its integers are longer
+    return exact_solution(XtX, Xty)
 
 
 def check_definite(XtX: IntegerMatrix, rounding: Matrix, rows: int) -> None:
