@@ -170,6 +170,17 @@ def test_ridge_needs_no_solve_for_singular_sums_and_tiny_penalties(kind):
         assert float(error) == close(float(mean_square(w, X[:3], y[:3])), 1e-10)
 
 
+@pytest.mark.parametrize("unit", [0, 10**200])
+def test_ridge_errors_for_a_column_of_zeros_and_for_a_huge_one(unit):
+    X = [[unit], [2 * unit], [4 * unit]]
+    y = [1, 3, 4]
+    alpha = unit * unit + 1
+    entry = entry_of(X, y)
+    (error,) = ridge_errors.ridge_errors([Ratio(alpha)], entry, entry, [1], False, [ONE], Ratio(3))
+    w = oracles.ridge(X, y, None, alpha, None, False)
+    assert float(error) == close(float(mean_square(w, X, y)), 1e-10)
+
+
 def test_a_nearly_perfect_ridge_fit_gets_more_bits():
     X, _ = whole_problem(3, 9, 3)
     y = [sum(row) for row in X]
@@ -362,6 +373,26 @@ def test_the_lasso_ends_where_the_reference_does_among_several_optima(seed, monk
     alphas = [Ratio(1, 2 ** rng.randint(0, 7)) for _ in range(4)]
     for alpha, w in zip(alphas, plain_path(quick, alphas)):
         assert list(map(float, quick.solve(alpha))) == list(map(float, w))
+
+
+def test_a_guess_at_another_optimum_is_not_taken(monkeypatch):
+    """Column 2 is the mean of the others, so it fits as they do, and at the same penalty."""
+    quick = lasso_of([[2, 0, 1], [0, 2, 1]], [7, 4])
+    monkeypatch.setattr(quick, "guess", lambda _: [Ratio(3, 2), ZERO, Ratio(5, 2)])
+    assert quick.solve(Ratio(3, 2)) == [Ratio(11, 4), Ratio(5, 4), 0]
+
+
+def test_the_reference_takes_over_from_the_exact_optimum_before(monkeypatch):
+    monkeypatch.setattr(solving, "SMALL_WORK", 0)
+    quick = lasso_of(*whole_problem(5, 9, 5))
+    alphas = [ONE, Ratio(1, 2)]
+    first, second = plain_path(quick, alphas)
+    assert quick.solve(alphas[0]) != first  # it only rounds alike
+    starts = []
+    monkeypatch.setattr(RefiningSearch, "attempt", lambda *_: None)
+    monkeypatch.setattr(lasso, "solve_lasso", lambda *a: starts.append(a[-1]) or solve_lasso(*a))
+    assert quick.solve(alphas[1]) == second
+    assert starts[-1] == first
 
 
 def search_of(X, y, lambdas):

@@ -12,7 +12,7 @@ import pytest
 
 from purereg import SingularMatrixError, progress
 from purereg.exact import EXACT, Ratio
-from purereg.fast import inverse, products, refinement, solving
+from purereg.fast import inverse, leave_one_out, products, refinement, solving
 from purereg.fast.columns import scaled_together
 from purereg.fast.inverse import RoughInverse, norm_of, proved_accuracy
 from purereg.fast.products import PackedRows, lower_products
@@ -157,6 +157,15 @@ def test_the_proof_allows_for_the_bits_that_were_cut_from_the_matrix():
     assert 2.0 ** -proved_accuracy(identity, 1 << 20, identity, 20) == 16 * 2.0**-20
 
 
+@pytest.mark.parametrize("bits", range(54, 66))
+def test_the_largest_inverse_that_is_attempted_fits_in_its_slots(bits):
+    one = 1 << bits
+    gap = 3 << (bits - bits * 2 // 3)  # the pivot, just large enough to be trusted
+    E = [[one, one, 0, 0], [one, one + gap, 0, 0], [0, 0, one, 0], [0, 0, 0, one]]
+    R, _ = inverse.invert(E, bits)
+    assert abs(Fraction(R[1][1] * gap, one * one) - 1) < 2.0**-50
+
+
 @pytest.mark.parametrize("factor", [0, -1, 3, Fraction(1, 1 << 80), Fraction(1025, 1024)])
 def test_a_bad_inverse_is_never_used(factor, monkeypatch):
     invert = inverse.invert
@@ -269,6 +278,7 @@ def test_a_value_moves_only_to_a_zero_float_or_midpoint_within_its_margin():
         for gap in (5, -5):
             assert refinement.snapped(short + gap, 5) == short
             assert refinement.snapped(short + gap, 4) == short + gap
+    assert refinement.snapped(midpoint - (1 << 19) + 1, 1 << 19) == midpoint
     assert refinement.snapped(midpoint + (1 << 19) + 1, 1) == midpoint + (1 << 19) + 1
 
 
@@ -352,6 +362,13 @@ def test_columns_that_rounding_makes_dependent_are_refused_unaided(unaided):
     with pytest.raises(SingularMatrixError) as caught:
         solving.check_determinant(A, rounding)
     assert len(caught.value.combination) == 6
+
+
+def test_a_left_out_error_is_given_unless_the_row_all_but_decides_a_column():
+    assert leave_one_out.squared_error(Ratio(-3), Ratio(1, 4)) == 16
+    assert leave_one_out.squared_error(Ratio(1), Ratio(1022, 1024)) == 512**2
+    assert leave_one_out.squared_error(Ratio(1), Ratio(1023, 1024)) is None
+    assert leave_one_out.squared_error(Ratio(0), Ratio(1)) is None
 
 
 @pytest.fixture(scope="module")

@@ -122,12 +122,3 @@ def _lowest_terms(A: Matrix) -> tuple[IntegerMatrix, Ratio]:
 
 def solve(A: Matrix, B: Matrix, exact: bool) -> list[list[Ratio]]:
     return solve_matrix(A, B)
-
-
-def least_squares(
-    XtX: IntegerMatrix, Xty: Integers, rounding: Matrix, eliminate: bool
-) -> list[Ratio]:
-    if not eliminate:
-        return solve_least_squares(XtX, Xty, rounding)
-    check_determinant(XtX, rounding)
-    return [row[0] for row in exact_solutions(XtX, transpose([Xty]))]
