@@ -99,7 +99,11 @@ def test_a_caption_stays_on_the_page_of_its_matrix(tmp_path):
 
 @pytest.mark.parametrize(
     "models",
-    [[p.LinearRegression()] * 3, [p.Ridge(1)] * 3, [p.LinearRegression(), p.Lasso(1), p.Ridge(2)]],
+    [
+        [p.LinearRegression()] * 3,
+        [p.Ridge(1)] * 3,
+        [p.LinearRegression(), p.Lasso(1), p.LocalRegression(3)],
+    ],
 )
 def test_nine_brief_keys_fit_on_four_pages(tmp_path, models):
     rng = random.Random(0)

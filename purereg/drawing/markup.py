@@ -9,6 +9,10 @@ def as_markup(text: str) -> str:
     return escape("".join(c if c.isprintable() else " " for c in text))
 
 
+def paragraphs(texts: Sequence[str]) -> str:
+    return "".join(f"<p>{as_markup(text)}</p>" for text in texts)
+
+
 def preformatted(text: str) -> str:
     return "<pre>" + "\n".join(map(as_markup, text.split("\n"))) + "</pre>"
 

@@ -55,11 +55,21 @@ class Comparison:
         self.notes = notes
 
     def __repr__(self) -> str:
-        lines = [f"Test error on {self.splits} splits. Spread is its deviation between splits.", ""]
+        lines = [self._caption(), ""]
         lines += table(self.cells(), "lrrl")
         if self.notes:
             lines += [""] + self.notes
         return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        from ..drawing.markup import html_table, paragraphs  # boards have no HTML
+
+        header, *rows = self.cells()
+        figures = html_table(header, rows, named_rows=True)
+        return paragraphs([self._caption()]) + figures + paragraphs(self.notes)
+
+    def _caption(self) -> str:
+        return f"Test error on {self.splits} splits. Spread is its deviation between splits."
 
     def cells(self) -> list[list[str]]:
         cells = [["method", "RMSE", "spread", "chosen within the training rows"]]

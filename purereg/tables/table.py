@@ -7,8 +7,11 @@ from functools import cached_property
 
 from ..data.coding import decoded
 from ..data.dataset import Dataset
+from ..drawing.markup import html_table, paragraphs
 from ..runtime import Any, Floats
 from ..sums.design import term_rows
+
+SHOWN_ROWS = 10  # in Jupyter
 
 
 class Labelled(list[Any]):
@@ -88,6 +91,18 @@ class Table:
     def design(self) -> list[Floats]:
         """The terms as rows of floats, without the intercept's column."""
         return term_rows(self.data)
+
+    def _repr_html_(self) -> str:
+        """The first rows, as the features that a model is given."""
+        head = self.data.between(0, SHOWN_ROWS)
+        header = ["line", *self.names, self.target]
+        rows = [[line, *row, y] for line, row, y in zip(self.lines, head.rows, head.y)]
+        if head.weights:
+            header.append("weight")
+            rows = [[*row, weight] for row, weight in zip(rows, head.weights)]
+        cells = [list(map(str, row)) for row in rows]
+        notes = [f"{len(rows)} of {len(self.data.rows)} rows.", *self.notes]
+        return html_table(header, cells, named_rows=True) + paragraphs(notes)
 
     def _formula_rows(self) -> list[FormulaRow]:
         cells = decoded(self.data.schema.columns, self.data.rows)

@@ -42,7 +42,7 @@ def validation_key(fits: list[Fit], data: Dataset, splits: list[Split], brief: b
         errors.append(show_split(document, fit, data, split, f"Split {n}"))
     mean = sum(errors, Ratio(0)) / len(errors)
     document.section("The test error")
-    document.say(
+    document.paragraph(
         f"The splits' errors are {document.vector(errors)}. Their mean is "
         f"{document.number(mean)}, and its root is the RMSE, {document.number(sqrt(mean))}."
     )
@@ -76,7 +76,7 @@ def show_split(document: Document, fit: Fit, data: Dataset, split: Split, name: 
     mean = "weighted mean" if data.weights else "mean"
     verdict = f"The {mean} of r² is {document.number(error)}."
     if document.brief:
-        document.say(f"{text} The predictions are {document.vector(fitted)}. {verdict}")
+        document.paragraph(f"{text} The predictions are {document.vector(fitted)}. {verdict}")
     else:
         document.say(f"{text.strip()} On the held-out rows:")
         show_residuals(document, "ŷ", test, fitted)

@@ -20,11 +20,11 @@ def show_lasso(sheet: Worksheet, fit: LassoFit, alpha: Ratio) -> None:
     scaling = f", times its {sheet.scale_name()}" if problem.scale else ""
     exception = " The intercept has λ = 0." if problem.intercept else ""
     document.section("The equations")
-    document.say(f"Each column has the limit λ = nα = {product}{scaling}.{exception}")
+    document.introduce(f"Each column has the limit λ = nα = {product}{scaling}.{exception}")
     if len(sheet.columns) <= EVERY_STEP:
         _show_active_equations(sheet, w, limits)
     sheet.show_coefficients(w, fit.rounded)
-    rule = f"At the optimum, {sheet.Xt}r is λ·sign(w), or is between −λ and λ where w is 0."
+    rule = f"{sheet.Xt}r must be λ·sign(w), or within ±λ where w is 0."
     sheet.show_check(w, rule, "λ", limits)
 
 
@@ -33,7 +33,7 @@ def _show_active_equations(sheet: Worksheet, w: list[Ratio], limits: list[Ratio]
     columns = sheet.columns
     active = [i for i, j in enumerate(columns) if w[j] or j == 0]
     signs = [f"{sheet.names[j]} {'0+−'[w[j].sign()]}" for j in columns if j]
-    sheet.document.say(f"Try the signs: {', '.join(signs)}. A column with 0 leaves the equations.")
+    sheet.document.introduce(f"Try the signs {', '.join(signs)}. A column with 0 is left out.")
     XtX, Xty = sheet.normal_equations()
     A = [[XtX[i][k] for k in active] for i in active]
     b = [Xty[i] - limits[i] * w[columns[i]].sign() for i in active]

@@ -92,7 +92,7 @@ def _show_weights(sheet: Worksheet, fit: LocalFit, query: Dataset) -> list[Decim
     if len(shown) > MOST_ROWS:
         shown = nearest[:MOST_ROWS]
         text += " These rows are the nearest."
-    document.say(text)
+    document.introduce(text)
     if document.brief and len(squares) <= MOST_ROWS:
         document.step("[d² | weight]", squares, kernel)
     else:

@@ -79,7 +79,7 @@ def _show_columns(walk: Walk, target: str) -> None:
         scales = document.vector(walk.sums.scales)
         meaning += f", with each divided by its scale, {scales}, which is its {sheet.scale_name()}"
     document.section("The columns that are stepped on")
-    document.say(meaning + ".")
+    document.introduce(meaning + ".")
     rows = design_rows(sheet.data.between(0, MOST_ROWS), [*columns, -1])
     centred = [[value - centre for value, centre in zip(row, centres)] for row in rows]
     Z = [[value / scale for value, scale in zip(row, walk.sums.scales)] for row in centred]
@@ -103,7 +103,8 @@ def _show_trials(walk: Walk) -> None:
         for done, move in enumerate(shown):
             trials = [walk.rss([*moves[:done], choice]) for choice in choices]
             rows.append([done + 1, *trials, in_words(move)])
-        document.table(["RSS at step", *map(in_words, choices), "move"], rows)
+        document.say("The RSS after each trial is:")
+        document.table(["step", *map(in_words, choices), "move"], rows)
         return
     for done, move in enumerate(shown):
         document.say(f"Step {done + 1} moves {in_words(move)}.")

@@ -132,7 +132,7 @@ class Worksheet:
         products = [product / self.problem.sums.denominator() for product in Xtr]
         if document.brief:
             found = f"{self.Xt}r = {document.vector(products)}"
-            document.say(f"Here {found}, and {label} = {document.vector(expected)}.")
+            document.say(f"{found}, {label} = {document.vector(expected)}.")
         else:
             rows = list(zip(self.names.values(), products, expected))
             document.table(["", self.Xt + "r", label], rows)
