@@ -53,3 +53,11 @@ def __getattr__(name: str) -> object:
             globals()[name] = getattr(module, name, module)
             return globals()[name]
     raise AttributeError(f"module 'purereg' has no attribute {name!r}")
+
+
+def blank_instance(kind: "str | type") -> object:
+    """An instance of a class, or of a public one by name, for a pickle to fill in.
+
+    Pickles name this function, so it must keep its name and its place.
+    """
+    return object.__new__(__getattr__(kind) if isinstance(kind, str) else kind)  # type: ignore[arg-type]

@@ -24,7 +24,7 @@ def test_forgetting_equals_the_weighted_fit(model, unit):
         streamed.forget(0.9).partial_fit(row, target)
     weighted = model(degree=2).fit(X, y, [0.9 ** (59 - i) for i in range(60)])
     assert streamed.predict(X) == close(weighted.predict(X))
-    assert p.loads(p.dumps(streamed)).forget(0.5).partial_fit(X, y).predict(X) == (
+    assert p.loads(p.dumps(streamed, folds=True)).forget(0.5).partial_fit(X, y).predict(X) == (
         streamed.forget(0.5).partial_fit(X, y).predict(X)
     )
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 import pytest
 
 from purereg import DataError
+from purereg.data.columns import NumberColumn
 from purereg.formulas.coding import code_terms
 from purereg.formulas.expressions import (
     Call,
@@ -18,7 +19,7 @@ from purereg.formulas.expressions import (
 from purereg.formulas.formula import Formula
 from purereg.formulas.parser import arithmetic, parse
 from purereg.formulas.request import Request
-from purereg.storage.expressions import read_expression, read_formula, write_formula
+from purereg.storage.formulas import read_formula, write_formula
 
 OTHERS = ["x", "z", "w", "g", "h"]
 NAMES = {name: name for name in [*OTHERS, "y"]}
@@ -160,7 +161,8 @@ def test_levels_count_toward_the_limit_on_terms():
 @pytest.mark.parametrize("inside", ["+".join("x" * 250), "-" * 249 + "x", "x" + "^1" * 249, "x"])
 def test_a_formula_at_the_limits_is_read_and_saved(inside):
     model = formula("y ~ " + "abs(" * 20 + inside + ")" * 20)
-    assert read_formula(json.loads(json.dumps(write_formula(model)))) == model
+    saved = json.loads(json.dumps(write_formula(model)))
+    assert read_formula(saved, [NumberColumn("x")]) == model
 
 
 def test_a_request_tells_how_its_columns_are_used():
@@ -227,17 +229,3 @@ def test_what_is_not_undone():
     for text in ("y", "y/y", "y/2", "log(y + 1)", "x/y", "y^2"):
         assert solved_for_column(expression(text), "v") is None
     assert evaluate_or_none(solved_for_column(expression("sqrt(y)"), "v"), {"v": [-2]}, 1) == [0]
-
-
-def test_a_saved_expression_is_checked():
-    assert read_expression(["none", "g=b", "g=c"]) == Call("none", ("g=b", "g=c"))
-    deep = "x"
-    for _ in range(400):
-        deep = ["abs", deep]
-    calls = [["eval", "x"], ["log"], ["log", "x", 2], ["+", 1], ["none"], ["none", 1], [[], 1]]
-    for saved in [None, True, 1.5, {}, [], ["+", 1, 0.5], deep, *calls]:
-        with pytest.raises(DataError, match="Save the model again"):
-            read_expression(saved)
-    for saved in [None, ["y", [["x"]]], ["y", ["x"], True], ["y", [[]], True], ["y", [], 1]]:
-        with pytest.raises(DataError, match="is no formula"):
-            read_formula(saved)

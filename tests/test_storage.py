@@ -30,8 +30,9 @@ def test_a_loaded_model_is_the_same_model(model, seed):
 @pytest.mark.parametrize("rows", [1, 13])
 def test_a_loaded_model_goes_on_learning(model, rows):
     X, y = oracles.plain_problem(0)
-    resumed = p.loads(p.dumps(model().partial_fit(X[:rows], y[:rows])))
-    assert p.dumps(resumed.partial_fit(X[rows:], y[rows:])) == p.dumps(model().fit(X, y))
+    resumed = p.loads(p.dumps(model().partial_fit(X[:rows], y[:rows]), folds=True))
+    resumed.partial_fit(X[rows:], y[rows:])
+    assert p.dumps(resumed, folds=True) == p.dumps(model().fit(X, y), folds=True)
 
 
 @pytest.mark.accelerated
@@ -49,7 +50,7 @@ def test_wide_models_and_unusual_settings():
 def test_small_folds_do_not_put_rows_in_the_file(rows, holds_rows):
     X, y = oracles.plain_problem(0, rows + 5, 32)
     model = p.RidgeCV([1, 2]).fit(X[:rows], y[:rows])
-    text = p.dumps(model)
+    text = p.dumps(model, folds=True)
     assert ('"rows"' in text) == holds_rows
     resumed = p.loads(text).partial_fit(X[rows:], y[rows:])
     assert resumed.coef_ == model.fit(X, y).coef_

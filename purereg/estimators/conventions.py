@@ -1,13 +1,35 @@
-"""scikit-learn's conventions for an estimator's settings."""
+"""scikit-learn's conventions for an estimator: its settings, and that it pickles."""
 
+from .. import blank_instance
 from ..errors import DataError, listing
-from ..runtime import TYPE_CHECKING, Any
+from ..runtime import MICROPYTHON, TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
 
-class Estimator:
+class Picklable:
+    """Its pickles name no module inside purereg, so they still open after modules have moved."""
+
+    if TYPE_CHECKING or not MICROPYTHON:
+
+        def __reduce__(self) -> tuple[object, ...]:
+            kind = type(self)
+            is_ours = kind.__module__.startswith(blank_instance.__module__ + ".")
+            return blank_instance, (kind.__name__ if is_ours else kind,), self.__getstate__()
+
+        def __getstate__(self) -> dict[str, object]:
+            from .pickling import packed
+
+            return packed(self.__dict__)
+
+        def __setstate__(self, state: dict[str, object]) -> None:
+            from .pickling import unpacked
+
+            self.__dict__.update(unpacked(state))
+
+
+class Estimator(Picklable):
     """A constructor only stores its `parameters`. They are checked when the model is fitted."""
 
     parameters: tuple[str, ...] = ()

@@ -9,9 +9,10 @@ from ..sums.arithmetic import are_equal, combine, describe, in_lowest_terms
 from ..sums.base import NEVER_ADDED, NO_ROWS, SummedRows, Sums
 from ..sums.rows import sum_rows
 from ..sums.subtraction import check_subtraction
+from .conventions import Picklable
 
 
-class Moments:
+class Moments(Picklable):
     """The sums Σ w·zᵢ·zⱼ over the rows, where z = (1, the terms, y).
 
     >>> first, second = Moments().update([[1], [2]], [3, 5]), Moments().update([[4]], [6])

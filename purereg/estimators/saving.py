@@ -1,97 +1,53 @@
 """`dumps` and `loads`: a model as versioned JSON. docs/format.md describes the format."""
 
-import json
-
-from ..errors import DataError, PureregError, brief
+from ..data.dataset import Dataset
+from ..errors import DataError, PureregError, brief, choice
+from ..exact import NOT_A_NUMBER
+from ..fits.linear import LinearFit
 from ..runtime import Any
-from ..storage import fits
-from ..storage.encoding import as_text, checksum, read_value, write_value
-from ..storage.fields import Record, damaged, items, record, require, text
+from ..storage.document import read_document, write_document
+from ..storage.fields import Record, has, items, record, require, unexpected
+from ..storage.fits import read_linear_fit, write_linear_fit
+from ..storage.numbers import read_value, write_value
 from ..storage.schemas import read_schema, write_schema
-from ..storage.sums import read_stream, write_rows, write_stream
-from .least_squares import LinearRegression
+from ..storage.sums import read_stream, write_stream
+from ..sums.stream import Stream
 from .model import Model
 from .streaming import StreamingModel
 
-VERSION = 3
+TUNED = ("RidgeCV", "LassoCV")
+SPLITTERS = ("KFold", "ShuffleSplit")
 
 
-def dumps(model: object) -> str:
-    """The model as JSON text. A streaming model may be saved before it has enough rows."""
+def dumps(model: object, folds: bool = False) -> str:
+    """The model as JSON text. A streaming model may be saved before it has enough rows.
+
+    With `folds`, a tuned model can go on tuning once it is loaded. Folds can give rows away.
+    """
     name = type(model).__name__
     if not isinstance(model, Model) or type(model) is not _model_class(name):
         raise DataError(f"cannot save {brief(model)}. Pass one of purereg's own models.")
-    saved: Record = {"format": "purereg", "version": VERSION, "model": name}
+    _check_settings(model)
+    if isinstance(model, StreamingModel):
+        saved = _write_streaming(model, choice(folds, "folds", (True, False)))
+    else:
+        saved = _write_local(model)
+    saved["model"] = name
     saved["parameters"] = {key: _write_setting(value) for key, value in model.get_params().items()}
     saved["schema"] = write_schema(model.schema())
-    try:
-        saved["fit"] = fits.write_fit(model.fitted())
-    except PureregError:
-        saved["fit"] = None
-    if isinstance(model, StreamingModel):
-        saved["stream"] = write_stream(model.stream())
-    else:
-        from .local import LocalRegression
-
-        assert isinstance(model, LocalRegression)
-        saved["rows"] = write_rows(model.fitted().smoother.data)
-    saved["checksum"] = checksum(saved)
-    return as_text(saved)
+    return write_document(saved)
 
 
 def loads(text: "str | bytes") -> Any:
-    """The model that `dumps` wrote. Nothing in the text is ever run."""
-    try:
-        saved = json.loads(text)
-    except (ValueError, TypeError, RuntimeError):
-        raise DataError(
-            "this is not JSON, so it is no purereg model, or it is damaged or cut short. "
-            "Use a file written by dumps or by `purereg fit --save`."
-        ) from None
-    if not isinstance(saved, dict) or saved.get("format") != "purereg":
-        raise DataError(
-            "this JSON is no purereg model. Write one with dumps or `purereg fit --save`."
-        )
-    version = saved.get("version")
-    if type(version) is int and version > VERSION:
-        raise DataError(
-            f"this model has format version {version}, newer than {VERSION}. Upgrade purereg."
-        )
-    require(saved.pop("checksum", None) == checksum(saved), "its checksum does not match")
-    if version in (1, 2):
-        from ..storage.migration import migrated
-
-        saved = migrated(saved)
-    return _read_model(saved)
+    """The model that `dumps` wrote. Every field is checked, and nothing in the text is ever run."""
+    return read_document(text, _read_model)
 
 
-def _read_model(saved: Record) -> Model:
-    kind = _model_class(text(saved["model"]))
-    if kind is None:
-        raise damaged("it names no model")
-    model = kind()
-    settings = record(saved["parameters"], " ".join(model.parameters))
-    model.set_params(**{key: _read_setting(value) for key, value in settings.items()})
-    schema = read_schema(saved["schema"])
-    fit = saved["fit"]
-    if not isinstance(model, StreamingModel):
-        from .local import LocalRegression
-
-        assert isinstance(model, LocalRegression)
-        return model.restore(fits.read_local(fit, saved["rows"], schema))
-    stream = read_stream(saved["stream"], schema)
-    if fit is None:
-        return model.restore(stream, None)
-    if isinstance(model, LinearRegression):
-        return model.restore(stream, fits.read_least_squares(fit, stream.total()))
-    if hasattr(model, "kind"):
-        return model.restore(stream, fits.read_penalised(fit, stream.total(), model.kind))
-    return model.restore(stream, fits.read_stagewise(fit, stream.total()))
-
-
-def _model_class(name: str) -> "type[Model] | None":
+def _model_class(name: object) -> "type[Model] | None":
     """Only that model's module is loaded, since a board has no room for all."""
     if name == "LinearRegression":
+        from .least_squares import LinearRegression
+
         return LinearRegression
     if name in ("Ridge", "RidgeCV"):
         from .ridge import Ridge, RidgeCV
@@ -112,21 +68,95 @@ def _model_class(name: str) -> "type[Model] | None":
     return None
 
 
+def _write_local(model: Model) -> Record:
+    from ..storage.local import write_local_fit
+    from .local import LocalRegression
+
+    assert isinstance(model, LocalRegression)
+    return {"stream": None, "fit": write_local_fit(model.fitted())}
+
+
+def _restore(model: Model, saved: Record) -> None:
+    """Give the model the saved schema, stream and fit."""
+    schema = read_schema(saved["schema"])
+    if isinstance(model, StreamingModel):
+        stream = read_stream(saved["stream"], schema)
+        fit = None if saved["fit"] is None else read_linear_fit(saved["fit"], stream.total())
+        model.restore(stream, fit)
+    else:
+        from ..storage.local import read_local_fit
+        from .local import LocalRegression
+
+        assert isinstance(model, LocalRegression)
+        require(saved["stream"] is None, "a local model has no stream")
+        model.restore(read_local_fit(saved["fit"], schema))
+
+
 def _write_setting(value: Any) -> object:
     name = type(value).__name__
-    if name in ("KFold", "ShuffleSplit") and hasattr(value, "test_sets"):
+    if name in SPLITTERS and hasattr(value, "test_sets"):
         arguments = [write_value(getattr(value, key)) for key in value.parameters]
         return {"splitter": name, "arguments": arguments}
     try:
         return write_value(value)
-    except TypeError:  # another library's splitter, or a spent generator: only its name can be kept
+    except NOT_A_NUMBER:  # another library's splitter, or a generator: only its name can be kept
         return name
 
 
-def _read_setting(item: object) -> object:
-    if isinstance(item, dict) and "splitter" in item:
-        from .splitters import KFold, ShuffleSplit
+def _read_setting(item: object) -> Any:
+    if not has(item, "splitter"):
+        return read_value(item)
+    from .splitters import KFold, ShuffleSplit
 
-        kind = KFold if item["splitter"] == "KFold" else ShuffleSplit
-        return kind(*read_value(items(item["arguments"], 3)))
-    return read_value(item)
+    saved = record(item, "splitter arguments")
+    require(saved["splitter"] in SPLITTERS, "its splitter is unknown")
+    kind = KFold if saved["splitter"] == "KFold" else ShuffleSplit
+    return kind(*map(_read_setting, items(saved["arguments"], 3)))
+
+
+def _write_streaming(model: StreamingModel, folds: bool) -> Record:
+    stream = model.stream()
+    fit: LinearFit | None = None
+    try:
+        fit = model.fitted()
+    except PureregError as error:
+        if type(model).__name__ in TUNED and (stream.folds == 1 or not folds):
+            raise DataError(
+                f"this model cannot be tuned yet, and without its folds it never could be: {error} "
+                "To save it as it is, pass folds=True."
+            ) from None
+    if fit and stream.folds > 1 and not folds:
+        stream = Stream(stream.schema, 1, 0, {0: fit.sums})
+    # Rows are private, so they are written only where a table of sums would be far longer.
+    is_very_wide = len(stream.schema.terms) > 2 * stream.count()
+    return {
+        "fit": fit and write_linear_fit(fit, is_private=not folds),
+        "stream": write_stream(stream, with_rows=is_very_wide),
+    }
+
+
+def _read_model(item: Record) -> Model:
+    saved = record(item, "model parameters schema stream fit")
+    kind = _model_class(saved["model"])
+    if kind is None:
+        raise unexpected(saved["model"], "a model's name")
+    model = kind()
+    settings = record(saved["parameters"], " ".join(model.parameters))
+    model.set_params(**{key: _read_setting(value) for key, value in settings.items()})
+    _restore(model, saved)
+    _check_settings(model)
+    is_tuned = saved["model"] in TUNED
+    has_folds = isinstance(model, StreamingModel) and model.stream().folds > 1
+    require(is_tuned or not has_folds, "it has folds, but is not tuned")
+    if saved["fit"] is None:
+        require(has_folds or not is_tuned, "it has neither a fit nor folds")
+    else:
+        fit = model.fitted()
+        has_tuning = getattr(fit, "tuning", None) is not None
+        require(fit.title == model.title and has_tuning == is_tuned, "its fit is another model's")
+    return model
+
+
+def _check_settings(model: Model) -> None:
+    """As a fit to the same columns would."""
+    model.prepare(Dataset(model.schema(), [], []))

@@ -4,12 +4,13 @@ from ..data.shuffling import assign_folds, sample
 from ..data.splits import Split
 from ..errors import DataError, choice, positive, whole
 from ..runtime import TYPE_CHECKING, Integers
+from .conventions import Picklable
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sized
 
 
-class Splitter:
+class Splitter(Picklable):
     """Follows scikit-learn's splitter interface. A subclass says which rows each split tests."""
 
     parameters: tuple[str, ...] = ()

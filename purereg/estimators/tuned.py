@@ -4,7 +4,7 @@ from ..data.chosen import chosen
 from ..data.dataset import Dataset
 from ..data.schema import Schema
 from ..data.splits import check_fold_count, is_fold_count, plan_splits
-from ..errors import DataError, whole
+from ..errors import DataError, NotFittedError, whole
 from ..exact import Ratio
 from ..fits.penalised import PenalisedFit, Tuning, given_grid
 from ..fits.tuning import tune
@@ -55,7 +55,13 @@ class TunedModel(StreamingModel):
     @property
     def cv_errors_(self) -> list[Floats]:
         """The mean squared test error: a row for each of `alphas_`, a column for each split."""
-        return [list(row) for row in self._tuning().errors]
+        errors = self._tuning().errors
+        if errors is None:
+            raise NotFittedError(
+                "each split's errors were not saved, since they are those of single rows. "
+                "Use mean_errors_, or pass folds=True to dumps."
+            )
+        return [list(row) for row in errors]
 
     @property
     def mean_errors_(self) -> Floats:

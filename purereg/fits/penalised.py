@@ -62,17 +62,22 @@ class Solver:
 
 
 class Tuning:
-    """The test errors that chose a penalty: errors[i][k] is that of alphas[i] on split k."""
+    """The test errors that chose a penalty: errors[i][k] is that of alphas[i] on split k.
+
+    A saved model leaves `errors` out if they are those of single rows.
+    """
 
     def __init__(
         self,
         alphas: Floats,
-        errors: list[Floats],
+        splits: int,
+        errors: "list[Floats] | None",
         mean_errors: Floats,
         cv_rmse: float,
         notes: list[str],
     ) -> None:
         self.alphas = alphas
+        self.splits = splits
         self.errors = errors
         self.mean_errors = mean_errors
         self.cv_rmse = cv_rmse

@@ -45,7 +45,8 @@ def tune(
     collect_garbage()
     exact = solver.at(best)
     cv_rmse = sqrt(min(means)).rounded()
-    tuning = Tuning(_rounded(alphas), list(map(_rounded, errors)), _rounded(means), cv_rmse, notes)
+    table = list(map(_rounded, errors))
+    tuning = Tuning(_rounded(alphas), len(splits.tests), table, _rounded(means), cv_rmse, notes)
     return kind(problem, exact, best, tuning)
 
 

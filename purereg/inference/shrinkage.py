@@ -15,5 +15,5 @@ def describe_shrunk(summary: Statistics, fit: LinearFit) -> None:
         summary.add_setting("alpha", fit.alpha, fit.problem.scale)
         if fit.tuning:
             summary.settings["cv_rmse"] = fit.tuning.cv_rmse
-            origin = f"alpha was chosen on {len(fit.tuning.errors[0])} splits, by cross-validation."
+            origin = f"alpha was chosen on {fit.tuning.splits} splits, by cross-validation."
             summary.notes = [origin] + fit.tuning.notes + summary.notes

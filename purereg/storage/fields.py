@@ -1,6 +1,6 @@
 """Parsed JSON arrives here. Each function returns a field of one type, or refuses the file."""
 
-from ..errors import DataError, brief
+from ..errors import brief
 from ..runtime import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -9,19 +9,13 @@ else:
     Record = object
 
 
-def damaged(cause: str) -> DataError:
-    return DataError(
-        f"this model file is damaged or was edited: {cause}. Save it again, or restore a copy."
-    )
-
-
-def unexpected(item: object, wanted: str) -> DataError:
-    return damaged(f"it has {brief(item)} in place of {wanted}")
-
-
 def require(condition: object, cause: str) -> None:
     if not condition:
-        raise damaged(cause)
+        raise ValueError(cause)
+
+
+def unexpected(item: object, wanted: str) -> ValueError:
+    return ValueError(f"it has {brief(item)} in place of {wanted}")
 
 
 def record(item: object, keys: str) -> Record:
@@ -29,6 +23,10 @@ def record(item: object, keys: str) -> Record:
     if not isinstance(item, dict) or sorted(item) != sorted(keys.split()):
         raise unexpected(item, "an object with the keys " + keys)
     return item
+
+
+def has(item: object, key: str) -> bool:
+    return isinstance(item, dict) and key in item
 
 
 def items(item: object, length: "int | None" = None) -> list[object]:

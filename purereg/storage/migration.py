@@ -5,28 +5,42 @@ Nothing is checked here: the result is read as any other file is. Format 1 is fo
 """
 
 from ..data.columns import DAYS, SECONDS, SPAN
+from ..data.terms import MAX_DEGREE
 from ..runtime import Any
-from .encoding import read_value, write_value
-from .fields import Record, damaged
+from .fields import Record
+from .numbers import read_floats, read_value, write_value
 
+METHODS = {
+    "LinearRegression": "least squares",
+    "Ridge": "ridge",
+    "RidgeCV": "ridge",
+    "Lasso": "lasso",
+    "LassoCV": "lasso",
+    "ForwardStagewise": "stagewise",
+    "LocalRegression": "local",
+}
 SCALED_AS_CHOSEN = ("Ridge", "Lasso", "LocalRegression")  # their scale of null is now "auto"
 
 
 def migrated(old: Any) -> Record:
     try:
-        parameters = dict(old["parameters"])
-        if old["model"] in SCALED_AS_CHOSEN and parameters["scale"] is None:
-            parameters["scale"] = "auto"
-        new = {"format": "purereg", "version": 3, "model": old["model"], "parameters": parameters}
-        new["schema"] = _schema(old)
-        new["fit"] = old["fit"] and _fit(old["fit"])
-        if old["model"] == "LocalRegression":
-            new["rows"] = old["sums"]["rows"]
-        else:
-            new["stream"] = _stream(old)
-        return new
-    except (AttributeError, LookupError, TypeError, ValueError):
-        raise damaged("a field is missing, or is of the wrong kind") from None
+        is_local = old["model"] == "LocalRegression"
+        return {
+            "model": old["model"],
+            "parameters": _parameters(old),
+            "schema": _schema(old),
+            "stream": None if is_local else _stream(old),
+            "fit": None if old["fit"] is None else _fit(old),
+        }
+    except (AttributeError, LookupError, TypeError):
+        raise ValueError("a field is missing, or is of the wrong kind") from None
+
+
+def _parameters(old: Any) -> Record:
+    parameters = dict(old["parameters"])
+    if old["model"] in SCALED_AS_CHOSEN and parameters["scale"] is None:
+        parameters["scale"] = "auto"
+    return parameters
 
 
 def _schema(old: Any) -> Record:
@@ -36,7 +50,7 @@ def _schema(old: Any) -> Record:
     formula = saved.get("formula")
     degree = old["sums"]["degree"]
     intercept = bool(old["parameters"]["fit_intercept"])
-    through_reference = bool(saved["categories"]) and not intercept and not formula
+    omits_references = bool(saved["categories"]) and not intercept and not formula
     is_plain = formula == [saved["target"], _powers(saved, columns, degree), False]
     if is_plain and not intercept and "formula" not in reading:
         formula = None  # it was made up, to give the reference level a term
@@ -58,7 +72,7 @@ def _schema(old: Any) -> Record:
         "left_out": reading.get("left_out", []),
         "degree": degree,
         "intercept": intercept,
-        "through_reference": through_reference,
+        "omits_references": omits_references,
     }
 
 
@@ -66,19 +80,22 @@ def _columns(features: list[str], categories: dict[str, list[str]]) -> list[Reco
     """Old files name only the features, such as "sex=M" and "day (days since 1970)"."""
     sources = {f"{name}={level}": name for name in categories for level in categories[name][1:]}
     columns: list[Record] = []
+    taken = set(features) | set(categories)
     for feature in features:
         if feature not in sources:
-            columns.append(_number_or_date(feature))
+            columns.append(_number_or_date(feature, taken))
         elif not columns or columns[-1]["name"] != sources[feature]:
             columns.append({"name": sources[feature], "levels": categories[sources[feature]]})
     return columns
 
 
-def _number_or_date(feature: str) -> Record:
+def _number_or_date(feature: str, taken: set[str]) -> Record:
     for unit in (DAYS, SECONDS, SPAN):
         ending = f" ({unit})"
-        if feature.endswith(ending):
-            return {"name": feature[: -len(ending)], "unit": unit}
+        name = feature[: -len(ending)]
+        if feature.endswith(ending) and name not in taken:
+            taken.add(name)
+            return {"name": name, "unit": unit}
     return {"name": feature}
 
 
@@ -90,23 +107,27 @@ def _powers(saved: Any, columns: list[Record], degree: Any) -> list[object]:
     for column in columns:
         name = f"{column['name']} ({column['unit']})" if "unit" in column else column["name"]
         terms.append([name])
-        for power in range(2, min(degrees.get(name, 1), 30) + 1):
+        for power in range(2, min(degrees.get(name, 1), MAX_DEGREE) + 1):
             terms.append([["^", name, power]])
     return terms
 
 
 def _stream(old: Any) -> Record:
     if "folds" not in old:
-        return {"folds": 1, "seed": 0, "parts": [[0, _sums(old["sums"])]]}
+        return {"folds": 1, "seed": 0, "parts": [[0, _sums(old["sums"])]], "grace": 0}
     parts = [[fold, _sums(sums)] for fold, sums in old["folds"]]
     # Only the settings tell of the fold count and the seed, and they may have changed since.
     folds = max([2] + [fold + 1 for fold, _ in old["folds"]])
-    cv = old["parameters"]["cv"]
+    cv = read_value(old["parameters"]["cv"])
+    rows = sum([len(s["rows"]["X"]) if "rows" in s else s["count"] for _, s in old["folds"]])
+    if rows == len(parts) and type(cv) is int:  # then some folds may have had no row yet
+        folds = max(folds, cv)
     seed = read_value(old["parameters"]["random_state"])
     return {
-        "folds": max(folds, cv) if type(cv) is int else folds,
+        "folds": write_value(folds),
         "seed": write_value(seed) if type(seed) is int and seed >= 0 else 0,
         "parts": parts,
+        "grace": 0,
     }
 
 
@@ -118,12 +139,21 @@ def _sums(old: Any) -> object:
 
 
 def _fit(old: Any) -> Record:
-    kept = ("intercept", "scale", "terms", "numerators", "denominator")
-    fit = {key: old[key] for key in kept if key in old}
-    details = dict(old["details"])
-    if "alpha" not in details:
-        fit.update(details)
-        return fit
-    fit["alpha"] = details.pop("alpha")
-    fit["tuning"] = dict(details, notes=old["notes"]) if details else None
+    """The curves are dropped, since they follow from the sums and the coefficients."""
+    saved = old["fit"]
+    fit = {key: saved[key] for key in ("intercept", "scale", "terms")}
+    fit["method"] = METHODS[old["model"]]
+    fit["details"] = saved["details"] or None
+    if fit["method"] == "local":
+        fit["rows"] = old["sums"]["rows"]
+    else:
+        fit["numerators"] = saved["numerators"]
+        fit["denominator"] = saved["denominator"]
+    if fit["method"] in ("ridge", "lasso"):
+        tuning = dict(saved["details"])
+        alpha = tuning.pop("alpha")
+        if tuning:
+            tuning["splits"] = len(read_floats(tuning["errors"][0]))
+            tuning["notes"] = saved["notes"]
+        fit["details"] = {"alpha": alpha, "tuning": tuning or None}
     return fit

@@ -1,40 +1,64 @@
-"""Sums, rows and streams as JSON, and back."""
+"""Sums and streams as JSON, and back."""
 
-from ..data.dataset import Dataset
 from ..data.schema import Schema
-from ..exact import EXACT
+from ..exact import EXACT, Ratio
 from ..memory import collect_garbage
+from ..runtime import IntegerMatrix
 from ..sums.arithmetic import in_lowest_terms
 from ..sums.base import SummedRows, Sums, Tally
 from ..sums.stream import Stream
-from .encoding import read_ratio, read_value, write_ratio, write_value
-from .fields import Record, integer, items, record, text
+from .fields import Record, has, integer, items, record, require, unexpected
+from .numbers import (
+    read_bits,
+    read_denominator,
+    read_integer,
+    read_number,
+    read_ratio,
+    write_ratio,
+    write_value,
+)
+
+MOST_ROWS = 1 << 62
+MOST_LOG = 1 << 90  # of a weight, in fixed point
+# The format fixes these. They are those of `methods.forgetting`, which a board may not have loaded.
+GUARD_BITS = 384
+MOST_GRACE = 1024
 
 
-def write_stream(stream: Stream) -> Record:
-    count = stream.count()
-    parts = [[fold, write_sums(stream.parts[fold], count)] for fold in sorted(stream.parts)]
-    return {"folds": write_value(stream.folds), "seed": write_value(stream.seed), "parts": parts}
+def write_stream(stream: Stream, with_rows: bool) -> Record:
+    """Sums that keep their rows are written as a table, unless they may go `with_rows`."""
+    parts = [[fold, write_sums(stream.parts[fold], with_rows)] for fold in sorted(stream.parts)]
+    return {
+        "folds": write_value(stream.folds),
+        "seed": write_value(stream.seed),
+        "parts": parts,
+        "grace": stream.grace,
+    }
 
 
 def read_stream(item: object, schema: Schema) -> Stream:
-    saved = record(item, "folds seed parts")
-    folds = read_value(saved["folds"])
-    parts = {}
+    saved = record(item, "folds seed parts grace")
+    folds = _read_whole(saved["folds"], 1)
+    parts: dict[int, Sums] = {}
     for part in items(saved["parts"]):
-        fold, sums = items(part, 2)
-        parts[integer(fold, 0, folds - 1)] = read_sums(sums, schema)
-    return Stream(schema, folds, read_value(saved["seed"]), parts)
+        number, content = items(part, 2)
+        fold = integer(number, 0, folds - 1)
+        require(fold not in parts, "it has a fold twice")
+        parts[fold] = read_sums(content, schema)
+        _check_possible(parts[fold])
+    seed = _read_whole(saved["seed"], 0)
+    stream = Stream(schema, folds, seed, parts, integer(saved["grace"], 0, MOST_GRACE))
+    # Rows go to the folds in rounds, so each row of an unfinished round is in a fold of its own.
+    require(stream.count() % folds <= len(parts), "its rows do not match its folds")
+    return stream
 
 
-def write_sums(sums: Sums, count: int) -> Record:
-    """Rows are private, so they are written only if the whole model has few: `count` of them."""
+def write_sums(sums: Sums, with_rows: bool) -> Record:
+    if with_rows and not isinstance(sums, SummedRows):
+        from .rows import write_kept_rows
+
+        return write_kept_rows(sums)
     collect_garbage()
-    if not isinstance(sums, SummedRows) and len(sums.schema.terms) > 2 * count:
-        from ..sums.rows import KeptRows
-
-        assert isinstance(sums, KeptRows)
-        return {"rows": write_rows(sums.data)}
     table = in_lowest_terms(sums)
     tally = table.tally
     return {
@@ -49,37 +73,56 @@ def write_sums(sums: Sums, count: int) -> Record:
 
 
 def read_sums(item: object, schema: Schema) -> Sums:
-    if isinstance(item, dict) and "rows" in item:
-        from ..sums.rows import sums_of
+    if has(item, "rows"):
+        from .rows import read_kept_rows
 
-        return sums_of(read_rows(record(item, "rows")["rows"], schema))
+        return read_kept_rows(item, schema)
     saved = record(item, "count triangle denominator log_weights guard_bits precisions ranges")
-    ranges = None
-    if saved["ranges"] is not None:
-        pairs = [items(pair, 2) for pair in items(saved["ranges"])]
-        ranges = [(read_ratio(text(low)), read_ratio(text(high))) for low, high in pairs]
-    tally = Tally(
-        integer(saved["count"], 0, 1 << 64),
-        int(text(saved["log_weights"]), 16),
-        [integer(bits, 1, EXACT) for bits in items(saved["precisions"])],
-        ranges,
-    )
-    triangle = [[int(text(entry), 16) for entry in items(row)] for row in items(saved["triangle"])]
-    denominator = int(text(saved["denominator"]), 16)
-    return SummedRows(schema, tally, triangle, denominator, integer(saved["guard_bits"], 0, 384))
+    triangle: IntegerMatrix = []
+    for row in items(saved["triangle"], len(schema.terms) + 2):
+        triangle.append([read_integer(entry) for entry in items(row, len(triangle) + 1)])
+    denominator = read_denominator(saved["denominator"])
+    guard_bits = integer(saved["guard_bits"], 0, GUARD_BITS)
+    is_guarded = guard_bits == GUARD_BITS and not denominator % (1 << GUARD_BITS)
+    require(is_guarded or not guard_bits, "its faded sums lack their guard bits")
+    tally = _read_tally(saved, len(schema.terms.variables))
+    return SummedRows(schema, tally, triangle, denominator, guard_bits)
 
 
-def write_rows(data: Dataset) -> Record:
-    return {
-        "X": write_value(data.rows),
-        "y": write_value(data.y),
-        "weights": write_value(data.weights),
-        "widths": data.bits,
-    }
+def _read_tally(saved: Record, variables: int) -> Tally:
+    count = integer(saved["count"], 0, MOST_ROWS)
+    log_weights = read_integer(saved["log_weights"])
+    require(abs(log_weights) <= (count + 1) * MOST_LOG, "its weights are out of range")
+    precisions = [
+        EXACT if bits == EXACT else read_bits(bits)
+        for bits in items(saved["precisions"], variables)
+    ]
+    if saved["ranges"] is None:
+        return Tally(count, log_weights, precisions, None)
+    ranges: list[tuple[Ratio, Ratio]] = []
+    for ends in items(saved["ranges"], variables):
+        low, high = map(read_ratio, items(ends, 2))
+        require(low <= high, "a range ends before it starts")
+        ranges.append((low, high))
+    return Tally(count, log_weights, precisions, ranges)
 
 
-def read_rows(item: object, schema: Schema) -> Dataset:
-    saved = record(item, "X y weights widths")
-    bits = [integer(width, 1, 128) for width in items(saved["widths"])]
-    X, y, weights = [read_value(saved[key]) for key in ("X", "y", "weights")]
-    return Dataset(schema, X, bits, y, weights)
+def _check_possible(sums: Sums) -> None:
+    """Real rows have a positive weight, no negative variance, and no correlation past ±1."""
+    if not isinstance(sums, SummedRows):
+        return
+    total = sums.entry(0, 0)
+    require(sums.count > 0 and total > 0, "its sums are of no rows")
+    scatters = [sums.scatter(j) for j in range(len(sums.triangle))]
+    require(min(scatters) >= 0, "its sums have a negative variance")
+    for i, row in enumerate(sums.triangle):
+        for j in range(1, i):
+            shared = total * row[j] - row[0] * sums.entry(0, j)
+            require(shared * shared <= scatters[i] * scatters[j], "no rows could have its sums")
+
+
+def _read_whole(item: object, least: int) -> int:
+    number = read_number(item)
+    if type(number) is not int or number < least:
+        raise unexpected(item, f"a whole number of {least} or more")
+    return number
