@@ -1,5 +1,9 @@
 import ast
+import math
 import random
+import re
+import struct
+from types import SimpleNamespace
 
 import oracles
 import pytest
@@ -16,15 +20,28 @@ def in_python(model):
     return namespace["predict"]
 
 
+def on_short_floats(model):
+    """The exported function, where `float` keeps 24 bits."""
+    namespace = {"float": lambda text: struct.unpack("f", struct.pack("f", float(text)))[0]}
+    exec(p.export(model), namespace)
+    return namespace["predict"]
+
+
+def fitted_formula(formula, columns):
+    table = p.from_formula(formula, columns)
+    return p.LinearRegression().fit(table.X, table.y), table
+
+
 def in_c(model, rows, precision, folder):
+    kind = "float" if precision == "float" else "double"
     calls = "".join(
-        f'printf("%a\\n", predict((double[]){{{repr([float(v) for v in row])[1:-1]}}}));'
+        f'printf("%a\\n", (double)predict(({kind}[]){{{repr([float(v) for v in row])[1:-1]}}}));'
         for row in rows
     )
     source = p.export(model, "c", precision) + f"#include <stdio.h>\nint main(void) {{{calls}}}\n"
     (folder / "model.c").write_text(source, encoding="utf-8")
     flags = ("-std=c99", "-Wall", "-Wextra", "-Werror", "-Wdouble-promotion", "-ffp-contract=off")
-    output(program("gcc"), *flags, "model.c", "-o", "model", cwd=folder)
+    output(program("gcc"), *flags, "model.c", "-o", "model", "-lm", cwd=folder)
     return [float.fromhex(line) for line in output(folder / "model").split()]
 
 
@@ -112,3 +129,155 @@ def test_c_is_right_or_refuses_where_a_double_has_24_bits(
         assert "call" not in result.stdout.split("main:")[1]
     else:
         assert result.returncode and "needs a 64-bit double" in result.stderr
+
+
+def test_a_quadratic_in_floats_links_to_under_300_bytes_for_a_cortex_m4f(tmp_path):
+    X = [[raw] for raw in range(300, 4000, 450)]
+    y = [3 + 0.02 * raw + 1e-6 * raw * raw for [raw] in X]
+    model = p.LinearRegression(degree=2).fit(X, y)
+    source = p.export(model, "c", "float")
+    assert "double" not in source
+    assert in_c(model, X, "float", tmp_path) == close(y, 1e-6)
+    (tmp_path / "model.c").write_text(source)
+    flags = "-Os -mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16 -nostdlib -e predict"
+    output(program("arm-none-eabi-gcc"), *flags.split(), "model.c", "-lgcc", cwd=tmp_path)
+    sizes = output(program("arm-none-eabi-size"), "a.out", cwd=tmp_path).splitlines()[1]
+    assert 0 < int(sizes.split()[3]) < 300
+
+
+# Each term, with the x that it is fitted around and whether 24 bits are then enough.
+TERMS = [
+    ("x", 100, True),
+    ("x", 1.75e9, False),
+    ("log(x)", 3, True),
+    ("log10(x)", 1.75e9, False),
+    ("log(x - 1000000)", 1e6 + 3, False),
+    ("log(x / 50000)", 50000, False),
+    ("sqrt(x)", 2, True),
+    ("I(1 / (x + 27))", 20, True),
+    ("I((x - 100000) / 3600)", 1e5, False),
+    ("I((x - 100000)^2)", 1e5, False),
+    ("exp(x / 2)", 5, True),
+    ("I(log2(x)^3) + abs(x - 3)", 2, True),
+]
+
+
+@pytest.mark.parametrize(("term", "start", "is_enough"), TERMS)
+def test_24_bits_are_right_or_refused_in_every_language(term, start, is_enough, tmp_path):
+    x = [start + i / 3.7 for i in range(12)]
+    model, table = fitted_formula(f"y ~ {term}", {"x": x, "y": [i + i % 2 for i in range(12)]})
+    rows = [[value] for value in x]
+    expected = model.predict(table.X)
+    assert list(map(in_python(model), rows)) == close(expected, 1e-9, 1e-9)
+    assert ("#error" not in p.export(model, "c")) == is_enough
+    if is_enough:
+        assert "double" not in p.export(model, "c", "float")
+        assert in_c(model, rows, "float", tmp_path) == close(expected, 0, 3e-4)
+        assert on_short_floats(model)(rows[0]) == in_python(model)(rows[0])
+    else:
+        with pytest.raises(p.DataError, match="24 bits"):
+            p.export(model, "c", "float")
+        with pytest.raises(ValueError, match="64-bit floats"):
+            on_short_floats(model)
+
+
+@pytest.mark.parametrize("term", ["sin(a) + cos(b)", "I(a - b)"])
+def test_an_input_whose_size_the_fit_cannot_know_is_checked_in_each_row(term, tmp_path):
+    rng = random.Random(0)
+    model, _ = fitted_formula(
+        f"y ~ {term}", {n: [rng.uniform(0, 9) for _ in range(9)] for n in "aby"}
+    )
+    rows = [[2.5, 1.25], [1750000002.5, 1750000001.25]]
+    expected = model.predict([dict(zip("ab", row)) for row in rows])
+    assert list(map(in_python(model), rows)) == close(expected)
+    assert in_c(model, rows, "double", tmp_path) == close(expected)
+    small, large = in_c(model, rows, "float", tmp_path)
+    assert small == close(expected[0], 1e-5)
+    assert math.isnan(large)
+    assert on_short_floats(model)(rows[0]) == close(expected[0])
+    with pytest.raises(ValueError, match="64-bit floats"):
+        on_short_floats(model)(rows[1])
+
+
+def test_exported_python_needs_neither_log2_nor_log10(tmp_path):
+    columns = {"a": [1, 10, 100, 1000], "b": [2, 8, 4, 32], "y": [3, 9, 9, 17]}
+    model, _ = fitted_formula("y ~ log10(a) + log2(b)", columns)  # y = 1 + 2·log₁₀ a + 2·log₂ b
+    source = p.export(model)
+    namespace = {"math": SimpleNamespace(log=math.log)}
+    exec(source.replace("import math", ""), namespace)
+    assert namespace["predict"]([1e4, 64]) == close(21)
+    (tmp_path / "model.py").write_text(source + "print(predict([1e4, 64]))")
+    assert float(output(program("micropython"), tmp_path / "model.py")) == close(21)
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "avr-gcc", "arm-none-eabi-gcc"])
+def test_every_word_in_cs_headers_is_refused_or_compiles(compiler, tmp_path):
+    headers = "#define _GNU_SOURCE\n#include <math.h>\n#include <float.h>\n"
+    (tmp_path / "all.c").write_text(headers)
+    text = output(program(compiler), "-E", "-P", "-dD", "all.c", cwd=tmp_path)
+    words = set(re.findall(r"\b[A-Za-z]\w*", text))
+    assert {"round", "DBL_MAX"} <= words
+    model = p.LinearRegression().fit([[1], [2]], [1, 2])
+    source = headers
+    for word in sorted(words):
+        try:
+            source += p.export(model, "c", name=word)
+        except p.DataError as error:
+            assert "reserves" in str(error)
+    (tmp_path / "all.c").write_text(source)
+    output(program(compiler), "-fsyntax-only", "-Wall", "-Werror", "all.c", cwd=tmp_path)
+
+
+def test_the_second_functions_name_is_checked_too():
+    for column, name in (("MAX", "FLT"), ("PI", "M"), ("t", "size")):
+        model, _ = fitted_formula(f"log({column}) ~ x", {"x": [1, 2, 3], column: [1, 3, 8]})
+        with pytest.raises(p.DataError, match=f"second function would be '{name}_{column}'"):
+            p.export(model, "c", name=name)
+        assert f"probe_{column}(" in p.export(model, "c", name="probe")
+    for name in ("gamma", "y0", "round"):
+        with pytest.raises(p.DataError, match="reserves"):
+            p.export(model, "c", name=name)
+        assert f"def {name}(" in p.export(model, name=name)
+
+
+@pytest.mark.parametrize(
+    "text", [*NAMES, "\\\nexit(1);", "#!\rcoding: utf-7", "log10(", "NAN pow("]
+)
+def test_names_and_levels_change_only_comments(text, tmp_path):
+    def without_comments(label):
+        columns = {label: [1, 2, 4, 5, 7], "g": [label + end for end in "ababa"]}
+        model = p.LinearRegression().fit(columns, [1, 3, 2, 6, 7])
+        (tmp_path / "model.c").write_text(p.export(model, "c"), encoding="utf-8")
+        c = output(program("gcc"), "-std=c99", "-E", "-P", "model.c", cwd=tmp_path)
+        return ast.dump(ast.parse(p.export(model).encode())), c
+
+    assert without_comments(text) == without_comments("plain")
+
+
+@pytest.mark.parametrize("formula", ["y ~ g * h + x", "y ~ g * h * x", "y ~ 0 + g:h"])
+def test_a_row_that_no_data_determines_gets_nan(formula, tmp_path):
+    rng = random.Random(0)
+    cells = [(g, h) for g in "abc" for h in "uv"]
+    for empty in (("a", "u"), ("c", "v")):
+        g, h = zip(*[cell for cell in cells * 3 if cell != empty])
+        x, y = ([rng.uniform(1, 9) for _ in g] for _ in "xy")
+        model, table = fitted_formula(formula, {"g": g, "h": h, "x": x, "y": y})
+        rows = []
+        expected = []
+        for g, h in cells:
+            values = {"x": 2.3, f"g={g}": 1, f"h={h}": 1}
+            rows.append([values.get(name, 0) for name in table.names])
+            row = {"g": g, "h": h, "x": 2.3}
+            expected.append(math.nan if (g, h) == empty else model.predict([row])[0])
+        expected = pytest.approx(expected, rel=1e-4, nan_ok=True)
+        assert list(map(in_python(model), rows)) == expected
+        assert in_c(model, rows, "double" if empty[0] == "a" else "float", tmp_path) == expected
+
+
+def test_a_model_of_no_features(tmp_path):
+    model, _ = fitted_formula("y ~ 1", {"y": [1, 2, 6]})
+    assert in_python(model)([]) == 3
+    for precision in ("double", "single", "float"):
+        (tmp_path / "model.c").write_text(p.export(model, "c", precision))
+        flags = ("-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "-fsyntax-only")
+        output(program("gcc"), *flags, "model.c", cwd=tmp_path)

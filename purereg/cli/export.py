@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..show.code import export
+from ..show.code import LANGUAGES, PRECISIONS, export
 from . import arguments, inputs
 from .output import result
 
@@ -10,8 +10,8 @@ from .output import result
 def add_arguments(parser: ArgumentParser) -> None:
     arguments.add_saved_model(parser)
     add = parser.add_argument
-    add("--to", choices=("python", "c"), default="python")
-    add("--precision", choices=("double", "single"), default="double", help="of the C's arithmetic")
+    add("--to", choices=LANGUAGES, default="python")
+    add("--precision", choices=PRECISIONS, default="double", help="of the C's arithmetic")
     add("--name", default="predict", help="of the function (default: predict)")
 
 
