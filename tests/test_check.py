@@ -48,7 +48,7 @@ def write(rows, name="d.csv"):
 def nist(cli, name, coefficients):
     case, path = reference.read_nist(name), DATA / "nist" / f"{name.lower()}.csv"
     given = "--coefficients=" + ",".join(map(str, coefficients))
-    line = f"check --json --degree {case.degree}" + " --no-intercept" * (not case.intercept)
+    line = f"check --json --digits 0 --degree {case.degree}" + " --no-intercept" * (not case.intercept)
     return json.loads(cli(line, path, given).out)
 
 
@@ -78,13 +78,13 @@ def test_digits_and_the_exit_code(cli):
     line = "check three.csv --features x --coefficients=0.333,1.5 --digits"
     text = " ".join(cli(line, 2.9).out.split())
     assert "intercept 0.33333333333333333333 0.333 3.0 x 1.5 1.5 17.0" in text
-    assert "reference alone" in text
-    assert "Fewer than 4 digits are correct in intercept." in cli(line, 4, code=1).out
+    assert "with no accelerator" in text
+    assert "fewer than 4 correct digits for intercept." in cli(line, 4, code=1).out
 
 
 def test_an_exact_zero_is_judged_by_the_absolute_error(cli):
     write([["x", "y"], [1, 0.1], [2, 0.2], [3, 0.3]])
-    found = json.loads(cli("check d.csv --json --coefficients=1e-5,-7").out)
+    found = json.loads(cli("check d.csv --json --coefficients=1e-5,-7", code=1).out)
     assert (found["exact"], found["digits"]) == ([0, 0.1], close([5, 0]))
 
 
@@ -171,11 +171,11 @@ def test_progress_is_reported(cli, monkeypatch):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("--coefficients=1,2", "needs 3 values: intercept, x, w"),
-        ("--coefficients=1,nan,2", "not a finite"),
+        ("--coefficients=1,2", "needs 3 values, and has 2"),
+        ("--coefficients=1,inf,2", "not a finite"),
         ("--digits 3", "--digits needs --coefficients"),
         ("--coefficients=1,2,3 --digits nan", "up to 17"),
-        ("--model lasso --alpha 1", "least squares, or ridge"),
+        ("--alpha 1", "--model ridge or lasso"),
         ("--model ridge", "--alpha"),
         ("--degree 26", "50 terms, not 52"),
         ("--degree 2", "too few rows"),

@@ -1,147 +1,223 @@
-"""purereg check: solve again with the reference alone, and judge another answer by that."""
+"""purereg check: solve a file by a route of its own, and judge another answer by that."""
 
-import os
+from __future__ import annotations
+
 from argparse import ArgumentParser, Namespace
-from math import log
+from contextlib import AbstractContextManager
 
-from .. import irrational, matrix
-from ..errors import DataError, finite, listing
-from ..estimators.prediction import centred
-from ..estimators.ridge import Ridge
-from ..exact import Ratio
-from ..inputs.data import Schema, read, terms_of
-from ..inputs.named import source_columns, without_unit
-from ..runtime import Any
+from ..audit.digits import MOST_DIGITS
+from ..audit.given import read_given
+from ..audit.saved import column_faults
+from ..audit.solving import Method
+from ..audit.totals import Totals
+from ..audit.verdict import Comparison, Verdict, exact_answer, judge_given, judge_saved
+from ..data.chosen import AUTO
+from ..data.levels import doubtful_levels
+from ..data.schema import Schema
+from ..errors import DataError, positive
+from ..runtime import TYPE_CHECKING
 from ..show.document import to_decimal
-from ..tables import cells, open_table
+from ..tables import cells, date_formats, open_table
+from ..tables.reader import TableReader
 from ..text import printable, table
-from . import arguments
+from . import arguments, inputs
 from .output import as_json, note, result
+
+if TYPE_CHECKING:
+    from ..estimators.model import Model
 
 QUICK_TERMS = 20
 MOST_TERMS = 50  # the time of exact elimination grows as their fifth power
-ALONE = "Solved by the reference alone (matrix and methods/), with no accelerator."
-MOST_DIGITS = 17.0  # a float has no more
+TITLES = {"ols": "Least squares", "ridge": "Ridge", "lasso": "Lasso"}
+SHARED = [
+    "Solved by the reference, with no accelerator.",
+    "Beside the reference, only the reading of the file and the list of terms are shared with fit.",
+]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.description = f"Check least squares or ridge, for up to {MOST_TERMS} terms."
+    parser.description = f"Check least squares, ridge or the lasso, for up to {MOST_TERMS} terms."
     arguments.add_table(parser)
-    arguments.add_model(parser)
     add = parser.add_argument
+    add("--model", choices=tuple(TITLES), default="ols", help="the method (default: ols)")
+    add("--no-intercept", action="store_true", help="fit through the origin")
+    add("--scale", choices=("std", "variance", "none"), help="ridge, lasso (default: std)")
+    add("--alpha", type=float, help="ridge, lasso: the penalty")
     either = parser.add_mutually_exclusive_group().add_argument
-    either("--coefficients", type=arguments.numbers, metavar="A,B", help="any intercept first")
+    either("--coefficients", metavar="ANSWER", help="numbers, name=value pairs, or a CSV file")
     either("--saved", metavar="MODEL", help="confirm that this model is the fit of the file")
-    add("--digits", type=float, metavar="N", help="fail if a coefficient has fewer correct digits")
+    add("--digits", type=float, metavar="N", help="fail if a value has fewer correct digits")
     add("--json", action="store_true", help="print the result as data")
 
 
 def run(options: Namespace) -> None:
-    if options.digits is not None and not (options.coefficients and options.digits <= MOST_DIGITS):
-        raise DataError("--digits needs --coefficients, and a number of digits up to 17.")
-    before = os.getenv("PUREREG_PLAIN", "")
-    os.environ["PUREREG_PLAIN"] = "1"  # no accelerators
-    try:
-        saved = options.saved and arguments.load_model(options.saved)
-        model = _refitted(options, saved)
-        fit = model._fitted()
-        first = int(not model._fitted().problem.intercept)
-    finally:
-        os.environ["PUREREG_PLAIN"] = before
-    names = model._sums().term_names()[first:]
-    exact = fit.exact[first:]
-    columns = [["", *names], ["exact", *(f"{to_decimal(value, 20):g}" for value in exact)]]
-    reading = "typed" if model._schema().reading.get("exact") else "floats"
-    subject = f"{saved or model!r} on {model._sums().count} rows, with decimals as {reading}."
-    notes = [subject, ALONE]
-    faults = []
-    digits = None
-    if saved:
-        faults = _differences(saved._fitted(), fit)
-        notes += [] if faults else ["The saved model is the fit of this file, bit for bit."]
-    elif given := options.coefficients:
-        if len(given) != len(names):
-            raise DataError(f"--coefficients needs {len(names)} values: {listing(names, 60)}.")
-        digits = list(map(correct_digits, given, exact))
-        columns += [["given", *map(repr, given)], ["correct digits", *(f"{d:.1f}" for d in digits)]]
-        if short := [name for name, count in zip(names, digits) if count < (options.digits or 0)]:
-            faults = [f"Fewer than {options.digits:g} digits are correct in {listing(short)}."]
-    found = {"names": names, "exact": fit.rounded[first:], "digits": digits, "notes": notes}
-    text = "\n".join([*table(matrix.transpose(columns)), "", *notes, *map(printable, faults), ""])
-    result(as_json({**found, "faults": faults}) if options.json else text)
+    has_answer = options.coefficients is not None
+    if options.digits is not None and not (has_answer and 0 <= options.digits <= MOST_DIGITS):
+        raise DataError("--digits needs --coefficients, and a number of digits from 0 up to 17.")
+    if options.saved is None:
+        _check_answer(options)
+    else:
+        _check_saved(options)
+
+
+def _check_answer(options: Namespace) -> None:
+    """Another tool read the same decimals, so they are taken as typed."""
+    if options.model == "ols" and (options.alpha is not None or options.scale):
+        raise DataError("--alpha and --scale go with --model ridge or lasso. Add it, or drop them.")
+    if options.model != "ols" and options.alpha is None:
+        raise DataError("check does not choose a penalty. Give --alpha, or a --saved model.")
+    alpha = positive(options.alpha or 0, "--alpha", or_zero=True)
+    scale = None if options.scale == "none" else options.scale or "std"
+    given = None if options.coefficients is None else read_given(options.coefficients)
+    reading = inputs.table_options(options)
+    if given:
+        reading["exact"] = True
+    with open_table(options.file, **reading) as reader:
+        degree = inputs.degrees(options.degree, reader.schema)
+        schema = reader.schema.for_model(degree, not options.no_intercept)
+        totals = _totals(reader, schema)
+    intercept = schema.allows_intercept and not options.no_intercept
+    method = Method(options.model, intercept, alpha, scale)
+    if given:
+        verdict = judge_given(given, totals, method, options.digits)
+    else:
+        verdict = exact_answer(totals, method)
+    _report(verdict, method, totals, reader, options.json)
+
+
+def _check_saved(options: Namespace) -> None:
+    from ..fits.linear import LinearFit
+
+    model = inputs.load_model(options.saved)
+    fit = model.fitted()
+    if fit.title not in TITLES.values() or not isinstance(fit, LinearFit):
+        raise DataError(f"check takes least squares, ridge or the lasso, not {fit.title.lower()}.")
+    method = _method_of(model)
+    with _open_as_fitted(fit.schema, options) as reader:
+        faults = column_faults(fit.schema, reader.schema)
+        totals = _totals(reader, reader.schema if faults else fit.schema)
     if faults:
+        verdict = Verdict(Comparison([], []), None, [], faults, "")
+    else:
+        verdict = judge_saved(fit, totals, method)
+    _report(verdict, method, totals, reader, options.json)
+
+
+def _method_of(model: Model) -> Method:
+    """What the model was asked to do. Its fit has a say only in what the settings leave open."""
+    from ..fits.penalised import PenalisedFit
+
+    fit = model.fitted()
+    settings = model.get_params()
+    [name] = [name for name, title in TITLES.items() if title == model.title]
+    alpha = settings.get("alpha", fit.alpha if isinstance(fit, PenalisedFit) else 0)
+    scale = settings.get("scale")
+    return Method(
+        name,
+        bool(settings["fit_intercept"]) and fit.schema.allows_intercept,
+        positive(alpha, "the model's alpha", or_zero=True),
+        fit.problem.scale if scale == AUTO else scale,
+    )
+
+
+def _open_as_fitted(schema: Schema, options: Namespace) -> AbstractContextManager[TableReader]:
+    """Read the file as a saved model's own was read, except where the options say otherwise."""
+    given = inputs.table_options(options)
+    if not schema.named:
+        return open_table(options.file, **given)
+    reading = schema.reading
+    file_options = inputs.file_options(options)
+    file_options["missing"] = given["missing"] or reading.missing
+    file_options["date_format"] = given["date_format"] or reading.date_formats
+    file_options["exact"] = given["exact"] or reading.exact
+    formula = given["formula"] or reading.formula
+    features = [column.name for column in schema.columns if column.name != reading.weights]
+    declared = [each.name for each in schema.categories() if _must_be_declared(each.levels)]
+    return open_table(
+        options.file,
+        target=given["target"] or (None if formula else schema.target),
+        features=given["features"] or features or None,
+        weights=given["weights"] or reading.weights,
+        categorical=given["categorical"] or declared,
+        formula=formula,
+        **file_options,
+    )
+
+
+def _must_be_declared(levels: list[str]) -> bool:
+    """Numbers, dates, near twins and words such as NA are levels only on request."""
+    for level in levels:
+        is_value = cells.is_number(level) or cells.stuck_text(level) or date_formats.is_date(level)
+        if is_value or level in cells.MISSING_TEXT:
+            return True
+    return doubtful_levels(levels, len(levels), True, cells.is_number) is not None
+
+
+def _totals(reader: TableReader, schema: Schema) -> Totals:
+    """Of the file's rows, for this schema's terms. Columns without names are taken in order."""
+    size = len(schema.terms)
+    if size > MOST_TERMS:
+        raise DataError(f"check takes {MOST_TERMS} terms, not {size}. Use fewer features.")
+    totals = Totals(schema, reader.schema.features if schema.named else schema.features)
+    for block in reader.blocks():
+        totals.add(block.data)
+    note(*reader.notes)
+    if not totals.count:
+        raise DataError("every row has a weight of 0. Give some a weight above 0.")
+    if size > QUICK_TERMS:
+        note(f"Solving for {size} terms by exact elimination, which can take a while.")
+    return totals
+
+
+def _report(
+    verdict: Verdict, method: Method, totals: Totals, reader: TableReader, is_json: bool
+) -> None:
+    left_out = reader.skipped + totals.weightless
+    decimals = "typed" if reader.schema.reading.exact else "floats"
+    rows = f"{totals.count} rows ({left_out} left out), with decimals as {decimals}"
+    notes = [f"{_title(method)} on {rows}.", *SHARED, *verdict.notes]
+    if verdict.agreement and not verdict.faults:
+        notes.append(verdict.agreement)
+    if is_json:
+        found = {
+            **_as_data(verdict.coefficients),
+            "standard_errors": _as_data(verdict.errors) if verdict.errors else None,
+            "rows_used": totals.count,
+            "rows_left_out": left_out,
+            "notes": notes + reader.notes,
+            "faults": verdict.faults,
+            "agrees": False if verdict.faults else bool(verdict.agreement) or None,
+        }
+        result(as_json(found))
+    else:
+        lines = _as_table("", verdict.coefficients) + _as_table("standard error", verdict.errors)
+        result("\n".join([*lines, *map(printable, notes + verdict.faults), ""]))
+    if verdict.faults:
         raise DataError("the check failed.")
 
 
-def correct_digits(given: float, exact: Ratio) -> float:
-    """−log₁₀ of the relative error, from 0 to 17. For an exact 0, the error is absolute."""
-    error = (finite(given, "--coefficients", "its list") - exact) / (exact or 1)
-    digits = -irrational.log(error * error.sign()) / log(10) if error else MOST_DIGITS
-    return max(0.0, min(digits, MOST_DIGITS))
+def _title(method: Method) -> str:
+    if method.name == "ols":
+        return TITLES["ols"]
+    settings = f"alpha {method.alpha.rounded()!r} and scale {method.scale or 'none'}"
+    return f"{TITLES[method.name]} with {settings}"
 
 
-def _refitted(options: Namespace, saved: Any) -> Any:
-    """The model that the options or the saved one describe, with the file's rows added."""
-    model = saved or arguments.build_model(options)
-    reading = arguments.table_options(options)
-    if model.title not in ("Least squares", "Ridge") or (not saved and "cv" in model.parameters):
-        raise DataError("check takes least squares, or ridge with --alpha or --saved.")
-    reading["exact"] |= bool(options.coefficients)
-    if saved:  # least squares is ridge with no penalty, and RidgeCV is ridge with the chosen one
-        fit = saved._fitted()
-        problem = saved._fitted().problem
-        model = Ridge(getattr(fit, "alpha", 0), problem.intercept, problem.scale)
-        as_fitted = _as_fitted(saved._schema())
-        reading |= {k: v for k, v in as_fitted.items() if v and not reading.get(k)}
-    with open_table(options.file, **reading) as reader:
-        model.degree = saved.degree if saved else arguments.degrees(options.degree, reader)
-        for block in reader.blocks():
-            schema = model._coded(read(block.X[:1], block.y[:1])).schema
-            size = len(terms_of(schema, model.degree))
-            if size > MOST_TERMS:
-                raise DataError(f"check takes {MOST_TERMS} terms, not {size}. Use fewer features.")
-            model.partial_fit(block.X, block.y, block.weights)
-    note(*reader.notes)
-    if size > QUICK_TERMS:
-        note(f"Solving for {size} terms by exact elimination, which can take a while.")
-    return model
+def _as_data(comparison: Comparison) -> dict[str, object]:
+    return {
+        "names": comparison.names,
+        "exact": [value.rounded() for value in comparison.exact],
+        "digits": comparison.digits() or None,
+    }
 
 
-def _as_fitted(schema: Schema) -> dict[str, Any]:
-    """The options that read a file as a saved model's own was read."""
-    sources = source_columns(schema.names, schema.categories)
-    features = [without_unit(name) for name in sources if name != schema.reading.get("weights")]
-    # Numbers, and words such as NA, are levels only on request.
-    coded = []
-    for name, levels in schema.categories.items():
-        if cells.MISSING_TEXT.intersection(levels) or all(cells.plain(v, ".") for v in levels):
-            coded.append(name)
-    target = None if "formula" in schema.reading else schema.target
-    columns = {"target": target, "features": features, "categorical": coded, "left_out": None}
-    date_format = next(iter(schema.reading.get("date_format", [])), None)
-    return schema.reading | columns | {"date_format": date_format} if schema.named else {}
-
-
-def _differences(saved: Any, fit: Any) -> list[str]:
-    """The sums are compared too, since a small change of one cell may move no coefficient."""
-    theirs = saved.problem.moments
-    ours = fit.problem.moments
-    names = [*ours.term_names(), ours.schema.target]
-    if theirs.terms != ours.terms or theirs.schema.conflicts_with(ours.schema):
-        return [f"The model has other terms: {listing(theirs.term_names())}."]
-    moved = [f"{n} = {a!r}" for n, a, b in zip(names, saved.rounded, fit.rounded) if a != b]
-    faults = [f"The model has other coefficients: {listing(moved)}."] if moved else []
-    stored = saved.predictor
-    if stored and _predicting_numbers(stored) != _predicting_numbers(centred(saved)):
-        faults.append("The form that the model predicts with does not match its coefficients.")
-    if theirs.count != ours.count:
-        faults.append(f"The model has {theirs.count} rows, and the file has {ours.count}.")
-    elif theirs != ours:
-        changed = [name for j, name in enumerate(names) if theirs.mean(j) - ours.mean(j)]
-        faults.append(f"The sums differ: {listing(changed) or 'those of products of columns'}.")
-    return faults
-
-
-def _predicting_numbers(form: Any) -> Any:
-    curves = [(curve.float_centre, curve.exponent, curve.coefficients) for curve in form.curves]
-    return form.constant, curves, form.products
+def _as_table(heading: str, comparison: Comparison | None) -> list[str]:
+    if comparison is None or not comparison.names:
+        return []
+    columns = [[heading, *comparison.names]]
+    columns.append(["exact", *(f"{to_decimal(value, 20):g}" for value in comparison.exact)])
+    if comparison.given:
+        columns.append(["given", *("NA" if v is None else f"{v:g}" for v in comparison.given)])
+        digits = ("" if count is None else f"{count:.1f}" for count in comparison.digits())
+        columns.append(["correct digits", *digits])
+    return [*table([list(row) for row in zip(*columns)]), ""]

@@ -1,0 +1,130 @@
+"""What differs between a saved fit and the file. Only its numbers are read; none is trusted."""
+
+from __future__ import annotations
+
+from math import isclose, isfinite, ldexp, ulp
+from random import Random
+
+from ..algebra import dot, exact_vector_product
+from ..data.schema import Schema
+from ..errors import listing
+from ..exact import Ratio
+from ..irrational import LOG_PLACES
+from ..runtime import TYPE_CHECKING
+from .solving import Method, Solution
+from .totals import ZERO, Totals
+
+if TYPE_CHECKING:
+    from ..data.terms import Term
+    from ..fits.linear import LinearFit
+    from ..fits.predictor import Predictor
+    from ..sums.base import Sums
+
+# Shares of the size of y. A fit may stop refining its coefficients once their rounding is certain,
+# and the lasso's scales are square roots.
+UNSEEN_IN_PREDICTIONS = Ratio.power_of_two(-52)
+UNSEEN_IN_ROOTS = Ratio.power_of_two(-100)
+POINTS = 6  # at which two polynomials are compared. Any one will almost surely tell them apart
+
+
+def column_faults(saved: Schema, file: Schema) -> list[str]:
+    """Whether the file has the columns that the model's terms are made of."""
+    if not saved.named:
+        if len(saved.features) == len(file.features):
+            return []
+        return [f"The model has {len(saved.features)} features, and the file {len(file.features)}."]
+    if saved.response != file.response:
+        return [f"The model's target is {saved.target}, and the file's is {file.target}."]
+    other = [column.name for column in saved.columns if column not in file.columns]
+    other += [column.name for column in file.columns if column not in saved.columns]
+    if other:
+        return [f"The model has other terms than the file gives for {listing(sorted(set(other)))}."]
+    return []
+
+
+def claim_of(fit: LinearFit, method: Method) -> list[Ratio | None]:
+    """The columns that the fit left out, and for the lasso, the optimum that it chose."""
+    values = fit.exact if method.name == "lasso" else [ZERO] * len(fit.exact)
+    return [value if j in fit.problem.columns else None for j, value in enumerate(values)]
+
+
+def fit_faults(fit: LinearFit, method: Method, totals: Totals, solution: Solution) -> list[str]:
+    faults = _coefficient_faults(fit, method, totals, solution)
+    left_out = [totals.names[j] for j in solution.solved if j not in fit.problem.columns]
+    if left_out:
+        faults.append(f"The model leaves out {listing(left_out)}, which the file determines.")
+    form = fit.predictor()
+    if form is not None and not _is_same_polynomial(form, fit.exact, totals):
+        faults.append("The form that the model predicts with does not match its coefficients.")
+    return faults + _sum_faults(fit.sums, totals)
+
+
+def _coefficient_faults(
+    fit: LinearFit, method: Method, totals: Totals, solution: Solution
+) -> list[str]:
+    """Predictions come from the unrounded coefficients, so those are compared too."""
+    errors = [theirs - ours for theirs, ours in zip(fit.exact, solution.values)]
+    wrong = []
+    for j, name in enumerate(totals.names):
+        effect = errors[j] ** 2 * totals.XtX[j][j]
+        is_from_roots = method.name == "lasso" and ZERO < effect < totals.yty * UNSEEN_IN_ROOTS**2
+        if fit.rounded[j] != solution.values[j].rounded() and not is_from_roots:
+            wrong.append(f"{name} = {fit.rounded[j]!r}")
+    if wrong:
+        return [f"The model has other coefficients: {listing(wrong)}."]
+    if (
+        dot(errors, exact_vector_product(totals.XtX, errors))
+        > totals.yty * UNSEEN_IN_PREDICTIONS**2
+    ):
+        return ["The model's unrounded coefficients give other predictions."]
+    return []
+
+
+def _is_same_polynomial(form: Predictor, coefficients: list[Ratio], totals: Totals) -> bool:
+    """Whether the centred form has the exact polynomial's values, but for its own rounding.
+
+    It is a polynomial in t = (x − centre)/2^exponent, and each of its coefficients is a float.
+    """
+    parts: list[tuple[Term, float]] = [((), form.constant), *form.products]
+    for j, curve in enumerate(form.curves):
+        parts += [(((j, power),), b) for power, b in enumerate(curve.coefficients, 1)]
+    floats = [b for _, b in parts]
+    if not all(map(isfinite, floats)):
+        return form.cancels  # the fit then predicts from its exact coefficients
+    generator = Random(0)
+    for _ in range(POINTS):
+        x = [low + (high - low) * generator.random() for low, high in totals.ranges.values()]
+        t = [(at - c.centre) / Ratio.power_of_two(c.exponent) for at, c in zip(x, form.curves)]
+        exact = dot(coefficients, [_product(term, x) for term in [(), *totals.terms.products]])
+        products = [_product(term, t) for term, _ in parts]
+        allowance = dot(list(map(ulp, floats)), list(map(abs, products)))
+        if abs(dot(floats, products) - exact) > allowance:
+            return False
+    return True
+
+
+def _product(term: Term, values: list[Ratio]) -> Ratio:
+    product = Ratio(1)
+    for j, power in term:
+        product *= values[j] ** power
+    return product
+
+
+def _sum_faults(sums: Sums, totals: Totals) -> list[str]:
+    """A small change of one cell may move no coefficient, but it always moves the sums."""
+    if sums.count != totals.count:
+        return [f"The model has {sums.count} rows, and the file has {totals.count}."]
+    ours = [[*row, product] for row, product in zip(totals.XtX, totals.Xty)]
+    ours.append([*totals.Xty, totals.yty])
+    unit = sums.denominator()
+    theirs = [[Ratio(sums.entry(i, j), unit) for j in range(len(ours))] for i in range(len(ours))]
+    if theirs != ours:
+        names = ["the weights", *totals.names[1:], sums.schema.target]
+        changed = [name for name, a, b in zip(names, theirs[0], ours[0]) if a != b]
+        return [f"The sums differ: {listing(changed) or 'those of products of columns'}."]
+    log_weights = ldexp(sums.tally.log_weights, -LOG_PLACES)
+    if not isclose(log_weights, totals.log_weights, abs_tol=1e-9 * totals.count):
+        return ["The sums differ: those of the logarithms of the weights."]
+    if sums.tally.ranges and sums.tally.ranges != list(totals.ranges.values()):
+        return ["The model has other least or greatest values than the file."]
+    return []
