@@ -11,6 +11,9 @@ from support import LINEAR_MODELS, close
 
 import purereg as p
 from purereg.methods.running_fit import RunningFit
+from purereg.sums.arithmetic import are_equal
+from purereg.sums.fading import remembered_ranges
+from purereg.sums.stream import Stream
 
 
 @pytest.mark.parametrize("model", LINEAR_MODELS)
@@ -146,6 +149,29 @@ def test_a_forgotten_glitch_no_longer_counts(precision):
     exported = {}
     exec(p.export(glitched), exported)
     assert [exported["predict"](query) for query in queries] == close(clean.predict(queries), 1e-15)
+
+
+def test_the_remembered_range_is_four_standard_deviations_at_most():
+    X = [[-1000, 0], [1000, 1], [9, 0], [11, 1]]
+    model = p.LinearRegression().fit(X, [1, 2, 3, 5], [1e-30, 1e-30, 1, 1]).forget(0.5)
+    ranges = remembered_ranges(model.stream().total())
+    assert [float(end) for ends in ranges for end in ends] == close([6, 14, 0, 1])
+
+
+@pytest.mark.parametrize("model", [p.LinearRegression, lambda **more: p.RidgeCV(cv=2, **more)])
+@pytest.mark.parametrize("degree", [1, [3, 2, 1]])
+def test_the_short_way_for_one_row_gives_the_sums_of_a_block(model, degree):
+    X = [[3, 0.5, 1], [-2, 4.0, 2**60], [7, 2.0, 0], [1, -1.25, 5]]
+    y = [1, 0.25, 3, -2]
+    weights = [0.5, 3, 1, 2.0]
+    block = model(degree=degree).partial_fit(X, y, weights).stream()
+    stream = Stream(block.schema, block.folds, block.seed, {})
+    for row in zip(X, y, weights):
+        stream = stream.with_row(*row)
+    assert stream.parts.keys() == block.parts.keys()
+    for fold, sums in block.parts.items():
+        assert are_equal(stream.parts[fold], sums)
+        assert vars(stream.parts[fold].tally) == vars(sums.tally)
 
 
 UPDATES = {

@@ -1,16 +1,20 @@
 """RunningFit against exact answers in Fractions, and against the estimator."""
 
 import itertools
+import json
 import random
+import sys
 from array import array
 from fractions import Fraction
 from unittest import mock
 
+import mpmath
 import oracles
 import pytest
+import single_precision
 from interruptions import interrupt
 from references import both_forms
-from support import ROOT, close
+from support import ROOT, close, output
 
 import purereg as p
 from purereg.methods import forgetting
@@ -45,6 +49,23 @@ def test_a_running_fit_is_the_exact_answer_rounded_once(reference, seed):
     assert fit.coefficients() == p.LinearRegression(fit_intercept=False).fit(X, y, weights).coef_
     assert fit.predict(X[1]) == float(oracles.dot(exact, map(Fraction, X[1])))
     assert reference.RunningFit.loads(fit.dumps()).coefficients() == fit.coefficients()
+
+
+def test_with_24_bit_floats_it_rounds_to_24_bits():
+    problems = [single_precision.problem(seed)[:2] for seed in range(4)]
+    script = f"""{single_precision.PRETEND}
+from purereg.methods.running_fit import RunningFit
+for X, y in {problems}:
+    fit = RunningFit(len(X[0]))
+    for row, target in zip(X, y):
+        fit.add(row, target)
+    print(fit.coefficients())
+"""
+    lines = output(sys.executable, "-", stdin=script).splitlines()
+    assert list(map(json.loads, lines)) == [
+        [float(mpmath.fdiv(w.numerator, w.denominator, prec=24)) for w in exact_fit(X, y)]
+        for X, y in problems
+    ]
 
 
 def test_each_new_row_changes_the_answer():
@@ -299,6 +320,34 @@ def test_inputs_that_vary_are_seldom_eliminated(is_estimator, monkeypatch):
         else:
             model.add(row, target)
     assert forgetting.parts.call_count == 2
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [(3, 6), (200, 256), (900, 256), (2000, 500), (0.5, 0.125)]
+)
+def test_where_a_part_stops_fading(before, after):
+    """Columns (1, 0) and (1, gap) leave the pivot gap². Here it is in units of its limit."""
+    one = 1 << 384
+    limit = one >> 100
+    sums = RunningSums([[one], [one, one + int(before * limit)], [0, 0, 0]], one, 384)
+    (a,), (b, c), _ = faded_sums(sums, 1, 4, [[0], [0, 1 << 100]]).triangle
+    assert (c - Fraction(b * b, a)) / limit == close(after)
+
+
+def test_a_fit_without_rows_can_be_saved():
+    fit = RunningFit.loads(RunningFit(1).dumps())
+    assert fit.dumps().split()[1:-1] == [
+        "0x1",
+        "0x0",
+        "0x0",
+        "0x1",
+        "0x100000",
+        "0x0",
+        "0x0",
+        "0x0",
+    ]
+    fit.add([2], 5)
+    assert fit.coefficients() == [2.5]
 
 
 def test_faded_sums_of_squares_are_never_negative():
