@@ -1,6 +1,6 @@
 """Seeded random formulas, fitted by purereg and by R's `lm`.
 
-`python -m tests.against_r 5000` counts how many agree, are refused, and differ.
+`python -m tests.against_r COUNT [SEED]` counts how many agree, are refused, and differ.
 """
 
 import csv

@@ -67,6 +67,8 @@ def test_a_column_that_coding_made_dependent_gets_zero_and_a_note():
     assert (summary.estimates, summary.df_resid) == ([7, -5.5, 1, -2.5, 0], 4)
     assert summary.notes[0].endswith("so given 0: a=q:b=v.")
     assert fitted("y ~ a * b", "unseen_reference_pair.csv").summary().estimates == [8, -6.5, 3, 0]
+    with pytest.raises(p.SingularMatrixError, match="Use fewer categories or interactions"):
+        fitted("y ~ a:b", "all_pairs.csv", lambda: p.Ridge(0))
 
 
 def test_vials_nested_in_lots():
@@ -164,14 +166,16 @@ def ledger(size):
     return data | {"y": [rng.random() for _ in a]}
 
 
-@pytest.mark.parametrize("size", [1e3, 1e6])
+@pytest.mark.parametrize("size", [1e3, 1e6, 1.7e9])
 def test_arithmetic_does_not_hide_rounding(size):
     data = ledger(size)
     for right in ("I(a - b) + net", "abs(a - b) + abs(net)", "I(log(a) - log(b)) + log(ratio)"):
         with pytest.raises(p.SingularMatrixError, match="collinear"):
             fitted("y ~ " + right, data)
+    with pytest.raises(p.SingularMatrixError, match="no more than the rounding"):
+        fitted("y ~ I(a - b - net)", data)
     assert fitted("y ~ I(a - less) + net", data).coef_ == [0, *fitted("y ~ net", data).coef_]
-    assert fitted("y ~ I(a - b)", data).coef_ == close(fitted("y ~ net", data).coef_, 1e-7)
+    assert fitted("y ~ I(a - b)", data).coef_ == close(fitted("y ~ net", data).coef_, size * 1e-14)
 
 
 def test_float32_columns_keep_their_precision():

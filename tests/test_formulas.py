@@ -287,3 +287,12 @@ def test_compared_formulas_lose_a_level_with_its_rows(tmp_path):
         formulas = ("--formula", "y ~ k + x", "--formula", "y ~ k + x + z")
         results.append(output(*PUREREG, "compare", tmp_path / "rows.csv", *formulas))
     assert results[0] == results[1]
+
+
+def test_a_dot_does_not_guess_about_a_column_in_the_weights():
+    data = {"x": [1, 2, 3, 4], "sd": [1, 2, 1, 2], "y": [2, 4, 7, 8]}
+    with pytest.raises(p.DataError, match="sd may be there only for the weights"):
+        p.from_formula("y ~ .", data, "1/sd^2")
+    assert p.from_formula("y ~ . - sd", data, "1/sd^2").names == ["x"]
+    assert p.from_formula("y ~ sd + .", data, "1/sd^2").names == ["sd", "x"]
+    assert p.from_formula("y ~ .", {"x": data["x"], "y": data["y"]}, "1/x^2").names == ["x"]

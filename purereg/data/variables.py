@@ -7,6 +7,7 @@ from ..formulas.coding import Term, code_terms
 from ..formulas.expressions import NONE_OF, Call, Expression, columns_in, evaluate, finite_float
 from ..formulas.formula import Formula
 from ..formulas.rounding import greatest_error
+from ..methods.dependence import SLACK_BITS
 from ..runtime import FLOAT_BITS, TYPE_CHECKING, Integers
 from .columns import CategoryColumn, Column
 
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from ..formulas.request import Request
+
+TELLING_ROWS = 8
 
 
 def formula_on(request: "Request", columns: list[Column], others: list[str]) -> Formula:
@@ -76,5 +79,6 @@ def _bits_above(error: float, values: Vector, width: int) -> int:
     if not (size and error):
         return width
     bits = frexp(size)[1] - frexp(error)[1] + 1
-    # These rows may be few, and their values near 0 by chance. So they cost half the bits at most.
-    return min(width, max(bits, width // 2))
+    # A few rows may all be near 0 by chance, as sin(π) is, and must not condemn the whole column.
+    least = SLACK_BITS if len(values) >= TELLING_ROWS else width // 2
+    return min(width, max(bits, least))

@@ -38,8 +38,8 @@ class Coding:
             self.categories.append({name for name in [sources[j] for j, _ in term] if name})
             self.numbers.append({j for j, _ in term if not sources[j]})
 
-    def is_cause_of(self, alias: Sparse) -> bool:
-        """Not if the alias holds a number that no level multiplies: the user supplied that."""
+    def is_cause_of(self, alias: Integers) -> bool:
+        """Not if these columns hold a number that no level multiplies: the user supplied that."""
         within_levels = {v for j in alias if self.categories[j] for v in self.numbers[j]}
         all_numbers = {v for j in alias for v in self.numbers[j]}
         return bool(self.categories[max(alias)]) and within_levels == all_numbers
@@ -49,7 +49,7 @@ def without_aliased(problem: Problem) -> Problem:
     """The problem without each column that coding made a combination of earlier ones."""
     coding = Coding(problem.schema)
     aliases = null_space(problem.sums, problem.columns)
-    aliased = {max(alias) for alias in aliases if coding.is_cause_of(alias)}
+    aliased = {max(alias) for alias in aliases if coding.is_cause_of(list(alias))}
     columns = [j for j in problem.columns if j not in aliased]
     return Problem(problem.sums, problem.intercept, problem.scale, columns)
 

@@ -28,12 +28,20 @@ def name_dependence(error: SingularMatrixError, problem: Problem) -> SingularMat
         cause = f"{names[last]} is collinear with {listing([names[j] for j in others])}"
         cause += ", exactly or to within the rounding of the values"
         remedy = "Drop one of these columns, or use ridge regression."
+        if problem.schema.categories() and _is_from_coding(problem, others + [last]):
+            remedy = "Use fewer categories or interactions, or a penalty above 0."
     else:
         cause = f"{names[last]} is all zero, or varies by no more than the rounding of its values"
         remedy = "Drop that column."
     named = SingularMatrixError(f"{cause}, so the coefficients are not determined. {remedy}")
     named.combination = error.combination
     return named
+
+
+def _is_from_coding(problem: Problem, columns: list[int]) -> bool:
+    from .aliases import Coding
+
+    return Coding(problem.schema).is_cause_of(columns)
 
 
 def nothing_varies(problem: Problem) -> SingularMatrixError:

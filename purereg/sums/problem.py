@@ -50,6 +50,8 @@ class Problem:
         if 1 < power <= j and len(term) == 1 and terms[j - power] == ((variable, 1),):
             return self.is_constant(j - power + 1)  # x² is constant only if x is
         share = squared_rounding(min([sums.tally.precisions[each] for each, _ in term]))
+        if share >= 1:  # some rows held only rounding. Others may not, so the solver must refuse
+            return False
         if share * (sums.entry(0, 0) * sums.entry(j, j)) < sums.scatter(j):
             return False
         if not sums.tally.ranges or len(term) > 1 or not sums.scatter(j):

@@ -32,13 +32,14 @@ def from_formula(formula: str, data: object, weights: object = None) -> Table:
     if not (isinstance(data, (dict, list)) or hasattr(type(data), "columns")):
         raise DataError("data must have named columns. Pass a frame, a dict or a list of dicts.")
     frame = Frame(data)
-    find = {name: name for name in frame.names}.get
-    request = Request(formula, find, frame.names)
+    names = frame.names
+    find = {name: name for name in names}.get
+    request = Request(formula, find, names)
     weighting: Expression | None = None
     outputs = columns_in(request.target)
     if isinstance(weights, str):
-        weighting = find(weights) or arithmetic(parse(weights, find, frame.names))
-    others = [name for name in frame.names if name not in outputs and name != weighting]
+        weighting = find(weights) or arithmetic(parse(weights, find, names))
+    others = [name for name in names if name not in outputs and name != weighting]
     inputs = request.columns_used(others)
     if weighting is not None:
         outputs += columns_in(weighting)
@@ -54,6 +55,9 @@ def from_formula(formula: str, data: object, weights: object = None) -> Table:
     found = [_column(frame[name], request, name in bare) for name in inputs]
     columns = [column for column in found if isinstance(column, Column)]
     check_distinct(columns)
+    if weighting is not None and len(names) > 2:
+        from_dot = [column.name for column in columns if column.name not in request.inputs]
+        _refuse_doubtful([name for name in columns_in(weighting) if name in from_dot])
     schema = Schema(
         columns,
         True,
@@ -75,6 +79,15 @@ def from_formula(formula: str, data: object, weights: object = None) -> Table:
     notes = [f"Rows left out for missing cells: {skipped}."] if skipped else []
     dataset = Dataset(schema, features.rows, features.bits, y, row_weights)
     return Table(dataset, complete, notes, skipped)
+
+
+def _refuse_doubtful(names: list[str]) -> None:
+    """In weights of 1/x^2, x is a feature too, but in 1/sd^2, sd is not. A dot cannot tell."""
+    if names:
+        raise DataError(
+            f"column {names[0]} may be there only for the weights. In the formula, subtract it "
+            "from the dot if so, or add it by name if not."
+        )
 
 
 def _column(series: Series, request: Request, is_bare: bool) -> Column | LeftOutColumn:
