@@ -1,9 +1,9 @@
-"""Replaces `methods.locally_weighted.weighted_fit`, with `solving.solve` for the elimination."""
+"""Replaces `methods.locally_weighted.weighted_fit`, with `solving` for the elimination."""
 
 from ..algebra import dot, transpose
 from ..exact import Matrix, Ratio, Vector
 from ..methods.least_squares import normal_equations
-from .solving import solve
+from .solving import solve_matrix
 
 
 def weighted_fit(X: Matrix, y: Vector, weights: Vector, query: Vector) -> tuple[list[Ratio], Ratio]:
@@ -13,5 +13,5 @@ def weighted_fit(X: Matrix, y: Vector, weights: Vector, query: Vector) -> tuple[
 
 def solve_with_leverage(XtWX: Matrix, XtWy: Vector, query: Vector) -> tuple[list[Ratio], Ratio]:
     """w = (XᵀWX)⁻¹XᵀWy, and the query's leverage qᵀ(XᵀWX)⁻¹q."""
-    w, g = transpose(solve(list(map(list, XtWX)), transpose([XtWy, query]), True))
+    w, g = transpose(solve_matrix(XtWX, transpose([XtWy, query])))
     return w, dot(query, g)
