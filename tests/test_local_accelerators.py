@@ -15,10 +15,15 @@ from purereg.fast import local_exact, local_fits, local_line, local_rings, local
 from purereg.fits import smoother
 
 
+@pytest.fixture(autouse=True)
+def accelerated(monkeypatch):
+    """These tests are about the accelerators, even in a run that turns them off."""
+    monkeypatch.delenv("PUREREG_PLAIN", raising=False)
+
+
 @pytest.fixture
 def floats_only(monkeypatch):
     """Fails the test if the floats decline a query."""
-    monkeypatch.delenv("PUREREG_PLAIN", raising=False)
     monkeypatch.setattr(local_fits.LocalFits, "coefficients", lambda *_: pytest.fail("declined"))
 
 
@@ -95,11 +100,10 @@ def test_awkward_rows_give_the_references_predictions(seed, both):
 
 
 @pytest.mark.parametrize("features", [1, 3])
-def test_floats_decline_a_prediction_that_all_but_cancels(features, monkeypatch):
+def test_floats_decline_a_prediction_that_all_but_cancels(features):
     X, y = wave(80, features)
     level = oracles.local(X, y, X[0], 0.3, digits=60) - 1e-6
     y = [value - level for value in y]
-    monkeypatch.delenv("PUREREG_PLAIN", raising=False)
     model = LocalRegression(0.3).fit(X, y)
     with mock.patch.object(local_exact, "is_accurate", wraps=local_exact.is_accurate) as exact:
         for row, is_declined in [(X[1], False), (X[0], True)]:
@@ -130,7 +134,6 @@ def test_a_search_by_rings_finds_what_the_exact_one_does(kind, monkeypatch):
     if kind == "categories":  # no other row says anything about row 0's
         X = [[a, int(b > 1), int(i == 0)] for i, (a, b, _) in enumerate(X)]
     w = [1 + i % 4 * 30 for i in range(70)] if kind == "weights" else None
-    monkeypatch.delenv("PUREREG_PLAIN", raising=False)
     exact = LocalRegression().fit(X, y, w)  # row by row, as in the short search above
     monkeypatch.setattr(local_rings, "FEWEST_ROWS", 0)
     rings = LocalRegression().fit(X, y, w)
@@ -141,11 +144,10 @@ def test_a_search_by_rings_finds_what_the_exact_one_does(kind, monkeypatch):
 
 @pytest.mark.parametrize("features", [1, 2])
 @pytest.mark.parametrize("k", [0.01, 1e-4, 1e-12])
-def test_a_very_narrow_kernel_is_fitted_on_the_nearest_rows(features, k, both, monkeypatch):
+def test_a_very_narrow_kernel_is_fitted_on_the_nearest_rows(features, k, both):
     X, y = wave(40, features)
     X = [[value + 1e5 * (i % 2) for value in row] for i, row in enumerate(X)]
     queries = [[0.5] * features, [1e5 + 0.5] * features]
-    monkeypatch.delenv("PUREREG_PLAIN", raising=False)
     with mock.patch.object(smoother, "with_enough_bits", side_effect=AssertionError("declined")):
         LocalRegression(k).fit(X, y).predict(queries)
     quick, plain = both(lambda: LocalRegression(k).fit(X, y).predict(queries))
