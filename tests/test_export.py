@@ -1,4 +1,5 @@
 import ast
+import json
 import math
 import random
 import re
@@ -10,6 +11,7 @@ import pytest
 from support import LINEAR_MODELS, close, output, program, run
 
 import purereg as p
+from purereg.storage.document import checksum
 
 NAMES = ["*/ exit(1); /*", '"""\nimport os\n', "a\\", "??/", "\u2028é\x00"]
 
@@ -281,3 +283,35 @@ def test_a_model_of_no_features(tmp_path):
         (tmp_path / "model.c").write_text(p.export(model, "c", precision))
         flags = ("-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "-fsyntax-only")
         output(program("gcc"), *flags, "model.c", cwd=tmp_path)
+
+
+def edits(item, text):
+    """Copies of a saved item, each with one value replaced by the text or holding it."""
+    if isinstance(item, (dict, list)):
+        for key in item if isinstance(item, dict) else range(len(item)):
+            for edited in edits(item[key], text):
+                copy = item.copy()
+                copy[key] = edited
+                yield copy
+    else:
+        yield f"{item}{text}" if isinstance(item, str) else text
+
+
+def test_no_text_in_a_saved_file_becomes_code():
+    columns = {"g": list("ababab"), "x": [1, 2, 4, 5, 7, 9], "y": [1, 3, 2, 6, 7, 8]}
+    model, _ = fitted_formula("log(y) ~ g * log(x) + I(x / 2)", columns)
+    saved = json.loads(p.dumps(model))
+    del saved["checksum"]
+    attack = '*/ attack(); /*\n"""\nattack()'
+    renamed = [json.loads(json.dumps(saved).replace(f'"{n}"', json.dumps(attack))) for n in "gxy"]
+    exported = 0
+    for edited in [*renamed, *edits(saved, attack)]:
+        try:
+            loaded = p.loads(json.dumps({**edited, "checksum": checksum(edited)}))
+        except p.DataError as error:
+            assert "checksum" not in str(error)
+            continue
+        exported += 1
+        assert not re.search(r"\battack\b", ast.dump(ast.parse(p.export(loaded))))
+        assert not re.search(r"\battack\b", p.export(loaded, "c").split("*/", 1)[1])
+    assert exported >= 3

@@ -115,7 +115,12 @@ def varying_features(data: Dataset) -> list[int]:
 
 
 def _floats(values: Vector, name: str) -> list[float]:
-    floats = [finite(value, name, f"row {i}").rounded() for i, value in enumerate(values)]
+    floats = []
+    for i, value in enumerate(values):
+        if type(value) is float and isfinite(value):
+            floats.append(value)
+        else:
+            floats.append(finite(value, name, f"row {i}").rounded())
     if not all(map(isfinite, floats)):
         raise DataError(f"{name} is too large for a float, so it cannot be plotted. Rescale it.")
     return floats

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from html import escape
-from math import inf, isfinite
+from math import inf
 
 from .. import __version__
 from ..data.dataset import Dataset
@@ -100,7 +100,7 @@ def _plots(fit: Fit, data: Dataset) -> list[str]:
         figures.append(charts.curve(fit, data))
     if isinstance(fit, PenalisedFit):
         alphas = fit.tuning.alphas if fit.tuning else []
-        path = fit_path(type(fit), fit.problem, [Ratio.of(a) for a in alphas if isfinite(a)])
+        path = fit_path(type(fit), fit.problem, [Ratio.of(a) for a in alphas if 0 < a < inf])
         figures.append(path.drawing(Ratio.of(fit.alpha).rounded()))
     if isinstance(fit, StagewiseFit):
         figures.append(charts.stagewise_path(fit))

@@ -68,7 +68,7 @@ class Worksheet:
             document.say(f"X has {count} rows, and the columns {names}. The target is {target}.")
         left_out = listing(self.problem.left_out())
         if left_out:
-            document.say(f"Constant beside the intercept, so left out: {left_out}.")
+            document.say(f"Left out, as adding nothing to the other columns: {left_out}.")
         head = self.data.between(0, MOST_ROWS)
         X = design_rows(head, self.columns)
         if head.weights:
