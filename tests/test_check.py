@@ -48,7 +48,9 @@ def write(rows, name="d.csv"):
 def nist(cli, name, coefficients):
     case, path = reference.read_nist(name), DATA / "nist" / f"{name.lower()}.csv"
     given = "--coefficients=" + ",".join(map(str, coefficients))
-    line = f"check --json --digits 0 --degree {case.degree}" + " --no-intercept" * (not case.intercept)
+    line = f"check --json --digits 0 --degree {case.degree}" + " --no-intercept" * (
+        not case.intercept
+    )
     return json.loads(cli(line, path, given).out)
 
 

@@ -126,6 +126,8 @@ def test_a_penalty_does_not_fill_an_empty_cell(model):
     assert len(crossed.predict(data)) == 18
     with pytest.raises(p.DataError, match="a = q, b = u"):
         crossed.predict(PAIRS)
+    with pytest.raises(p.DataError, match="a = p, b = u"):  # the cell that has no column
+        fitted("y ~ a * b", {**data, "a": list("qqp") * 6}, model).predict(PAIRS)
     assert fitted("y ~ a + c", data, model).predict([{"a": "p", "c": "y"}])
 
 
@@ -178,6 +180,12 @@ def test_arithmetic_does_not_hide_rounding(size):
     assert fitted("y ~ I(a - b)", data).coef_ == close(fitted("y ~ net", data).coef_, size * 1e-14)
 
 
+def test_a_few_rows_show_their_rounding_too():
+    data = {name: column[:5] for name, column in ledger(1e3).items()}
+    with pytest.raises(p.SingularMatrixError, match="collinear"):
+        fitted("y ~ I(a - b) + net", data)
+
+
 def test_float32_columns_keep_their_precision():
     numpy = pytest.importorskip("numpy")
     celsius = numpy.linspace(3, 40, 30, dtype="float32")
@@ -199,7 +207,18 @@ def test_a_streamed_row_near_zero_does_not_spoil_its_column():
 @pytest.mark.parametrize(
     "text",
     [
-        *["a + b", "a - b", "a * b", "a / b", "a^b", "abs(a - 9)", "exp(a)", "sqrt(a)"],
+        *[
+            "a + b",
+            "a - b",
+            "a * b",
+            "a / b",
+            "a^b",
+            "exp(a - b)",
+            "exp(a + b)",
+            "abs(a - 9)",
+            "exp(a)",
+            "sqrt(a)",
+        ],
         *["log(a)", "log2(a)", "log10(a)", "sin(a)", "cos(a)"],
     ],
 )

@@ -90,6 +90,10 @@ def test_the_design_has_the_columns_of_r(right):
     assert design("y ~ " + right) == [set(name.split(":")) for name in R_COLUMNS[right].split()]
 
 
+def test_a_first_power_of_terms_changes_nothing():
+    assert design("y ~ (x + z)^1") == design("y ~ x + z")
+
+
 REFUSALS = [
     ("y ~ x + bb", "character 9: bb is not a column"),
     ("y ~ tan(x)", "character 5: tan is no function"),
