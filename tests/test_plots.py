@@ -235,3 +235,9 @@ def test_reports_of_fits_that_leave_some_diagnostics_undefined():
 def test_a_report_leaves_a_penalty_of_0_out_of_its_path():
     X, y = [[1, 0, 2], [0, 3, 1], [4, 1, 1]], [1, 2, 4]  # too few rows for least squares
     assert "Ridge path" in p.report(p.RidgeCV([0, 1, 1000], cv=3).fit(X, y), X, y)
+
+
+def test_a_report_of_a_loaded_tuned_model_has_its_mean_errors():
+    X, y = [[1], [2], [3], [4]], [2, 3, 5, 4]
+    model = p.RidgeCV([1, 2], cv=2).fit(X, y)
+    assert f"<td>{model.mean_errors_[0]:.6g}" in p.report(p.loads(p.dumps(model)), X, y)

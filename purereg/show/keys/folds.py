@@ -97,11 +97,12 @@ def show_penalties(document: Document, tuning: Tuning, alpha: Number, splits: li
     if count > MOST_TABLE_ROWS:
         text += f" Of {count} penalties, these are the nearest to the best."
     document.say(text)
+    by_split = tuning.errors or [[] for _ in tuning.alphas]  # a saved file may have only the means
     rows = []
     for i in range(start, min(start + MOST_TABLE_ROWS, count)):
-        errors = _first_columns(list(map(number, tuning.errors[i])))
+        errors = _first_columns(list(map(number, by_split[i])))
         rows.append([number(tuning.alphas[i]), *errors, number(tuning.mean_errors[i])])
-    names = [f"split {n + 1}" for n in range(len(tuning.errors[0]))]
+    names = [f"split {n + 1}" for n in range(len(by_split[0]))]
     document.table(["α", *_first_columns(names), "mean"], rows)
     document.say(f"The mean is least for α = {document.number(alpha)}, so all the rows get that.")
 
