@@ -386,14 +386,32 @@ def test_a_sparse_matrix_is_solved_with_its_full_columns_last(interaction, unaid
     assert [list(map(products.count_nonzero, E)) for E in seen] == [[4] * 70 + [72] * 2]
 
 
-def test_a_sparse_matrix_is_refused_for_its_first_dependent_column(unaided):
-    columns = interaction_columns(45)
-    columns[9] = [3 * entry for entry in columns[0]]
-    columns[60] = columns[20]
+@pytest.mark.parametrize(
+    ("copies", "first", "stays_sparse"),
+    [
+        ({60: 20}, 60, True),
+        ({50: 70}, 70, True),
+        ({9: 0}, 9, False),
+        ({9: 0, 60: 20}, 9, False),
+    ],
+)
+def test_a_sparse_matrix_is_refused_for_its_first_dependent_column(
+    copies, first, stays_sparse, unaided, monkeypatch
+):
+    columns = interaction_columns(50)
+    for j, original in copies.items():
+        columns[j] = [3 * entry for entry in columns[original]]
     A = products.symmetric(lower_products(columns, None))
+    starts = []
+    invert = inverse.invert
+    monkeypatch.setattr(inverse, "invert", lambda E, bits: starts.append(E[0]) or invert(E, bits))
     with pytest.raises(SingularMatrixError) as caught:
         solving.check_determinant(A, no_rounding(A))
-    assert len(caught.value.combination) == 10
+    v = caught.value.combination
+    assert len(v) == first + 1
+    assert v[-1]
+    assert not any(dot(row, v) for row in A)
+    assert all(starts[-1]) != stays_sparse  # the intercept's row is full
 
 
 def test_only_a_long_elimination_reports_its_progress(interaction, monkeypatch):

@@ -76,11 +76,20 @@ def invert_sparse_first(E: IntegerMatrix, bits: int) -> tuple[IntegerMatrix, Int
     """
     size = len(E)
     counts = {j: count_nonzero(row) for j, row in enumerate(E) if is_sparse(row)}
-    if counts:
-        order = sorted(range(size), key=lambda j: (counts.get(j, size), j))
-        R, suspect = invert(_reordered(E, order), bits)
-        if not suspect:  # which must name the first dependent column in the caller's order
-            return _reordered(R, sorted(range(size), key=lambda j: order[j])), []
+    if not counts:
+        return invert(E, bits)
+    order = sorted(range(size), key=lambda j: (counts.get(j, size), j))
+    places = sorted(range(size), key=lambda k: order[k])  # where each column has gone
+    R, suspect = invert(_reordered(E, order), bits)
+    if not suspect:
+        return _reordered(R, places), []
+    # A suspect must end at the first dependent column in E's own order. One of sparse columns
+    # alone does, if the columns before its last are sound.
+    if len(suspect) <= len(counts):
+        last = max([j for j, weight in zip(order, suspect) if weight])
+        leading = [row[:last] for row in E[:last]]
+        if not invert(_reordered(leading, [j for j in order if j < last]), bits)[1]:
+            return [], [suspect[k] if k < len(suspect) else 0 for k in places[: last + 1]]
     return invert(E, bits)
 
 
