@@ -335,17 +335,10 @@ def test_where_a_part_stops_fading(before, after):
 
 
 def test_a_fit_without_rows_can_be_saved():
-    fit = RunningFit.loads(RunningFit(1).dumps())
-    assert fit.dumps().split()[1:-1] == [
-        "0x1",
-        "0x0",
-        "0x0",
-        "0x1",
-        "0x100000",
-        "0x0",
-        "0x0",
-        "0x0",
-    ]
+    text = RunningFit(1).dumps()
+    assert " 0x1 0x0 0x0 0x1 0x100000 0x0 0x0 0x0 " in text
+    assert len(text.split()) == 10
+    fit = RunningFit.loads(text)
     fit.add([2], 5)
     assert fit.coefficients() == [2.5]
 
