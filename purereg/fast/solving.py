@@ -118,7 +118,3 @@ def _lowest_terms(A: Matrix) -> tuple[IntegerMatrix, Ratio]:
     if divisor > 1:
         whole = [[entry // divisor for entry in row] for row in whole]
     return whole, Ratio(multiple, divisor)
-
-
-def solve(A: Matrix, B: Matrix, exact: bool) -> list[list[Ratio]]:
-    return solve_matrix(A, B)
