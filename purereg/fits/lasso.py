@@ -3,7 +3,7 @@
 It minimises RSS/(2n) + α·Σ sⱼ|wⱼ|, where sⱼ is column j's scale. So column j has λⱼ = n·α·sⱼ.
 """
 
-from ..accelerate import quick_lasso
+from ..accelerate.penalties import quick_lasso
 from ..exact import Ratio
 from ..methods.lasso import solve_lasso
 from ..runtime import FLOAT_BITS

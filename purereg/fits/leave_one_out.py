@@ -1,6 +1,7 @@
 """The test errors of least squares with each row left out, from one fit to all the rows."""
 
-from ..accelerate import are_many_rows, solve_normal_equations
+from ..accelerate import solve_normal_equations
+from ..accelerate.products import are_many_rows
 from ..data.dataset import Dataset
 from ..errors import SingularMatrixError
 from ..exact import Ratio, over_one_denominator

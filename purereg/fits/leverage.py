@@ -1,6 +1,6 @@
 """A row's leverage, xᵀ(XᵀWX)⁻¹x. Intervals, diagnostics and leave-one-out errors all rest on it."""
 
-from ..accelerate import invert
+from ..accelerate.inverses import invert
 from ..exact import Ratio, Vector, over_one_denominator
 from ..runtime import TYPE_CHECKING, IntegerMatrix, Integers, mul
 from ..sums.design import Design

@@ -4,7 +4,7 @@ It minimises RSS + α·Σ(sⱼwⱼ)², where sⱼ is column j's scale. That puts
 scaling needs no square root, and the answer stays exact. The intercept is not penalised.
 """
 
-from ..accelerate import quick_ridge_errors, quick_wide_ridge, solve_penalised
+from ..accelerate.penalties import quick_ridge_errors, quick_wide_ridge, solve_penalised
 from ..exact import Ratio
 from ..irrational import leading_bits
 from ..runtime import TYPE_CHECKING

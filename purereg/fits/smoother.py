@@ -1,6 +1,6 @@
 """A local model's rows, and the fit of `methods.locally_weighted` around any query."""
 
-from ..accelerate import quick_local_fits, quick_weighted_fit
+from ..accelerate.local import quick_local_fits, quick_weighted_fit
 from ..algebra import dot, transpose
 from ..data.dataset import Dataset
 from ..exact import Ratio, Vector, over_one_denominator

@@ -2,7 +2,7 @@
 
 import math
 
-from ..accelerate import check_definite
+from ..accelerate.inverses import check_definite
 from ..algebra import diagonal
 from ..data.dataset import Dataset
 from ..errors import DataError, SingularMatrixError

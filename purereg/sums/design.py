@@ -1,6 +1,6 @@
 """The design matrix [1 | terms | y], held exactly as columns of integers."""
 
-from ..accelerate import are_many_rows, as_integers, cross_products
+from ..accelerate.products import are_many_rows, as_integers, cross_products
 from ..data.dataset import Dataset
 from ..exact import NOT_A_NUMBER, Ratio, Vector, least_common_multiple, to_float
 from ..irrational import fixed_log

@@ -1,6 +1,6 @@
 """The check that sums, after a subtraction, can still be those of real rows."""
 
-from ..accelerate import check_definite
+from ..accelerate.inverses import check_definite
 from ..algebra import diagonal
 from ..errors import DataError, SingularMatrixError
 from .base import NEVER_ADDED, Sums
