@@ -1,10 +1,13 @@
 """A hook through which long work says how far it has come. The command line listens to it."""
 
-from .runtime import Any
+from .runtime import TYPE_CHECKING
 
-listeners: list[Any] = []
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+listeners: "list[Callable[[str, int, int], object]]" = []
 
 
-def report(task: str, done: int, total: int) -> None:
+def show_progress(task: str, done: int, total: int) -> None:
     for listener in listeners:
         listener(task, done, total)

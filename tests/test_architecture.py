@@ -9,7 +9,7 @@ import pytest
 from support import ROOT, output
 
 PACKAGE = ROOT / "purereg"
-REFERENCE = ["runtime", "exact", "errors", "algebra", "matrix", "methods"]
+REFERENCE = ["runtime", "exact", "errors", "matrix", "methods"]
 # A part imports only from the parts before it.
 ORDER = REFERENCE + ["progress", "memory", "text", "irrational", "fast", "accelerate", "formulas"]
 ORDER += ["data", "sums", "drawing", "fits", "inference", "storage", "estimators"]
@@ -36,7 +36,7 @@ def imports():
 
 def test_imports_run_in_one_direction():
     edges = imports()
-    assert "algebra" in edges["methods.least_squares"]
+    assert "matrix.algebra" in edges["methods.least_squares"]
     assert len(list(TopologicalSorter(edges).static_order())) == len(edges)  # raises on a cycle
     for module, targets in edges.items():
         for target in targets:
@@ -101,8 +101,9 @@ print(*[name for name in sys.modules if name.startswith("purereg.fast")], "-")
 @pytest.mark.parametrize("data", ["three points", "abalone"])
 def test_a_fit_of_few_unknowns_runs_gauss_jordan(data):
     called, loaded = map(str.split, output(sys.executable, "-c", TRACE, data).splitlines())
-    assert {"algebra.py:exact_solution", "algebra.py:gauss_jordan"} <= set(called)
+    assert {"matrix/algebra.py:exact_solution", "matrix/algebra.py:gauss_jordan"} <= set(called)
     if data == "three points":
-        assert {"algebra.py:transpose", "algebra.py:integer_product"} <= set(called)
-        assert len({name.split(":")[0] for name in called}) <= 10
+        assert {"matrix/algebra.py:transpose", "matrix/algebra.py:integer_product"} <= set(called)
+        parts = {name.split(":")[0].split("/")[0].removesuffix(".py") for name in called}
+        assert parts <= {*REFERENCE, "memory", "accelerate", "data", "sums", "fits", "estimators"}
         assert loaded == ["-"]

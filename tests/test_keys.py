@@ -9,7 +9,7 @@ import pytest
 from support import DATA, close, printed
 
 import purereg as p
-from purereg.algebra import gauss_jordan
+from purereg.matrix.algebra import gauss_jordan
 from purereg.show.keys.reduction import Reduction
 
 X = [[1], [2], [3], [4]]

@@ -6,8 +6,8 @@ jobs go to the reference, and so load no accelerator. `rows` is how many the sum
 
 import os
 
-from ..algebra import exact_solution
 from ..exact import Matrix, Ratio
+from ..matrix.algebra import exact_solution
 from ..methods.least_squares import solve_least_squares
 from ..runtime import MICROPYTHON, IntegerMatrix, Integers, bit_length
 

@@ -1,7 +1,7 @@
 """The choices for the determinant check by itself, and for the inverse."""
 
-from ..algebra import exact_inverse, whole_multiple
 from ..exact import Matrix, Ratio
+from ..matrix.algebra import exact_inverse, whole_multiple
 from ..methods.dependence import check_determinant
 from ..runtime import IntegerMatrix
 from . import diagonal_of, is_slow

@@ -1,7 +1,7 @@
 """The choices for turning columns into integers, and for their sums of products."""
 
-from ..algebra import integer_product, transpose
 from ..exact import Vector, over_one_denominator, precision_of
+from ..matrix.algebra import integer_product, transpose
 from ..runtime import IntegerMatrix, Integers, mul
 from . import FEW_ROWS, available
 

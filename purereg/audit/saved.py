@@ -5,11 +5,11 @@ from __future__ import annotations
 from math import isclose, isfinite, ldexp, ulp
 from random import Random
 
-from ..algebra import dot, exact_vector_product
 from ..data.schema import Schema
 from ..errors import listing
 from ..exact import Ratio
 from ..irrational import LOG_PLACES
+from ..matrix.algebra import dot, exact_vector_product
 from ..runtime import TYPE_CHECKING
 from .solving import Method, Solution
 from .totals import ZERO, Totals

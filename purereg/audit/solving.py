@@ -10,9 +10,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import isqrt
 
-from ..algebra import dot, exact_inverse, exact_solution, exact_vector_product
 from ..errors import SingularMatrixError
 from ..exact import Matrix, Ratio
+from ..matrix.algebra import dot, exact_inverse, exact_solution, exact_vector_product
 from ..methods.dependence import check_determinant, check_row_count, squared_rounding
 from ..methods.lasso import residual_products, signs_of, solve_lasso
 from ..methods.ridge import solve_ridge

@@ -6,11 +6,11 @@ from itertools import compress
 from math import fsum, log
 from operator import mul
 
-from ..algebra import dot
 from ..data.dataset import Dataset
 from ..data.schema import Schema
 from ..exact import EXACT, Number, Ratio, Vector, over_one_denominator, precision_of, ratio
 from ..formulas.expressions import evaluate
+from ..matrix.algebra import dot
 from ..methods.least_squares import normal_equations, weigh_columns
 from ..runtime import FLOAT_BITS, Integers
 

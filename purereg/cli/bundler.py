@@ -22,7 +22,7 @@ PACKAGE = Path(__file__).parent.parent
 # What each name stands for: a module, and what a user calls in it.
 CONTENTS = {
     "matrix": (
-        "matrix",
+        "matrix.checked",
         ["transpose", "identity", "multiply", "determinant", "inverse", "solve"],
     ),
     "running_fit": ("methods.running_fit", ["RunningFit"]),

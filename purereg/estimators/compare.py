@@ -10,7 +10,7 @@ from ..fits.linear import LinearFit
 from ..fits.local import LocalFit
 from ..fits.penalised import PenalisedFit
 from ..fits.stagewise import StagewiseFit
-from ..progress import report
+from ..progress import show_progress
 from ..runtime import TYPE_CHECKING
 from ..sums.problem import Problem
 from ..sums.stream import Stream
@@ -110,7 +110,7 @@ def compare_methods(data: Dataset, cv: object, random_state: int, degree: object
     notes: list[str] = []
     sampled = _sampled(splits, len(data.rows))
     for model in models + [local]:
-        report("comparing " + model.title.lower(), len(rows), len(models) + 1)
+        show_progress("comparing " + model.title.lower(), len(rows), len(models) + 1)
         row, own_notes = _tested(model, data, sampled if model is local else splits)
         rows.append(row)
         notes += [note for note in own_notes if note not in notes]

@@ -8,7 +8,7 @@ from ..exact import Ratio, over_one_denominator
 from ..fits.leave_one_out import left_out_errors
 from ..fits.tuning import mean_error
 from ..irrational import sqrt
-from ..progress import report
+from ..progress import show_progress
 from ..runtime import TYPE_CHECKING, Any
 from ..sums.design import term_rows
 from ..sums.folds import split_sums
@@ -98,7 +98,7 @@ def validate(
     for i, (copy, error) in zip(waiting, trials(model, data, [splits[i] for i in waiting])):
         known[i] = error
         models.append(keep(copy) if keep else copy)
-        report("cross-validating", i + 1, len(splits))
+        show_progress("cross-validating", i + 1, len(splits))
         left_out = copy.fitted().problem.left_out()
         if left_out:
             if always_out is None:  # a fault of the whole data is raised, not noted
@@ -165,5 +165,5 @@ def _validate_other_library(model: Any, data: Dataset, splits: list[Split]) -> C
         tested = paired(test.y, copy.predict([rows[i] for i in split.test]), test.weights)
         errors.append(tested.residual_squares(PREDICTED) / tested.total_weight())
         models.append(copy)
-        report("cross-validating", len(models), len(splits))
+        show_progress("cross-validating", len(models), len(splits))
     return CrossValidation(errors, [], models)

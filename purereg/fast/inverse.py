@@ -9,7 +9,7 @@ columns that is shown to cancel in exact arithmetic. Norms are the largest sum o
 """
 
 from ..errors import singular
-from ..progress import report
+from ..progress import show_progress
 from ..runtime import IntegerMatrix, Integers, bit_length
 from .products import PackedRows, count_nonzero, dot, is_sparse, length_of, symmetric
 
@@ -120,7 +120,7 @@ def invert(E: IntegerMatrix, bits: int) -> tuple[IntegerMatrix, Integers]:
         operations.append(ratios)
         columns.append(column)
         if size * bits >= LONG_WORK:
-            report("solving", k, size)
+            show_progress("solving", k, size)
     triangle = []
     for i in range(size):
         row = terms.combination([0] * i + [u[i] for u in columns[i:]])

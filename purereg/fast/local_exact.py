@@ -4,9 +4,9 @@ The other rows have the weight 0, so they add nothing to the normal equations. T
 of accuracy needs the RSS of all the rows, and that comes from their sums, which are made once.
 """
 
-from ..algebra import dot
 from ..errors import SingularMatrixError
 from ..exact import Ratio, over_one_denominator
+from ..matrix.algebra import dot
 from ..methods.local_precision import (
     WEIGHT_BITS,
     Exponential,

@@ -1,7 +1,7 @@
 """Replaces `methods.locally_weighted.weighted_fit`, with `solving` for the elimination."""
 
-from ..algebra import dot, transpose
 from ..exact import Matrix, Ratio, Vector
+from ..matrix.algebra import dot, transpose
 from ..methods.least_squares import normal_equations
 from .solving import solve_matrix
 

@@ -4,9 +4,16 @@ They give results that round as the exact ones do, and raise for the same matric
 `inverse` and `refinement`. Where it does not go through, they call the reference.
 """
 
-from ..algebra import diagonal, exact_inverse, exact_solutions, exact_sum, transpose, whole_multiple
 from ..errors import singular
 from ..exact import Matrix, Ratio, Vector, common_divisor, over_one_denominator
+from ..matrix.algebra import (
+    diagonal,
+    exact_inverse,
+    exact_solutions,
+    exact_sum,
+    transpose,
+    whole_multiple,
+)
 from ..methods import dependence
 from ..runtime import IntegerMatrix, Integers, bit_length
 from .inverse import FIRST_BITS, RoughInverse, precisions

@@ -5,7 +5,7 @@ from math import frexp
 from ..data.shuffling import sample
 from ..errors import PureregError
 from ..exact import Ratio, to_float
-from ..progress import report
+from ..progress import show_progress
 from ..runtime import INFINITY, Integers
 from .smoother import Smoother
 
@@ -89,7 +89,7 @@ class BandwidthSearch:
         predicted = []
         mean_square = 0.0
         for step, row in enumerate(self.rows, steps_before):
-            report("choosing the bandwidth", step, most_steps)
+            show_progress("choosing the bandwidth", step, most_steps)
             try:
                 error = self._left_out_error(row, k)
             except PureregError:

@@ -72,6 +72,8 @@ def leaving_out_dependence(method: "Callable[[Problem], Answer]", problem: Probl
         try:
             return method(problem)
         except SingularMatrixError as error:
+            if len(problem.columns) == 1:  # nothing would be left to fit
+                raise
             # With too few rows there is no combination, and so the last column goes.
             problem = problem.without(problem.columns[len(error.combination) - 1])
 

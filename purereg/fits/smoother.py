@@ -1,13 +1,13 @@
 """A local model's rows, and the fit of `methods.locally_weighted` around any query."""
 
 from ..accelerate.local import quick_local_fits, quick_weighted_fit
-from ..algebra import dot, transpose
 from ..data.dataset import Dataset
 from ..exact import Ratio, Vector, over_one_denominator
 from ..irrational import leading_bits, sqrt
+from ..matrix.algebra import dot, transpose
 from ..methods.local_precision import Exponential, with_enough_bits
 from ..methods.locally_weighted import gaussian_kernel, squared_distances, weighted_fit
-from ..progress import report
+from ..progress import show_progress
 from ..runtime import TYPE_CHECKING, Floats, Integers
 from ..sums.design import Design
 from ..sums.problem import Problem
@@ -86,7 +86,7 @@ class Smoother:
                 fits.append(fits[first])
             else:
                 fits.append(self._slopes(self._query(queries, i), k, neighbours))
-            report("predicting", i + 1, len(data.rows))
+            show_progress("predicting", i + 1, len(data.rows))
         return {j: [w[i] * units[j] / units[-1] for w in fits] for i, j in enumerate(columns)}
 
     def kernel(self, data: Dataset, bandwidth: Ratio, neighbours: int) -> list[Exponential]:
@@ -127,7 +127,7 @@ class Smoother:
                 query = self._query(queries, i)
                 value = self._prediction(query, self._solve(query, k, neighbours, None))
             values.append(value)
-            report("predicting", i + 1, len(data.rows))
+            show_progress("predicting", i + 1, len(data.rows))
         return values
 
     def _slopes(self, query: list[Ratio], k: Ratio, neighbours: int) -> list[Ratio]:

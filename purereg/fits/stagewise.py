@@ -4,7 +4,7 @@ from ..errors import DataError, listing
 from ..exact import Ratio, over_one_denominator
 from ..irrational import leading_bits, sqrt
 from ..methods.stagewise import MOST_STEPS, moves, path, tie_margin
-from ..progress import report
+from ..progress import show_progress
 from ..runtime import INFINITY, Floats, Integers
 from ..sums.centred import CentredSums
 from ..sums.problem import Problem
@@ -113,7 +113,7 @@ def _walk(
             most_fallen = fallen
             best = len(taken)
         if not len(taken) % CHECK_EVERY:
-            report("stepping", len(taken), limit)
+            show_progress("stepping", len(taken), limit)
             # The RSS falls ever more slowly, so the present pace is the best to be hoped for.
             if fallen + (fallen - checked) * (limit - len(taken)) // CHECK_EVERY < wanted:
                 ran_out = True

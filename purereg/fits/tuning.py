@@ -3,7 +3,7 @@
 from ..exact import Ratio
 from ..irrational import sqrt
 from ..memory import collect_garbage
-from ..progress import report
+from ..progress import show_progress
 from ..runtime import Floats
 from ..sums.folds import SplitSums
 from ..sums.problem import Problem
@@ -70,7 +70,7 @@ def _test(
         if len(part.columns) < len(problem.columns) and not is_wide:
             for name in sorted(set(part.left_out()) - set(problem.left_out())):
                 notes.append(f"{name} is constant in split {number}, and gets 0 there.")
-        report("choosing the penalty", number, len(splits.tests))
+        show_progress("choosing the penalty", number, len(splits.tests))
     return errors, notes
 
 

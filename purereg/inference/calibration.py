@@ -8,12 +8,12 @@ curve's slope turns it into a scatter of x. For a line with equal weights, the h
 That holds only if the data shows a slope at the level asked for. If not, no bounds can be given.
 """
 
-from ..algebra import dot
 from ..data.read import read_weights
 from ..errors import DataError, as_list, finite
 from ..exact import Number, Ratio
 from ..formulas.expressions import evaluate_or_none, solved_for_column
 from ..irrational import sqrt
+from ..matrix.algebra import dot
 from ..runtime import INFINITY
 from .distributions import t_critical
 from .influence import Influence, float_root

@@ -5,7 +5,7 @@ import math
 from ..exact import Ratio, shifted
 from ..fits.leverage import Leverage
 from ..irrational import sqrt
-from ..progress import report
+from ..progress import show_progress
 from ..runtime import FLOAT_BITS, Floats, IntegerMatrix, bit_length, mul
 
 SETTLED = 2.0 ** (-3 * FLOAT_BITS // 4)  # how near an eigenvalue is near enough, as a share of it
@@ -60,7 +60,7 @@ def _lanczos(B: list[Floats]) -> float:
         length = math.sqrt(_dot(u, u))
         is_complete = len(basis) == len(B) or length < SETTLED * max(diagonal)
         if is_complete or not len(basis) % CHECK_EVERY:
-            report("finding the condition number", len(basis), len(B))
+            show_progress("finding the condition number", len(basis), len(B))
             value = _largest_of_tridiagonal(diagonal, beside)
             if is_complete or length * _last_entry(diagonal, beside, value) < SETTLED * value:
                 return value

@@ -3,13 +3,13 @@
 import math
 
 from ..accelerate.inverses import check_definite
-from ..algebra import diagonal
 from ..data.dataset import Dataset
 from ..errors import DataError, SingularMatrixError
 from ..exact import Number, Ratio, Vector, over_one_denominator
 from ..fits.least_squares import LeastSquaresFit
 from ..fits.leverage import Leverage
 from ..irrational import leading_bits, sqrt
+from ..matrix.algebra import diagonal
 from ..runtime import Floats
 from ..sums.design import Design
 from .distributions import t_critical

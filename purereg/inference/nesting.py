@@ -4,10 +4,10 @@ The rows are gone, so a combination is proposed from the columns' sums or from t
 counts only if it also reproduces the column's own sums: Σz, Σz² and Σzy.
 """
 
-from ..algebra import dot
 from ..errors import DataError
 from ..exact import Ratio, Vector
 from ..formulas.expressions import NONE_OF, Call, Expression, columns_in, evaluate_or_none
+from ..matrix.algebra import dot
 from ..runtime import TYPE_CHECKING
 from ..sums.base import Sums
 from ..sums.problem import Problem

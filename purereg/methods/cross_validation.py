@@ -4,9 +4,9 @@ A split is a pair (train, test) of lists of row positions. With w fitted to the 
 split's error is the mean of (yᵢ − xᵢ·w)² over the test rows.
 """
 
-from ..algebra import rounded
 from ..errors import DataError, as_list, brief, whole
 from ..exact import Number
+from ..matrix.algebra import rounded
 from ..runtime import TYPE_CHECKING, Floats, Integers
 from .arguments import checked_data, checked_vector
 from .least_squares import residual_sum_of_squares

@@ -9,9 +9,9 @@ values adds about ε²·vⱼ²·(XᵀX)ⱼⱼ to that. Take this much away from 
 combination still has some length.
 """
 
-from ..algebra import diagonal, gauss_jordan, transpose, whole_multiple
 from ..errors import SingularMatrixError
 from ..exact import EXACT, Matrix, Ratio, float_width, precision_of
+from ..matrix.algebra import diagonal, gauss_jordan, transpose, whole_multiple
 
 SLACK_BITS = 3  # a computed column, such as 1.8·C + 32, has been rounded several times
 

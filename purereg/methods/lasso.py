@@ -16,9 +16,9 @@ then admit the column that breaks the second condition most. The objective falls
 no choice of signs comes twice, and the search ends.
 """
 
-from ..algebra import dot, exact_solution, exact_vector_product, rounded, transpose
 from ..errors import SingularMatrixError, positive
 from ..exact import Matrix, Ratio, Vector
+from ..matrix.algebra import dot, exact_solution, exact_vector_product, rounded, transpose
 from ..runtime import Floats, Integers
 from .arguments import checked_data
 from .least_squares import least_squares, normal_equations

@@ -9,8 +9,15 @@ which have one solution unless det XᵀX = 0. To weigh the rows, put their weigh
 a matrix W. The equations become XᵀWX·w = XᵀWy.
 """
 
-from ..algebra import dot, exact_product, exact_solution, exact_vector_product, rounded, transpose
 from ..exact import Matrix, Ratio, Vector, float_width, times
+from ..matrix.algebra import (
+    dot,
+    exact_product,
+    exact_solution,
+    exact_vector_product,
+    rounded,
+    transpose,
+)
 from ..runtime import Floats
 from .arguments import checked_data, rows_of_positive_weight
 from .dependence import check_determinant, check_row_count, rounding_of

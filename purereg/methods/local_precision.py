@@ -8,9 +8,9 @@ matter, so the nearest row's is always 2^bits.
 
 from math import ldexp
 
-from ..algebra import dot, transpose
 from ..errors import DataError, SingularMatrixError
 from ..exact import Matrix, Ratio, Vector, over_one_denominator, shifted, times, to_float
+from ..matrix.algebra import dot, transpose
 from ..runtime import MAX_EXPONENT, TYPE_CHECKING, Integers, bit_length
 from .least_squares import residual_sum_of_squares
 

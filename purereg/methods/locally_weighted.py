@@ -10,9 +10,9 @@ The weights are irrational, so this method has to round before it solves. `local
 them finely enough that the prediction is right to ten digits.
 """
 
-from ..algebra import dot, exact_solutions, rounded, transpose, whole_multiple
 from ..errors import positive
 from ..exact import Matrix, Ratio, Vector, float_width
+from ..matrix.algebra import dot, exact_solutions, rounded, transpose, whole_multiple
 from .arguments import checked_data, checked_vector
 from .dependence import check_determinant, rounding_of
 from .least_squares import normal_equations

@@ -9,9 +9,9 @@ For α > 0 there is one solution, even with more columns than rows. That is beca
 to zero: vᵀ(XᵀX + αI)v = ‖Xv‖² + α·‖v‖², which is positive.
 """
 
-from ..algebra import diagonal, exact_solution, exact_sum, rounded
 from ..errors import positive
 from ..exact import Matrix, Ratio, Vector
+from ..matrix.algebra import diagonal, exact_solution, exact_sum, rounded
 from ..runtime import Floats
 from .arguments import checked_data
 from .least_squares import least_squares, normal_equations

@@ -8,9 +8,9 @@ So keep those sums, as integers over one denominator, and solve when an answer i
 sides have the same denominator, so it cancels.
 """
 
-from ..algebra import gauss_jordan, nearest_float
 from ..errors import DataError, brief, singular, whole
 from ..exact import EXACT, float_width, is_finite, over_one_denominator, precision_of, ratio
+from ..matrix.algebra import gauss_jordan, nearest_float
 from ..runtime import Floats, IntegerMatrix, Integers, mul
 from .arguments import checked_vector
 from .dependence import SLACK_BITS, check_row_count

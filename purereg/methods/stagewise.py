@@ -8,9 +8,9 @@ residuals r = y − Zw, moving coefficient j by ±1 leaves the residuals r ∓ z
 The better direction is the sign of zⱼᵀr. Every move is judged from ZᵀZ and Zᵀy, without the rows.
 """
 
-from ..algebra import rounded, whole_multiple
 from ..errors import positive, whole
 from ..exact import times
+from ..matrix.algebra import rounded, whole_multiple
 from ..runtime import TYPE_CHECKING, Floats, Integers, add, sub
 from .arguments import checked_data
 from .least_squares import normal_equations

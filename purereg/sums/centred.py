@@ -4,9 +4,9 @@ Subtracting each column's mean takes the intercept out of the problem. It comes 
 ȳ − Σ wⱼ·x̄ⱼ. Without an intercept nothing is centred.
 """
 
-from ..algebra import dot
 from ..exact import Ratio
 from ..irrational import sqrt
+from ..matrix.algebra import dot
 from ..runtime import TYPE_CHECKING, Integers
 from .problem import Problem
 

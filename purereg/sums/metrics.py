@@ -1,6 +1,5 @@
 """Measures of fit. Each is computed exactly and rounded once, so no offset or scale upsets it."""
 
-from ..algebra import dot
 from ..data.columns import NumberColumn
 from ..data.dataset import Dataset
 from ..data.read import read_vector, read_weights
@@ -8,6 +7,7 @@ from ..data.schema import Schema
 from ..errors import DataError, as_list
 from ..exact import Ratio, Vector
 from ..irrational import sqrt
+from ..matrix.algebra import dot
 from ..runtime import FLOAT_BITS
 from .base import Sums
 from .rows import sum_rows

@@ -1,8 +1,8 @@
 """The check that sums, after a subtraction, can still be those of real rows."""
 
 from ..accelerate.inverses import check_definite
-from ..algebra import diagonal
 from ..errors import DataError, SingularMatrixError
+from ..matrix.algebra import diagonal
 from .base import NEVER_ADDED, Sums
 
 SLACK_BITS = 100

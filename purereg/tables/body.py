@@ -71,7 +71,7 @@ class Body:
         source = self.sheet.source
         later_blocks = () if self._is_small else islice(self._read(), 1, None)
         for block in chain(self._first_blocks, later_blocks):
-            progress.report("reading", source.position, source.size)
+            progress.show_progress("reading", source.position, source.size)
             yield block
 
     def _read(self) -> Iterator[Block]:

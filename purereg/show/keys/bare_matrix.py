@@ -1,7 +1,7 @@
 """The keys for a determinant, an inverse and a system of equations. The matrix is square."""
 
-from ...algebra import diagonal, transpose
 from ...exact import Matrix, Vector
+from ...matrix.algebra import diagonal, transpose
 from ..document import Document
 from .elimination import Elimination
 

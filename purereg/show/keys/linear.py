@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ...algebra import diagonal, exact_sum
 from ...exact import Matrix, Ratio
 from ...fits.linear import LinearFit
 from ...irrational import sqrt
+from ...matrix.algebra import diagonal, exact_sum
 from .elimination import Elimination
 from .worksheet import MOST_UNKNOWNS, Worksheet, as_column
 

@@ -6,9 +6,9 @@ pivot has changed a row, the multiple is that pivot.
 
 from dataclasses import dataclass, field
 
-from ...algebra import gauss_jordan, whole_multiple
 from ...errors import SingularMatrixError
 from ...exact import Matrix, Ratio
+from ...matrix.algebra import gauss_jordan, whole_multiple
 
 Rows = list[list[Ratio]]
 

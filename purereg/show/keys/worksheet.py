@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...algebra import dot, transpose
 from ...data.dataset import Dataset
 from ...errors import listing
 from ...exact import Matrix, Number, Ratio, Vector
+from ...matrix.algebra import dot, transpose
 from ...methods.lasso import residual_products
 from ...sums.design import Design
 from ...sums.problem import Problem

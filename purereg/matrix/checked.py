@@ -14,6 +14,9 @@ where nothing is divided, and all else gives the floats nearest the exact answer
 nothing is rounded: the results are ints or Ratios in lowest terms, ready for the next step.
 """
 
+from ..errors import DataError, as_list, as_rows, check_entries, is_sequence, whole
+from ..exact import Matrix, Number, Ratio
+from ..runtime import MICROPYTHON, Any, IntegerMatrix, gcd
 from .algebra import (
     diagonal,
     exact_determinant,
@@ -24,9 +27,6 @@ from .algebra import (
     rounded,
     transpose as transpose,
 )
-from .errors import DataError, as_list, as_rows, check_entries, is_sequence, whole
-from .exact import Matrix, Number, Ratio
-from .runtime import MICROPYTHON, Any, IntegerMatrix, gcd
 
 
 class ReducedRatio(Ratio):

@@ -7,9 +7,9 @@ trusts its arguments: `matrix` checks a user's, and rounds the results.
 [Ratio(4, 5), Ratio(7, 5)]
 """
 
-from .errors import DataError, SingularMatrixError, as_rows, singular
-from .exact import Matrix, Number, Ratio, Vector, over_one_denominator, to_float
-from .runtime import INFINITY, TYPE_CHECKING, IntegerMatrix, mul
+from ..errors import DataError, SingularMatrixError, as_rows, singular
+from ..exact import Matrix, Number, Ratio, Vector, over_one_denominator, to_float
+from ..runtime import INFINITY, TYPE_CHECKING, IntegerMatrix, mul
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
