@@ -181,6 +181,7 @@ def test_progress_is_reported(cli, monkeypatch):
         ("--model ridge", "--alpha"),
         ("--degree 26", "50 terms, not 52"),
         ("--degree 2", "too few rows"),
+        ("--formula y~1 --no-intercept", "no term and no intercept"),
         ("--saved d.csv", "no purereg model"),
     ],
 )

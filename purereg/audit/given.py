@@ -56,12 +56,14 @@ def read_given(argument: str) -> Given:
 def _table(text: str) -> Given | None:
     """A row for each coefficient, with its name first. None if the text is not such a table."""
     lines = [line for line in text.splitlines() if line.strip()]
-    separator = "," if not lines else next((mark for mark in "\t;" if mark in lines[0]), ",")
+    if len(lines) < 2:
+        return None
+    separator = next((mark for mark in "\t;" if mark in lines[0]), ",")
     try:
         rows = [[cell.strip() for cell in row] for row in csv.reader(lines, delimiter=separator)]
     except csv.Error:
         return None
-    if not rows or len(rows[0]) < 2 or len(set(map(len, rows))) > 1:
+    if len(rows[0]) < 2 or len(set(map(len, rows))) > 1:
         return None
     if re.fullmatch(NUMBER, rows[0][0].replace(",", ".")) or "=" in rows[0][1]:
         return None

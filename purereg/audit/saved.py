@@ -10,8 +10,9 @@ from ..errors import listing
 from ..exact import Ratio
 from ..irrational import LOG_PLACES
 from ..matrix.algebra import dot, exact_vector_product
-from ..runtime import TYPE_CHECKING
-from .solving import Method, Solution
+from ..methods.lasso import residual_products
+from ..runtime import TYPE_CHECKING, Integers
+from .solving import Method, Solution, is_constant
 from .totals import ZERO, Totals
 
 if TYPE_CHECKING:
@@ -50,13 +51,20 @@ def claim_of(fit: LinearFit, method: Method) -> list[Ratio | None]:
 
 def fit_faults(fit: LinearFit, method: Method, totals: Totals, solution: Solution) -> list[str]:
     faults = _coefficient_faults(fit, method, totals, solution)
-    left_out = [totals.names[j] for j in solution.solved if j not in fit.problem.columns]
+    left_out = [totals.names[j] for j in _wrongly_left_out(fit, totals, solution)]
     if left_out:
         faults.append(f"The model leaves out {listing(left_out)}, which the file determines.")
     form = fit.predictor()
     if form is not None and not _is_same_polynomial(form, fit.exact, totals):
         faults.append("The form that the model predicts with does not match its coefficients.")
     return faults + _sum_faults(fit.sums, totals)
+
+
+def _wrongly_left_out(fit: LinearFit, totals: Totals, solution: Solution) -> Integers:
+    """A column may go if it is constant, or is dependent and at right angles to the residuals."""
+    Xtr = residual_products(totals.XtX, totals.Xty, solution.values)
+    slanted = [j for j in solution.undetermined if Xtr[j] and not is_constant(totals, j)]
+    return [j for j in solution.solved + slanted if j not in fit.problem.columns]
 
 
 def _coefficient_faults(

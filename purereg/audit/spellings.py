@@ -1,13 +1,13 @@
 """Which term another tool means by a name, such as `I(x ** 2):C(g)[T.b]` for x^2:g=b.
 
-Its names and ours are reduced to the same plain form and compared. No name is parsed or run.
+Its names and ours are reduced to the same plain form and compared. No name is ever run.
 """
 
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable
-from itertools import permutations
 
 from ..data.columns import DateColumn
 from ..data.schema import Schema
@@ -20,7 +20,6 @@ REWRITES = (
     (r"\b(np|numpy|math)\.(?=\w+\()", ""),
     (r"\bpower\(([^:]+?), *(\d+)\)", r"\1^\2"),
     (r"\bpoly\(([^:]+?), *(?:degree = )?\d+, *raw = T(?:RUE)?\)(\d+)", r"\1^\2"),
-    (r"\^1\b", ""),
     (r", *Treatment(\(.*?\))?(?=\))", ""),
     (r"\b(I|C|Q|as\.factor|factor)\(", "("),
     (r"\[T\.", "["),
@@ -49,45 +48,53 @@ def columns_named(names: list[str], schema: Schema, intercept: bool) -> Integers
 
 
 def _spellings(schema: Schema) -> dict[int, list[str]]:
-    """For each column, its name with the factors in any order, and with dates named plainly."""
-    terms = schema.terms
-    variables = terms.variable_names
-    for column in schema.columns:
-        if isinstance(column, DateColumn):
-            variables = [name.replace(column.features[0], column.name) for name in variables]
+    """For each column: its name, and the same with each date called by its column's name."""
+    names = schema.terms.names()
     spellings = {0: INTERCEPT}
-    for j, (name, term) in enumerate(zip(terms.names()[1:], terms.products), 1):
-        factors = [f"{variables[variable]}^{power}" for variable, power in term]
-        spellings[j] = [name, *map(":".join, permutations(factors))]
+    for j in range(1, len(names)):
+        plain = names[j]
+        for column in schema.columns:
+            if isinstance(column, DateColumn):
+                plain = plain.replace(column.features[0], column.name)
+        spellings[j] = [names[j], plain]
     return spellings
 
 
 def _matched(names: list[str], spellings: dict[int, list[str]]) -> list[int | None]:
     """Closer matches come first. Names that are then still alike are taken in order."""
     found: list[int | None] = [None] * len(names)
-    forms: list[Callable[[str], str]] = [str, _without_wrapping, _letters_and_digits]
+    forms: list[Callable[[str], object]] = [str, _factors, _loose_factors]
     for form in forms:
-        unused = {j: set(map(form, own)) for j, own in spellings.items() if j not in found}
+        ours = {j: list(map(form, own)) for j, own in spellings.items()}
         for i, name in enumerate(names):
             if found[i] is None:
-                plain = form(name)
-                found[i] = next((j for j in unused if plain in unused[j] and j not in found), None)
+                theirs = form(name)
+                found[i] = next((j for j in ours if theirs in ours[j] and j not in found), None)
     return found
 
 
-def _without_wrapping(name: str) -> str:
+def _factors(name: str) -> Counter[str]:
+    """The power of each factor, whatever their order, brackets and quotes."""
     for pattern, replacement in REWRITES:
         name = re.sub(pattern, replacement, name)
-    return re.sub(r"""[\s`'"()\[\]=:*]""", "", name)
+    powers: Counter[str] = Counter()
+    for factor in re.split("[:*]", re.sub(r"""[\s`'"()\[\]=]""", "", name)):
+        as_power = re.fullmatch(r"(.+)\^(\d\d?)", factor)
+        if as_power:
+            powers[as_power[1]] += int(as_power[2])
+        else:
+            powers[factor] += 1
+    return powers
 
 
-def _letters_and_digits(name: str) -> str:
-    """R's read.csv turns other marks into dots, and puts X before a name that starts with one.
+def _loose_factors(name: str) -> Counter[str]:
+    """The same, by letters and digits alone.
 
+    R's read.csv turns other marks into dots, and puts X before a name that starts with no letter.
     Levels vary too: pandas may have 2.0 for 2, and True may be a level or the number 1.
     """
     name = re.sub(r"(?<![^:(])X(?=[\d.])|(?<=\d)\.0+\b|TRUE\b|\bTrue\b", "", name)
-    return re.sub(r"[^\w^]|_", "", _without_wrapping(name)).lower()
+    return Counter(re.sub(r"[\W_]", "", each).lower() for each in _factors(name).elements())
 
 
 def _are_numbered(names: list[str]) -> bool:

@@ -73,7 +73,8 @@ class Totals:
         integers, unit = over_one_denominator(values)
         ends = [Ratio(min(integers), unit), Ratio(max(integers), unit), *self.ranges.get(j, ())]
         self.ranges[j] = (min(ends), max(ends))
-        self.precisions[j] = min(self.precisions[j], precision_of(values, FLOAT_BITS))
+        floats = (value for value in values if type(value) is float)
+        self.precisions[j] = min(self.precisions[j], precision_of(floats, FLOAT_BITS))
         return integers, unit
 
     def _add_products(

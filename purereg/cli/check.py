@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from contextlib import AbstractContextManager
+from decimal import Context
 
 from ..audit.digits import MOST_DIGITS
 from ..audit.given import read_given
@@ -15,8 +16,8 @@ from ..data.chosen import AUTO
 from ..data.levels import doubtful_levels
 from ..data.schema import Schema
 from ..errors import DataError, positive
+from ..exact import Ratio
 from ..runtime import TYPE_CHECKING
-from ..show.document import to_decimal
 from ..tables import cells, date_formats, open_table
 from ..tables.reader import TableReader
 from ..text import printable, table
@@ -77,6 +78,8 @@ def _check_answer(options: Namespace) -> None:
         schema = reader.schema.for_model(degree, not options.no_intercept)
         totals = _totals(reader, schema)
     intercept = schema.allows_intercept and not options.no_intercept
+    if not (intercept or len(schema.terms)):
+        raise DataError("the model has no term and no intercept. Drop --no-intercept.")
     method = Method(options.model, intercept, alpha, scale)
     if given:
         verdict = judge_given(given, totals, method, options.digits)
@@ -94,6 +97,8 @@ def _check_saved(options: Namespace) -> None:
         raise DataError(f"check takes least squares, ridge or the lasso, not {fit.title.lower()}.")
     method = _method_of(model)
     with _open_as_fitted(fit.schema, options) as reader:
+        if fit.sums.is_weighted() and reader.schema.reading.weights is None:
+            note("The model's rows have weights, but it does not name them. Give --weights.")
         faults = column_faults(fit.schema, reader.schema)
         totals = _totals(reader, reader.schema if faults else fit.schema)
     if faults:
@@ -215,9 +220,13 @@ def _as_table(heading: str, comparison: Comparison | None) -> list[str]:
     if comparison is None or not comparison.names:
         return []
     columns = [[heading, *comparison.names]]
-    columns.append(["exact", *(f"{to_decimal(value, 20):g}" for value in comparison.exact)])
+    columns.append(["exact", *map(_twenty_digits, comparison.exact)])
     if comparison.given:
         columns.append(["given", *("NA" if v is None else f"{v:g}" for v in comparison.given)])
         digits = ("" if count is None else f"{count:.1f}" for count in comparison.digits())
         columns.append(["correct digits", *digits])
     return [*table([list(row) for row in zip(*columns)]), ""]
+
+
+def _twenty_digits(value: Ratio) -> str:
+    return f"{Context(20).divide(value.numerator, value.denominator):g}"

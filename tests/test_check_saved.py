@@ -1,0 +1,218 @@
+"""`purereg check --saved` catches planted faults, raises no false alarm, and is independent."""
+
+import json
+import pkgutil
+import sys
+from pathlib import Path
+
+import pytest
+import random_fits
+from support import DATA, ROOT, output
+
+from purereg.cli.main import main
+from purereg.exact import Ratio
+from purereg.fits.linear import LinearFit
+
+ANSWERS = ROOT / "tests" / "answers"
+SHELLS = ANSWERS / "shells.csv"
+FITS_OWN = ("sums", "fits", "estimators", "accelerate", "fast", "inference")
+
+
+@pytest.fixture
+def faults(capsys, tmp_path):
+    """What `check` finds in the model that `fit` saves with these options, if it saves one."""
+
+    def call(table, *options, model=None):
+        if model is None:
+            model = tmp_path / "model.json"
+            if main(["fit", str(table), "--save", str(model), *options]):
+                return None
+            options = ()
+        capsys.readouterr()
+        code = main(["check", str(table), "--saved", str(model), "--json", *options])
+        out, err = capsys.readouterr()
+        found = json.loads(out)["faults"] if out else [err]
+        assert code == (1 if found else 0)
+        return found
+
+    return call
+
+
+def scaled(factor):
+    """A fault that multiplies a list of results."""
+    return lambda right: lambda *given: [value * factor for value in right(*given)]
+
+
+def doubled_penalty(right):
+    return lambda owner, alpha: right(owner, alpha * 2)
+
+
+def one_entry_off(right):
+    def wrong(*given):
+        table = right(*given)
+        table[-1][-1] += 1  # Σy², which moves no coefficient
+        return table
+
+    return wrong
+
+
+def one_value_off(right):
+    def wrong(*given):
+        converted = right(*given)
+        return converted and ([converted[0][1], *converted[0][1:]], *converted[1:])
+
+    return wrong
+
+
+def interactions_upside_down(right):
+    def wrong(design, term):
+        values, unit = right(design, term)
+        return values[::-1] if len(term) > 1 else values, unit
+
+    return wrong
+
+
+def one_column_fewer(right):
+    def wrong(problem):
+        smaller = right(problem)
+        return smaller.without(smaller.columns[-1])
+
+    return wrong
+
+
+ULP_MORE = Ratio(1) + 2.0**-52
+RIDGE = "--model ridge --alpha 2"
+LASSO = "--model lasso --alpha 0.01"
+PLANTED = [
+    ("sums.design:cross_products", lambda f: lambda z, _, n: f(z, None, n), "--weights batch"),
+    ("sums.design:Design._product", interactions_upside_down, "product"),
+    ("sums.design:fixed_log", lambda f: lambda w: 2 * f(w), "--weights batch"),
+    ("sums.base:Sums.variance", lambda f: lambda s, j: f(s, j) * 60 / 59, RIDGE),
+    ("sums.problem:Problem.squared_scale", lambda f: lambda p, j: f(p, j) ** 2, LASSO),
+    ("sums.problem:Problem.is_constant", lambda f: lambda p, j: j == 2, ""),
+    ("sums.problem:Problem.is_constant", lambda f: lambda p, j: j == 2, RIDGE),
+    ("sums.centred:CentredSums.with_intercept", scaled(ULP_MORE), LASSO),
+    ("fits.least_squares:least_squares_coefficients", scaled(ULP_MORE), ""),
+    ("fits.aliases:without_aliased", one_column_fewer, "gaps"),
+    ("fits.ridge:RidgeSolver.penalised", doubled_penalty, RIDGE),
+    ("fits.ridge:RidgeSolver.penalised", doubled_penalty, "--model ridge --cv 2 --alphas 1,2"),
+    ("fits.lasso:LassoSolver.penalised", doubled_penalty, LASSO),
+    ("estimators.penalised:fit_penalised", lambda f: lambda k, p, a: f(k, p, 2 * a), RIDGE),
+    ("estimators.penalised:scale_for", lambda f: lambda *_: None, RIDGE),
+]
+PLANTED_IN_ACCELERATORS = [
+    ("fast.columns:scaled_together", one_value_off, ""),
+    ("fast.products:lower_products", one_entry_off, ""),
+    ("fast.solving:solve_least_squares", scaled(ULP_MORE), "--degree 6"),
+    ("fast.solving:solve_ridge", scaled(ULP_MORE), RIDGE + " --degree 6"),
+    ("fast.lasso:QuickLasso.solve", doubled_penalty, LASSO + " --degree 3"),
+]
+FORMULAS = {"product": "rings ~ length * batch", "gaps": "rings ~ sex * size + `age group`"}
+
+
+def plant(monkeypatch, place, fault):
+    owner, name = place.rsplit(".", 1) if "." in place.split(":")[1] else place.split(":")
+    owner = pkgutil.resolve_name("purereg." + owner)
+    monkeypatch.setattr(owner, name, fault(getattr(owner, name)))
+
+
+@pytest.mark.parametrize(("place", "fault", "options"), PLANTED + PLANTED_IN_ACCELERATORS)
+def test_a_fault_is_caught_while_it_is_still_in_place(faults, monkeypatch, place, fault, options):
+    monkeypatch.delenv("PUREREG_PLAIN", raising=False)
+    if options in FORMULAS:
+        options = ["--formula", FORMULAS[options]]
+    else:
+        options = ["--features", "sex,length,whole weight", *options.split()]
+    assert faults(SHELLS, *options) == []
+    plant(monkeypatch, place, fault)
+    assert faults(SHELLS, *options)[0].startswith(("The model", "The sums"))
+
+
+@pytest.mark.parametrize("formula", ["length", "length + length^2", "length * sex"])
+def test_a_fault_in_the_form_that_predicts_is_caught(faults, monkeypatch, formula):
+    plant(monkeypatch, "fits.predictor:_binomial", lambda f: lambda *a, **k: nudged(f(*a, **k)))
+    assert faults(SHELLS, "--formula", "rings ~ " + formula) == [
+        "The form that the model predicts with does not match its coefficients."
+    ]
+
+
+def nudged(values):
+    return [*values[:-1], values[-1] * (1 + 1e-12)]
+
+
+def test_a_fit_with_no_centred_form_is_confirmed(faults, monkeypatch, tmp_path):
+    assert faults(SHELLS, "--features", "length") == []
+    monkeypatch.setattr(LinearFit, "predictor", lambda fit: None)
+    assert faults(SHELLS, model=tmp_path / "model.json") == []
+
+
+def test_coefficients_that_round_right_but_predict_wrongly_are_caught(
+    faults, monkeypatch, tmp_path
+):
+    path = tmp_path / "years.csv"
+    path.write_text("x,y\n" + "".join(f"{2000 + i},{i**3 % 7}\n" for i in range(9)))
+    place = "fits.least_squares:least_squares_coefficients"
+    plant(monkeypatch, place, lambda f: lambda p: [Ratio.of(w.rounded()) for w in f(p)])
+    assert faults(path, "--degree", "3") == [
+        "The model's unrounded coefficients give other predictions."
+    ]
+
+
+def test_a_column_that_is_dependent_only_to_within_rounding_may_not_be_dropped(
+    faults, monkeypatch, tmp_path
+):
+    path = tmp_path / "degrees.csv"
+    path.write_text(
+        "c,f,y\n" + "".join(f"{i / 10},{i / 10 * 1.8 + 32},{i % 3}\n" for i in range(9))
+    )
+    place = "estimators.least_squares:fit_least_squares"
+    plant(monkeypatch, place, lambda f: lambda problem: f(problem.without(2)))
+    assert faults(path) == ["The model leaves out f, which the file determines."]
+
+
+def test_every_model_that_fit_saves_is_confirmed(faults, tmp_path):
+    confirmed = 0
+    for seed in range(36, 76):
+        options = random_fits.case(seed, tmp_path / "table.csv")
+        found = faults(tmp_path / "table.csv", *options)
+        assert not found or "check takes 50 terms" in found[0], options
+        confirmed += found == []
+    assert confirmed >= 27
+
+
+def test_a_formula_whose_dot_stands_for_a_column_that_it_names_too(faults):
+    assert faults(DATA / "abalone.csv", "--formula", "rings ~ . + length^2") == []
+
+
+@pytest.mark.parametrize("path", sorted(ANSWERS.glob("format_*.json")), ids=lambda path: path.stem)
+def test_models_of_earlier_formats_are_confirmed(faults, path):
+    assert faults(SHELLS, model=path) == []
+
+
+def test_the_audit_loads_nothing_that_fits():
+    script = "import sys, purereg.audit.verdict; print(*sys.modules)"
+    parts = {
+        name.split(".")[1]
+        for name in output(sys.executable, "-c", script).split()
+        if name.startswith("purereg.")
+    }
+    assert "methods" in parts
+    assert parts.isdisjoint(FITS_OWN)
+
+
+@pytest.mark.parametrize("options", ["--degree 2", RIDGE, LASSO])
+def test_its_own_answer_runs_nothing_that_fits(options):
+    command = ["check", str(SHELLS), "--features", "sex,length,batch", *options.split()]
+    assert main(command) == 0  # so that all is imported
+    called = set()
+    before = sys.getprofile()
+    sys.setprofile(lambda frame, *_: called.add(frame.f_code))
+    try:
+        main(command)
+    finally:
+        sys.setprofile(before)
+    package = ROOT / "purereg"
+    paths = [Path(code.co_filename) for code in called]
+    parts = {path.relative_to(package).parts[0] for path in paths if package in path.parents}
+    assert "normal_equations" in {code.co_name for code in called}
+    assert {part.removesuffix(".py") for part in parts}.isdisjoint(FITS_OWN)
