@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -44,6 +45,13 @@ class FixedWidth(argparse.HelpFormatter):
         super().__init__(prog, width=88)
 
 
+class Colourless(FixedWidth):
+    """Serves while options are added. Python 3.14 would load its colours just to check them."""
+
+    def _set_color(self, *arguments: object, **keywords: object) -> None:
+        pass
+
+
 def load_command(name: str) -> Command:
     command: Command = __import__(name, globals(), None, ["run"], 1)
     return command
@@ -51,15 +59,22 @@ def load_command(name: str) -> Command:
 
 def parse(arguments: list[str]) -> argparse.Namespace:
     """Only the chosen command is loaded, to keep a small fit quick."""
+    version = f"purereg {__version__}"
+    if arguments == ["--version"]:  # argparse would load its whole formatter to print this
+        print(version)
+        raise SystemExit(0)
     about = "Exact regression in pure Python."
-    parser = argparse.ArgumentParser("purereg", description=about, formatter_class=FixedWidth)
-    parser.add_argument("--version", action="version", version=f"purereg {__version__}")
+    style = Colourless if sys.version_info[:2] == (3, 14) else FixedWidth
+    parser = argparse.ArgumentParser("purereg", description=about, formatter_class=style)
+    parser.add_argument("--version", action="version", version=version)
     commands = parser.add_subparsers(dest="command", required=True, prog="purereg")
     chosen = [name for name in arguments[:1] if name in COMMANDS]
     for name in chosen or COMMANDS:
-        command = commands.add_parser(name, help=COMMANDS[name], formatter_class=FixedWidth)
+        command = commands.add_parser(name, help=COMMANDS[name], formatter_class=style)
         if chosen:
             load_command(name).add_arguments(command)
+        command.formatter_class = FixedWidth
+    parser.formatter_class = FixedWidth
     return parser.parse_args(arguments, argparse.Namespace(typed=["purereg", *arguments]))
 
 
@@ -67,7 +82,8 @@ def main(arguments: list[str] | None = None) -> int:
     # If the process is ours, spare it some searches for garbage. PyPy has no such controls.
     if arguments is None and hasattr(gc, "freeze"):
         gc.freeze()  # what is loaded so far lasts until the end
-        gc.set_threshold(20_000)  # rows hold no cycles
+        gc.set_threshold(100_000)  # rows hold no cycles
+        atexit.register(gc.freeze)  # and so does all that is left when the command is done
     sys.stderr = sys.stderr or io.StringIO()  # it is None if it is closed
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -13,10 +13,14 @@ from math import isfinite
 
 from ..data.dataset import Dataset
 from ..exact import Ratio, Vector
-from ..runtime import FLOAT_BITS, MAX_EXPONENT, TYPE_CHECKING, Floats, add, mul, sub
+from ..runtime import FLOAT_BITS, MAX_EXPONENT, TYPE_CHECKING, Floats, add, mul
 from ..sums.base import Sums
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from typing_extensions import TypeGuard
+
     from ..data.terms import Term
 
     Ranges = list[tuple[Ratio, Ratio]]
@@ -40,8 +44,9 @@ class Curve:
     def offsets(self, column: Vector) -> Floats:
         """t for each x. The subtraction is exact where a float would round x or the centre."""
         if self.fits_floats and _are_floats(column):
+            centre = self.float_centre
             width = self.float_width
-            return [shift / width for shift in map(sub, column, [self.float_centre] * len(column))]
+            return [(x - centre) / width for x in column]
         return [((Ratio.of(x) - self.centre) / self.width).rounded() for x in column]
 
 
@@ -170,7 +175,7 @@ def _binomial(centre: Ratio, exponent: int, power: int) -> list[Ratio]:
     return row
 
 
-def _are_floats(column: Vector) -> bool:
+def _are_floats(column: Vector) -> "TypeGuard[Sequence[float]]":
     """Whether every value is a float, or an int that a float holds."""
     kinds = set(map(type, column))
     if int not in kinds:

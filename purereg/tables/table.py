@@ -7,7 +7,6 @@ from functools import cached_property
 
 from ..data.coding import decoded
 from ..data.dataset import Dataset
-from ..drawing.markup import html_table, paragraphs
 from ..runtime import Any, Floats
 from ..sums.design import term_rows
 
@@ -94,6 +93,8 @@ class Table:
 
     def _repr_html_(self) -> str:
         """The first rows, as the features that a model is given."""
+        from ..drawing.markup import html_table, paragraphs
+
         head = self.data.between(0, SHOWN_ROWS)
         header = ["line", *self.names, self.target]
         rows = [[line, *row, y] for line, row, y in zip(self.lines, head.rows, head.y)]
