@@ -6,7 +6,9 @@
 (0.3333333333333333, [1.5])
 """
 
-__version__ = "0.2.0"
+import gc
+
+__version__ = "0.3.0"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,10 +51,21 @@ def __getattr__(name: str) -> object:
     for home in _HOMES:
         path, *names = home.split()
         if name in names:
-            module = __import__(__name__ + "." + path, None, None, ["__name__"])
+            module = _load(path)
             globals()[name] = getattr(module, name, module)
             return globals()[name]
     raise AttributeError(f"module 'purereg' has no attribute {name!r}")
+
+
+def _load(path: str) -> object:
+    """MicroPython never moves an object, so code that loads amid garbage splits the free memory."""
+    set_threshold = getattr(gc, "threshold", lambda *_: None)  # only MicroPython has it
+    before = set_threshold()
+    set_threshold(2048)
+    try:
+        return __import__(__name__ + "." + path, None, None, ["__name__"])
+    finally:
+        set_threshold(before)
 
 
 def blank_instance(kind: "str | type") -> object:
