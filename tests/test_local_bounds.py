@@ -16,7 +16,7 @@ from purereg.fast.local_exact import ExactFits
 from purereg.fast.local_fits import LocalFits
 from purereg.fast.local_line import Line
 from purereg.fast.local_sums import Plane, WeightedSums
-from purereg.methods.local_precision import PLACES, narrowed, with_enough_bits
+from purereg.methods.local_precision import FRACTION_BITS, narrowed, with_enough_bits
 from purereg.methods.locally_weighted import gaussian_kernel, squared_distances, weighted_fit
 
 SHAPES = {
@@ -345,8 +345,8 @@ def test_the_ladder_judges_the_error_beside_the_spread_of_y_and_not_its_level():
 
 
 def test_only_gaps_far_longer_than_the_datas_integers_are_narrowed():
-    halvings = [count << PLACES for count in (0, 10**9, 300, 10**9 + 7)]
-    assert narrowed(halvings, 10) == [count << PLACES for count in (0, 606, 300, 613)]
+    halvings = [count << FRACTION_BITS for count in (0, 10**9, 300, 10**9 + 7)]
+    assert narrowed(halvings, 10) == [count << FRACTION_BITS for count in (0, 606, 300, 613)]
 
 
 def test_exact_sums_decline_a_kernel_that_is_too_coarse_or_too_short():

@@ -16,7 +16,7 @@ from purereg.fast.lasso_search import RefiningSearch
 from purereg.fast.lasso_signs import FloatSearch
 from purereg.fast.standardised import Standardised, centres_of
 from purereg.fast.wide_ridge import WideRidge
-from purereg.methods.lasso import ActiveSetMethod, first_of_the_worst, solve_lasso
+from purereg.methods.lasso import ActiveSetMethod, first_of_the_greatest, solve_lasso
 
 ZERO = Ratio(0)
 ONE = Ratio(1)
@@ -497,11 +497,11 @@ def test_refinement_leaves_the_products_right_beside_a_tiny_penalty(monkeypatch)
 
 def test_the_references_rule_for_ties():
     hair = Ratio(1, 1 << 41)
-    assert first_of_the_worst({}) is None
-    assert first_of_the_worst({3: ONE + Ratio(1, 1 << 80)}) is None
-    assert first_of_the_worst({3: ONE + Ratio(1, 1 << 79), 1: ONE}) == 3
-    assert first_of_the_worst({5: hair + 2, 3: Ratio(2), 1: Ratio(3, 2)}) == 3
-    assert first_of_the_worst({5: hair * 2 + 2, 3: Ratio(2)}) == 5
+    assert first_of_the_greatest({}) is None
+    assert first_of_the_greatest({3: ONE + Ratio(1, 1 << 80)}) is None
+    assert first_of_the_greatest({3: ONE + Ratio(1, 1 << 79), 1: ONE}) == 3
+    assert first_of_the_greatest({5: hair + 2, 3: Ratio(2), 1: Ratio(3, 2)}) == 3
+    assert first_of_the_greatest({5: hair * 2 + 2, 3: Ratio(2)}) == 5
 
 
 def test_the_reference_walks_along_columns_that_cancel_the_way_that_the_penalty_falls():

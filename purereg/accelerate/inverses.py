@@ -1,7 +1,7 @@
 """The choices for the determinant check by itself, and for the inverse."""
 
 from ..exact import Matrix, Ratio
-from ..matrix.algebra import exact_inverse, whole_multiple
+from ..matrix.algebra import exact_inverse, integer_multiple
 from ..methods.dependence import check_determinant
 from ..runtime import IntegerMatrix
 from . import diagonal_of, is_slow
@@ -23,5 +23,5 @@ def invert(XtX: IntegerMatrix, rows: int) -> tuple[IntegerMatrix, Ratio]:
         from ..fast import solving
 
         return solving.inverse(XtX)
-    integers, multiple = whole_multiple(exact_inverse(XtX))
+    integers, multiple = integer_multiple(exact_inverse(XtX))
     return integers, Ratio(1, multiple)

@@ -11,7 +11,7 @@ from ..data.schema import Schema
 from ..exact import EXACT, Number, Ratio, Vector, over_one_denominator, precision_of, ratio
 from ..formulas.expressions import evaluate
 from ..matrix.algebra import dot
-from ..methods.least_squares import normal_equations, weigh_columns
+from ..methods.least_squares import normal_equations, times_diagonal
 from ..runtime import FLOAT_BITS, Integers
 
 ZERO = Ratio(0)
@@ -100,7 +100,7 @@ class Totals:
             for j in range(self.size):
                 self.XtX[i][j] += XtX[i][j] / (w_unit * units[i] * units[j])
             self.Xty[i] += Xty[i] / (w_unit * units[i] * y_unit)
-        self.yty += dot(weigh_columns([targets], w)[0], targets) / (w_unit * y_unit * y_unit)
+        self.yty += dot(times_diagonal([targets], w)[0], targets) / (w_unit * y_unit * y_unit)
 
 
 def _logarithm(number: Number) -> float:

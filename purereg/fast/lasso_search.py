@@ -11,7 +11,7 @@ the reference's:
 """
 
 from ..exact import Matrix, Ratio, Vector
-from ..methods.lasso import ActiveSetMethod, first_of_the_worst, nonzero_positions
+from ..methods.lasso import ActiveSetMethod, first_of_the_greatest, nonzero_positions
 from ..runtime import Integers, bit_length
 from .solving import solve_vector
 
@@ -84,14 +84,15 @@ class RefiningSearch(ActiveSetMethod):
     def entering_column(self, Xtr: list[Ratio], signs: Integers) -> "int | None":
         """The same column enters in the reference if it still would with the errors against it."""
         self.error = FIRST_ERROR  # w has just been solved afresh
-        shares = {j: share for j, share in self.shares(Xtr, signs).items() if share > TIED}
-        entering = first_of_the_worst(shares)
+        ratios = self.ratios_to_lambda(Xtr, signs)
+        shares = {j: share for j, share in ratios.items() if share > TIED}
+        entering = first_of_the_greatest(shares)
         if entering is None:
             self.is_tied = not all(self._is_later_copy(j, signs) for j in shares)
         if self.is_on_path:
             for j in shares:
                 shares[j] += -SHARE_ERROR if j == entering else SHARE_ERROR
-            self.is_on_path = first_of_the_worst(shares) == entering
+            self.is_on_path = first_of_the_greatest(shares) == entering
         return entering
 
     def _sizes(self, w: list[Ratio]) -> dict[int, int]:

@@ -11,9 +11,9 @@ from ..methods.local_precision import (
     WEIGHT_BITS,
     Exponential,
     count_halvings,
+    integer_weights,
     is_accurate,
     narrowed,
-    whole_weights,
     without_free_columns,
 )
 from ..runtime import IntegerMatrix, Integers, mul
@@ -56,7 +56,7 @@ class ExactFits:
         halvings = narrowed(count_halvings(kernel), self.longest)
         nearest = sorted(zip(halvings, rows))[:count]
         for bits in WEIGHT_BITS:
-            weights = whole_weights([halved for halved, _ in nearest], bits)
+            weights = integer_weights([halved for halved, _ in nearest], bits)
             if weights[-1]:
                 break
             weights = [weight for weight in weights if weight]

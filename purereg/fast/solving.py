@@ -11,8 +11,8 @@ from ..matrix.algebra import (
     exact_inverse,
     exact_solutions,
     exact_sum,
+    integer_multiple,
     transpose,
-    whole_multiple,
 )
 from ..methods import dependence
 from ..runtime import IntegerMatrix, Integers, bit_length
@@ -78,7 +78,7 @@ def inverse(A: IntegerMatrix) -> tuple[IntegerMatrix, Ratio]:
             for row, own in zip(rough.rows, shifts):
                 rows.append([entry << (own + shift) for entry, shift in zip(row, shifts)])
             return rows, multiple / (1 << (bits + 2 * top))
-    integers, denominator = whole_multiple(exact_inverse(A))
+    integers, denominator = integer_multiple(exact_inverse(A))
     return integers, Ratio(1, denominator)
 
 
@@ -89,7 +89,7 @@ def _checked_inverse(A: IntegerMatrix, rounding: Matrix) -> "RoughInverse | None
         if rough.accuracy >= ENOUGH and outweighs_rounding(rough, rounding):
             return rough
         if any(map(any, rounding)):
-            rough = RoughInverse(whole_multiple(dependence.less_rounding(A, rounding))[0], bits)
+            rough = RoughInverse(integer_multiple(dependence.minus_rounding(A, rounding))[0], bits)
         rough.refuse_if_singular()
     dependence.check_determinant(A, rounding)
     return None
@@ -118,7 +118,7 @@ def _refined(rough: RoughInverse, b: Vector, multiple: Ratio, accuracy: int) -> 
 
 def _lowest_terms(A: Matrix) -> tuple[IntegerMatrix, Ratio]:
     """cA and c, for the least c that makes A whole. So the same problem gives the same digits."""
-    whole, multiple = whole_multiple(A)
+    whole, multiple = integer_multiple(A)
     divisor = common_divisor(whole[:1])
     if divisor != 1:  # most often the first row settles it
         divisor = common_divisor([list(filter(None, row)) for row in whole]) or 1

@@ -74,7 +74,7 @@ def exact_solution(A: Matrix, b: Vector) -> list[Ratio]:
 
 def exact_solutions(A: Matrix, B: Matrix) -> list[list[Ratio]]:
     """The X with AX = B, by reducing [A | B] to [I | X]."""
-    right_sides, denominator = whole_multiple(B)
+    right_sides, denominator = integer_multiple(B)
     tableau = []
     for (left, below), right in zip(map(over_one_denominator, A), right_sides):
         # Multiplying both sides of an equation by its denominator changes nothing.
@@ -142,7 +142,7 @@ def gauss_jordan(
     return sign * previous
 
 
-def whole_multiple(A: Matrix) -> tuple[IntegerMatrix, int]:
+def integer_multiple(A: Matrix) -> tuple[IntegerMatrix, int]:
     """cA and c, for a number c that makes every entry whole."""
     width = len(A[0])
     entries, multiple = over_one_denominator([entry for row in A for entry in row])

@@ -11,7 +11,7 @@ combination still has some length.
 
 from ..errors import SingularMatrixError
 from ..exact import EXACT, Matrix, Ratio, float_width, precision_of
-from ..matrix.algebra import diagonal, gauss_jordan, transpose, whole_multiple
+from ..matrix.algebra import diagonal, gauss_jordan, integer_multiple, transpose
 
 SLACK_BITS = 3  # a computed column, such as 1.8·C + 32, has been rounded several times
 
@@ -30,11 +30,11 @@ def check_determinant(XtX: Matrix, rounding: Matrix) -> None:
     Every combination has some length just when all the leading determinants, which are the pivots
     of the elimination, are positive.
     """
-    tableau, _ = whole_multiple(less_rounding(XtX, rounding))
+    tableau, _ = integer_multiple(minus_rounding(XtX, rounding))
     gauss_jordan(tableau, definite=True)
 
 
-def less_rounding(XtX: Matrix, rounding: Matrix) -> Matrix:
+def minus_rounding(XtX: Matrix, rounding: Matrix) -> Matrix:
     """XᵀX with each entry made smaller by its share in `rounding`."""
     return [
         [(Ratio(1) - share) * entry if share else entry for entry, share in zip(*rows)]

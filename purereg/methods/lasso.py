@@ -112,14 +112,14 @@ class ActiveSetMethod:
 
     def entering_column(self, Xtr: list[Ratio], signs: Integers) -> "int | None":
         """The column whose |xⱼᵀr| is furthest above its λ, or None if none is above."""
-        return first_of_the_worst(self.shares(Xtr, signs))
+        return first_of_the_greatest(self.ratios_to_lambda(Xtr, signs))
 
-    def shares(self, Xtr: list[Ratio], signs: Integers) -> dict[int, Ratio]:
+    def ratios_to_lambda(self, Xtr: list[Ratio], signs: Integers) -> dict[int, Ratio]:
         """|xⱼᵀr|/λ for each column that is not active."""
         return {j: abs(Xtr[j]) / self.lambdas[j] for j, sign in enumerate(signs) if sign == 0}
 
 
-def first_of_the_worst(shares: dict[int, Ratio]) -> "int | None":
+def first_of_the_greatest(shares: dict[int, Ratio]) -> "int | None":
     """The rule for ties: of the columns with the greatest share above 1, take the earliest.
 
     A λ that was scaled by a square root is not exact, so 1 has a little slack. Shares are compared

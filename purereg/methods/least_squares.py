@@ -43,7 +43,7 @@ def normal_equations(
     X: Matrix, y: Vector, weights: "Vector | None" = None
 ) -> tuple[list[list[Ratio]], list[Ratio]]:
     """XᵀWX and XᵀWy."""
-    XtW = weigh_columns(transpose(X), weights)
+    XtW = times_diagonal(transpose(X), weights)
     return exact_product(XtW, X), exact_vector_product(XtW, y)
 
 
@@ -59,11 +59,11 @@ def residual_sum_of_squares(
     """rᵀWr, where r = y − Xw."""
     Xw = exact_vector_product(X, w)
     r = [Ratio.of(actual) - fitted for actual, fitted in zip(y, Xw)]
-    rtW = weigh_columns([r], weights)[0]
+    rtW = times_diagonal([r], weights)[0]
     return dot(rtW, r)
 
 
-def weigh_columns(A: Matrix, weights: "Vector | None") -> Matrix:
+def times_diagonal(A: Matrix, weights: "Vector | None") -> Matrix:
     """AW, without the many zeros of W. No weights means W = I."""
     if not weights:
         return A

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     WeightedFit = Callable[[Matrix, Vector, Vector, Vector], Solution]  # of X, y, weights, query
 
 LOG2_E = Ratio(0x171547652B82FE177, 1 << 64)
-PLACES = 60  # the bits after the point in a number of halvings
+FRACTION_BITS = 60  # the bits after the point in a number of halvings
 WEIGHT_BITS = (84, 270, 810, 2430, 7290, 21870, 65610)  # each is tried until one is enough
 ACCURACY_BITS = 33  # a prediction is right to 2⁻³³ ≈ 1e-10
 
@@ -35,7 +35,7 @@ class Exponential:
     def rounded(self) -> float:
         """Its value, to about the last bit of a float."""
         bits = 2 * MAX_EXPONENT  # reaches past the least float
-        return to_float(_halved((-self.exponent * LOG2_E).floor(PLACES), bits), 1 << bits)
+        return to_float(_halved((-self.exponent * LOG2_E).floor(FRACTION_BITS), bits), 1 << bits)
 
 
 def exp(x: Ratio) -> Exponential:
@@ -58,7 +58,7 @@ def with_enough_bits(
     spread = max(map(Ratio.of, y)) - min(map(Ratio.of, y))
     halvings = count_halvings(kernel)
     for bits in WEIGHT_BITS:
-        whole_kernel = whole_weights(halvings, bits)
+        whole_kernel = integer_weights(halvings, bits)
         try:
             w, leverage = _fit_rows(fit, X, y, list(map(times, whole_kernel, row_weights)), query)
         except SingularMatrixError:
@@ -75,12 +75,12 @@ def with_enough_bits(
 
 
 def count_halvings(kernel: list[Exponential]) -> Integers:
-    """Row i's weight is the greatest one, halved hᵢ times. These are the hᵢ, times 2^PLACES."""
+    """h = log₂(greatest weight / weight) for each row, as an integer over 2^FRACTION_BITS."""
     greatest = max([weight.exponent for weight in kernel])
-    return [((greatest - weight.exponent) * LOG2_E).floor(PLACES) for weight in kernel]
+    return [((greatest - weight.exponent) * LOG2_E).floor(FRACTION_BITS) for weight in kernel]
 
 
-def whole_weights(halvings: Integers, bits: int) -> Integers:
+def integer_weights(halvings: Integers, bits: int) -> Integers:
     """2^(bits − hᵢ), rounded down. So a far row gets 0, and more bits bring it back."""
     return [_halved(count, bits) for count in halvings]
 
@@ -91,7 +91,7 @@ def narrowed(halvings: Integers, length: int) -> Integers:
     Rows that are lighter than the rest by far more than the `length` of the data's integers only
     decide what the heavier rows leave open. Making them lighter still changes nothing.
     """
-    widest = (256 + 5 * length) << PLACES
+    widest = (256 + 5 * length) << FRACTION_BITS
     ranked = sorted(set(halvings))
     closer = {0: 0}
     for lower, higher in zip(ranked, ranked[1:]):
@@ -145,12 +145,12 @@ def _fit_rows(
 
 
 def _halved(halvings: int, bits: int) -> int:
-    """2^bits, halved halvings/2^PLACES times and rounded down."""
-    whole, fraction = divmod(halvings, 1 << PLACES)
+    """2^bits, halved halvings/2^FRACTION_BITS times and rounded down."""
+    whole, fraction = divmod(halvings, 1 << FRACTION_BITS)
     if whole > bits:
         return 0
-    mantissa = int(ldexp(2 ** -to_float(fraction, 1 << PLACES), PLACES))
-    return shifted(mantissa, bits - whole - PLACES)
+    mantissa = int(ldexp(2 ** -to_float(fraction, 1 << FRACTION_BITS), FRACTION_BITS))
+    return shifted(mantissa, bits - whole - FRACTION_BITS)
 
 
 def _longest_integer(columns: Matrix) -> int:

@@ -12,7 +12,7 @@ them finely enough that the prediction is right to ten digits.
 
 from ..errors import positive
 from ..exact import Matrix, Ratio, Vector, float_width
-from ..matrix.algebra import dot, exact_solutions, rounded, transpose, whole_multiple
+from ..matrix.algebra import dot, exact_solutions, integer_multiple, rounded, transpose
 from .arguments import checked_data, checked_vector
 from .dependence import check_determinant, rounding_of
 from .least_squares import normal_equations
@@ -38,7 +38,7 @@ def locally_weighted(X: object, y: object, query: object, bandwidth: object) -> 
 
 def squared_distances(X: Matrix, query: Vector) -> list[Ratio]:
     """d² = Σ (xⱼ − qⱼ)² for each row x."""
-    rows, multiple = whole_multiple(list(X) + [query])  # whole numbers are quicker than Ratios
+    rows, multiple = integer_multiple(list(X) + [query])  # whole numbers are quicker than Ratios
     point = rows.pop()
     return [Ratio(sum([(x - q) ** 2 for x, q in zip(row, point)]), multiple**2) for row in rows]
 

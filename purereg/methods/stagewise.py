@@ -10,7 +10,7 @@ The better direction is the sign of zⱼᵀr. Every move is judged from ZᵀZ an
 
 from ..errors import positive, whole
 from ..exact import times
-from ..matrix.algebra import rounded, whole_multiple
+from ..matrix.algebra import integer_multiple, rounded
 from ..runtime import TYPE_CHECKING, Floats, Integers, add, sub
 from .arguments import checked_data
 from .least_squares import normal_equations
@@ -37,7 +37,7 @@ def stagewise(X: object, y: object, step: object, n_steps: int) -> list[Floats]:
         return []
     Z = [[times(step, row[j]) for j in columns] for row in X]
     ZtZ, Zty = normal_equations(Z, y)
-    sums, _ = whole_multiple(ZtZ + [Zty])  # a multiple of the RSS has the same best moves
+    sums, _ = integer_multiple(ZtZ + [Zty])  # a multiple of the RSS has the same best moves
     best_moves = moves(sums[:-1], sums[-1])
     taken = []
     for _ in range(n_steps):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from ...errors import SingularMatrixError
 from ...exact import Matrix, Ratio
-from ...matrix.algebra import gauss_jordan, whole_multiple
+from ...matrix.algebra import gauss_jordan, integer_multiple
 
 Rows = list[list[Ratio]]
 
@@ -58,7 +58,7 @@ class Reduction:
         size = len(self.start)
         order = columns + self.free + list(range(size, len(self.start[0])))
         places = [order.index(j) for j in range(len(order))]
-        tableau, multiple = whole_multiple([[row[j] for j in order] for row in self.start])
+        tableau, multiple = integer_multiple([[row[j] for j in order] for row in self.start])
         self.rows = self.start
         self.pivots = []
 
