@@ -180,6 +180,17 @@ def test_every_model_that_fit_saves_is_confirmed(faults, tmp_path):
     assert confirmed >= 27
 
 
+@pytest.mark.parametrize(
+    "levels", ["1x 2x 3x", "a A", "1 a", "NA EU", "2020-01-01 2020-02-01", "A1 B2 NA", "1 2 NA"]
+)
+def test_levels_are_read_as_the_fit_read_them(faults, tmp_path, levels):
+    path = tmp_path / "levels.csv"
+    rows = [f"{g},{i * i % 7},{i % 5}\n" for i, g in enumerate(levels.split() * 6)]
+    path.write_text("g,x,y\n" + "".join(rows))
+    assert faults(path, "--categorical", "g") == []
+    assert not faults(path)
+
+
 def test_a_formula_whose_dot_stands_for_a_column_that_it_names_too(faults):
     assert faults(DATA / "abalone.csv", "--formula", "rings ~ . + length^2") == []
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from decimal import Context
 
 from ..audit.digits import MOST_DIGITS
@@ -13,13 +14,14 @@ from ..audit.solving import Method
 from ..audit.totals import Totals
 from ..audit.verdict import Comparison, Verdict, exact_answer, judge_given, judge_saved
 from ..data.chosen import AUTO
-from ..data.levels import doubtful_levels
 from ..data.schema import Schema
 from ..errors import DataError, positive
 from ..exact import Ratio
 from ..runtime import TYPE_CHECKING
-from ..tables import cells, date_formats, open_table
+from ..tables import open_table
+from ..tables.cells import MISSING_TEXT
 from ..tables.reader import TableReader
+from ..tables.sheet import open_sheet
 from ..text import printable, table
 from . import arguments, inputs
 from .output import as_json, note, result
@@ -125,37 +127,38 @@ def _method_of(model: Model) -> Method:
     )
 
 
-def _open_as_fitted(schema: Schema, options: Namespace) -> AbstractContextManager[TableReader]:
+@contextmanager
+def _open_as_fitted(schema: Schema, options: Namespace) -> Iterator[TableReader]:
     """Read the file as a saved model's own was read, except where the options say otherwise."""
     given = inputs.table_options(options)
     if not schema.named:
-        return open_table(options.file, **given)
+        with open_table(options.file, **given) as reader:
+            yield reader
+        return
     reading = schema.reading
     file_options = inputs.file_options(options)
     file_options["missing"] = given["missing"] or reading.missing
     file_options["date_format"] = given["date_format"] or reading.date_formats
     file_options["exact"] = given["exact"] or reading.exact
     formula = given["formula"] or reading.formula
-    features = [column.name for column in schema.columns if column.name != reading.weights]
-    declared = [each.name for each in schema.categories() if _must_be_declared(each.levels)]
-    return open_table(
-        options.file,
-        target=given["target"] or (None if formula else schema.target),
-        features=given["features"] or features or None,
-        weights=given["weights"] or reading.weights,
-        categorical=given["categorical"] or declared,
-        formula=formula,
-        **file_options,
-    )
-
-
-def _must_be_declared(levels: list[str]) -> bool:
-    """Numbers, dates, near twins and words such as NA are levels only on request."""
-    for level in levels:
-        is_value = cells.is_number(level) or cells.stuck_text(level) or date_formats.is_date(level)
-        if is_value or level in cells.MISSING_TEXT:
-            return True
-    return doubtful_levels(levels, len(levels), True, cells.is_number) is not None
+    target = given["target"] or (None if formula else schema.target)
+    names = [column.name for column in schema.columns if column.name != reading.weights]
+    features = given["features"] or names or None
+    weights = given["weights"] or reading.weights
+    levels = {column.name: column.levels for column in schema.categories()}
+    declared = given["categorical"] or list(levels)
+    with open_sheet(options.file, **file_options) as sheet:
+        reader = TableReader(sheet, target, features, weights, declared, formula)
+        # Declaring a category makes NA a level. If the model has no such level, it was undeclared.
+        undeclared = [
+            column.name
+            for column in reader.schema.categories()
+            if MISSING_TEXT.intersection(column.levels).difference(levels.get(column.name, ()))
+        ]
+        if undeclared:
+            declared = [name for name in levels if name not in undeclared]
+            reader = TableReader(sheet, target, features, weights, declared, formula)
+        yield reader
 
 
 def _totals(reader: TableReader, schema: Schema) -> Totals:
