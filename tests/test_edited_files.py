@@ -42,6 +42,7 @@ FACTORS += [*CALLS, nested(300), doubled(11), ["^", "x", 10**9]]
 FORMULAS = [["y", [[factor], ["g"]], True] for factor in FACTORS]
 FORMULAS += [["y", [["x"]]], ["y", ["x"], True], ["y", [[]], True], ["y", [["x"], ["g"]], 1]]
 FORMULAS += [[3, [["x"], ["g"]], True], ["y", [["x"], ["g"]] * 1001, True]]
+FORMULAS += [["y", [["x"], ["g"], ["g"]], True]]
 SUMS = "stream parts 0 1 "
 
 
@@ -88,6 +89,15 @@ def test_a_field_that_does_not_fit_is_refused(path, value):
     holder[last] = value
     with pytest.raises(p.DataError, match="damaged or was edited"):
         p.loads(sealed(content))
+
+
+@pytest.mark.parametrize(("shared", "is_real"), [(-49, True), (-50, True), (-51, False)])
+def test_sums_that_no_rows_could_have_are_refused(shared, is_real):
+    """Three columns can all have a correlation of −1/2 with each other, but none lower."""
+    content = json.loads(p.dumps(p.Lasso().fit([[1, 0], [0, 1], [2, 2]], [1, 2, 4])))
+    triangle = [[3], [0, 100], [0, shared, 100], [0, shared, shared, 100]]
+    content["stream"]["parts"][0][1]["triangle"] = [list(map(hex, row)) for row in triangle]
+    assert use(sealed(content)) == is_real
 
 
 @pytest.mark.parametrize("name", [CODE, f"*/ {CODE}; /*", f'"""\n{CODE}\n', f"\r{CODE}\\"])

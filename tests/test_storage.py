@@ -1,7 +1,10 @@
 import json
+import math
 import pickle
 import random
+from datetime import date, timedelta
 from decimal import Decimal
+from fractions import Fraction
 
 import oracles
 import portable
@@ -111,3 +114,103 @@ def test_bad_files_get_a_clear_error():
             p.loads(text[:at] + ("7" if text[at] != "7" else "1") + text[at + 1 :])
     with pytest.raises(p.NotFittedError):
         p.dumps(p.Ridge())
+
+
+def test_version_1_without_an_intercept_keeps_its_terms():
+    """It gave the reference level no term, so it is the fit to x and the one indicator."""
+    rows = [[1, 0], [2, 1], [4, 0], [7, 1], [9, 0], [3, 1], [5, 0]]
+    expected = p.LinearRegression(fit_intercept=False).fit(rows, [2, 3, 9, 8, 20, 4, 7]).coef_
+    loaded = p.loads((SAVED / "format_1_no_intercept.json").read_bytes())
+    for model in (p.loads(p.dumps(loaded)), loaded):
+        assert model.partial_fit({"g": ["a"], "x": [5]}, [7]).coef_ == expected
+
+
+def version_3_models():
+    """The models in tests/saved/3, which is never rewritten, each with its rows."""
+    X, y, _ = portable.problem(12, 2)
+    days = [date(2020, 1, 1) + timedelta(i * i) for i in range(12)]
+    frame = {"a": [row[1] for row in X], "kind": list("uvw" * 4), "day": days}
+    table = p.from_formula("y ~ 0 + kind * sqrt(abs(a))", dict(frame, y=y))
+    wide = [[(i + 2) ** j % 97 for j in range(31)] for i in range(4)]
+    return {
+        "frame": (p.LinearRegression(), dict(frame, name=list("abcdefghijkl")), y),
+        "no_intercept": (p.Lasso(0.25, fit_intercept=False, degree=[2, 1, 1, 1]), frame, y),
+        "formula": (p.Ridge(Fraction(1, 3), scale="std"), table.X, table.y),
+        "folds": (p.RidgeCV([0.5, 1, 2], 3, random_state=7), X, y),
+        "splitter": (p.LassoCV([0.5, 1], p.KFold(12)), X, y),
+        "stagewise": (p.ForwardStagewise(0.5, 20), X, y),
+        "local": (p.LocalRegression(2.5, scale="std"), X, y),
+        "wide": (p.Ridge(), wide, y[:4]),
+        "faded": (p.LinearRegression(), X, y),
+    }
+
+
+@pytest.mark.parametrize("name", sorted(version_3_models()))
+def test_version_3_files_open_whole(name):
+    loaded = p.loads((SAVED / "3" / f"{name}.json").read_bytes())
+    fresh, X, y = version_3_models()[name]
+    fresh.fit(X, y)
+    if name == "faded":
+        fresh.forget(0.5)
+    assert repr(loaded) == repr(fresh).replace("Fraction", "Ratio")
+    assert loaded.predict(X) == pytest.approx(fresh.predict(X), rel=1e-12)
+    assert str(loaded.summary()) == str(fresh.summary())
+    if name == "frame":
+        X["name"] = list("mnopqrstuvwx")
+    if name not in ("splitter", "local"):
+        assert loaded.partial_fit(X, y[::-1]).coef_ == fresh.partial_fit(X, y[::-1]).coef_
+
+
+@pytest.mark.parametrize("cv", [3, 12, p.KFold(12)])
+def test_a_tuned_model_holds_the_sums_of_a_ridge(cv):
+    X, y = oracles.plain_problem(0, 12, 2)
+    model = p.RidgeCV([1, 2], cv).fit(X, y)
+    text = p.dumps(model)
+    assert json.loads(text)["stream"] == json.loads(p.dumps(p.Ridge().fit(X, y)))["stream"]
+    loaded = p.loads(text)
+    assert str(loaded.summary()) == str(model.summary())
+    assert loaded.mean_errors_ == model.mean_errors_
+    assert getattr(loaded, "cv_errors_", None) == (model.cv_errors_ if cv == 3 else None)
+    assert p.loads(p.dumps(model, folds=True)).cv_errors_ == model.cv_errors_
+    loaded.set_params(cv=3)
+    for go_on in (lambda: loaded.partial_fit(X, y), lambda: loaded.forget(0.5)):
+        with pytest.raises(p.DataError, match="folds=True"):
+            go_on()
+
+
+def test_a_stream_that_cannot_be_tuned_yet_is_saved_only_with_its_folds():
+    with pytest.raises(p.DataError, match="folds=True"):
+        p.dumps(p.RidgeCV().partial_fit([1], 2))
+
+
+@pytest.mark.parametrize(
+    "change", [{"cv": 4}, {"random_state": 1}, {"degree": 2}, {"fit_intercept": False}]
+)
+def test_a_setting_that_changed_before_saving_is_refused_after_loading(change):
+    X = {"x": [1, 2, 4, 7, 9, 3], "g": list("ababab")}
+    y = [2, 3, 9, 8, 20, 4]
+    model = p.RidgeCV([1], 3).fit(X, y)
+    settings = model.get_params()
+    loaded = p.loads(p.dumps(model.set_params(**change), folds=True))
+    with pytest.raises(p.DataError, match="has changed"):
+        loaded.partial_fit(X, y)
+    expected = model.set_params(**settings).partial_fit(X, y).coef_
+    assert loaded.set_params(**settings).partial_fit(X, y).coef_ == expected
+
+
+def test_the_texts_of_a_column_that_was_left_out_are_not_saved():
+    model = p.Ridge().fit({"x": [1, 2, 4], "who": ["Ada", "Grace", "Emmy"]}, [2, 3, 9])
+    assert "Grace" not in p.dumps(model)
+    assert "who" in str(p.loads(p.dumps(model)).summary())
+
+
+def test_terms_that_centring_would_blow_up_predict_in_integers():
+    rng = random.Random(0)
+    data = {name: [rng.uniform(1, 2) for _ in range(5)] for name in "abcdefy"}
+    table = p.from_formula("y ~ a^5:b^5:c^5:d^5:e^5:f^5", data)
+    model = p.loads(p.dumps(p.LinearRegression().fit(table.X, table.y)))
+    term = [[math.prod(Fraction(data[name][i]) for name in "abcdef") ** 5] for i in range(5)]
+    expected = p.LinearRegression().fit(term, data["y"]).predict(term)
+    assert model.predict(data) == pytest.approx(expected, rel=1e-15)
+    with pytest.raises(p.DataError, match="64 products"):
+        p.export(model)

@@ -54,7 +54,7 @@ def fit_faults(fit: LinearFit, method: Method, totals: Totals, solution: Solutio
     left_out = [totals.names[j] for j in _wrongly_left_out(fit, totals, solution)]
     if left_out:
         faults.append(f"The model leaves out {listing(left_out)}, which the file determines.")
-    form = fit.predictor()
+    form = fit.predictor() if fit.has_predictor() else None
     if form is not None and not _is_same_polynomial(form, fit.exact, totals):
         faults.append("The form that the model predicts with does not match its coefficients.")
     return faults + _sum_faults(fit.sums, totals)

@@ -1,6 +1,5 @@
 """scikit-learn's conventions for an estimator: its settings, and that it pickles."""
 
-from .. import blank_instance
 from ..errors import DataError, listing
 from ..runtime import MICROPYTHON, TYPE_CHECKING, Any
 
@@ -14,6 +13,8 @@ class Picklable:
     if TYPE_CHECKING or not MICROPYTHON:
 
         def __reduce__(self) -> tuple[object, ...]:
+            from .. import blank_instance
+
             kind = type(self)
             is_ours = kind.__module__.startswith(blank_instance.__module__ + ".")
             return blank_instance, (kind.__name__ if is_ours else kind,), self.__getstate__()

@@ -10,7 +10,7 @@ from ..storage.fields import Record, has, items, record, require, unexpected
 from ..storage.fits import read_linear_fit, write_linear_fit
 from ..storage.numbers import read_value, write_value
 from ..storage.schemas import read_schema, write_schema
-from ..storage.sums import read_stream, write_stream
+from ..storage.sums import check_real, read_stream, write_stream
 from ..sums.stream import Stream
 from .model import Model
 from .streaming import StreamingModel
@@ -38,7 +38,7 @@ def dumps(model: object, folds: bool = False) -> str:
     return write_document(saved)
 
 
-def loads(text: "str | bytes") -> Any:
+def loads(text: "str | bytes") -> Model:
     """The model that `dumps` wrote. Every field is checked, and nothing in the text is ever run."""
     return read_document(text, _read_model)
 
@@ -81,6 +81,7 @@ def _restore(model: Model, saved: Record) -> None:
     schema = read_schema(saved["schema"])
     if isinstance(model, StreamingModel):
         stream = read_stream(saved["stream"], schema)
+        check_real(stream)
         fit = None if saved["fit"] is None else read_linear_fit(saved["fit"], stream.total())
         model.restore(stream, fit)
     else:
@@ -116,11 +117,15 @@ def _read_setting(item: object) -> Any:
 
 def _write_streaming(model: StreamingModel, folds: bool) -> Record:
     stream = model.stream()
+    is_tuned = type(model).__name__ in TUNED
+    # The exact solution of faded sums is longer than they are, and is out of date at the next row.
+    has_faded = any(part.guard_bits for part in stream.parts.values())
     fit: LinearFit | None = None
     try:
-        fit = model.fitted()
+        if is_tuned or not has_faded:
+            fit = model.fitted()
     except PureregError as error:
-        if type(model).__name__ in TUNED and (stream.folds == 1 or not folds):
+        if is_tuned and (stream.folds == 1 or not folds):
             raise DataError(
                 f"this model cannot be tuned yet, and without its folds it never could be: {error} "
                 "To save it as it is, pass folds=True."

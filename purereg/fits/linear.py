@@ -7,25 +7,20 @@ from ..runtime import INFINITY, TYPE_CHECKING, Floats
 from ..sums.base import Sums
 from ..sums.problem import Problem
 from .fit import Fit, check_finite
-from .predictor import Predictor, centred_form
+from .predictor import Predictor, centred_form, has_centred_form
 
 if TYPE_CHECKING:
     from .aliases import Sparse
 
 
 class LinearFit(Fit):
-    """The coefficients, with the intercept first: `exact` unrounded, and `rounded`.
+    """The coefficients, with the intercept first: `exact` unrounded, and `rounded`."""
 
-    A saved fit brings the `predictor` that it was saved with.
-    """
-
-    def __init__(
-        self, problem: Problem, exact: list[Ratio], predictor: "Predictor | None" = None
-    ) -> None:
+    def __init__(self, problem: Problem, exact: list[Ratio]) -> None:
         super().__init__(problem)
         self.exact = exact
         self.rounded = [value.rounded() for value in exact]
-        self._predictor = predictor
+        self._predictor: Predictor | None = None
         self._aliases: list[Sparse] | None = None
         for j, value in enumerate(self.rounded):
             if abs(value) == INFINITY:
@@ -33,6 +28,9 @@ class LinearFit(Fit):
                     f"the coefficient of {self.schema.terms.names()[j]} is too large for a float. "
                     "Rescale that column or y."
                 )
+
+    def has_predictor(self) -> bool:
+        return self._predictor is not None or has_centred_form(self.schema.terms.products)
 
     def predictor(self) -> Predictor:
         """The form that floats evaluate. Many fits never predict, so it is made when asked for."""
@@ -54,14 +52,14 @@ class LinearFit(Fit):
 
     def predict(self, data: Dataset) -> Floats:
         self.check_determined(data)
-        predictor = self.predictor()
+        in_floats = self.has_predictor() and not self.predictor().cancels
         predictions: Floats = []
         try:
             for block in data.blocks():
-                if predictor.cancels:
-                    predictions += self._predict_in_integers(block)
+                if in_floats:
+                    predictions += self.predictor().predict(block)
                 else:
-                    predictions += predictor.predict(block)
+                    predictions += self._predict_in_integers(block)
         except NOT_A_NUMBER:
             data.check()
             raise

@@ -9,7 +9,6 @@ from ..sums.base import Sums
 from ..sums.problem import Problem
 from .least_squares import least_squares_coefficients, unpenalised
 from .linear import LinearFit
-from .predictor import Predictor
 
 
 class Solver:
@@ -95,9 +94,8 @@ class PenalisedFit(LinearFit):
         exact: list[Ratio],
         alpha: Number,
         tuning: "Tuning | None" = None,
-        predictor: "Predictor | None" = None,
     ) -> None:
-        super().__init__(problem, exact, predictor)
+        super().__init__(problem, exact)
         self.alpha = alpha
         self.tuning = tuning
 

@@ -1,17 +1,19 @@
 """A linear or polynomial model in the form that is safe to evaluate in floats.
 
 8176969 − 8088x + 2x² loses seven digits to cancellation near x = 2022; 1 + 2(x − 2022)² loses
-none. So predictions, saved files and exported code all use
+none. So predictions and exported code use
 
     constant + Σ over variables (b₁t + b₂t² + …) + Σ b·(a product of several t),
 
 where t = (x − centre)/2^exponent, and each b is rounded from the unrounded solution. Where even
-these terms cancel, as they do for nearly collinear columns, a fit predicts in integers.
+these terms cancel, as they do for nearly collinear columns, a fit predicts in integers. It does so
+too where the form would be too long: centring turns a⁵b⁵c⁵d⁵e⁵f⁵ into 6⁶ products.
 """
 
 from math import isfinite
 
 from ..data.dataset import Dataset
+from ..errors import DataError
 from ..exact import Ratio, Vector
 from ..runtime import FLOAT_BITS, MAX_EXPONENT, TYPE_CHECKING, Floats, add, mul
 from ..sums.base import Sums
@@ -26,6 +28,9 @@ if TYPE_CHECKING:
     Ranges = list[tuple[Ratio, Ratio]]
 
 MOST_CANCELLATION = 12  # terms this many times y still leave a prediction 14 digits
+# The products that centring may make: some for any model, and more for each of its terms.
+SPARE_PRODUCTS = 4096
+PRODUCTS_PER_TERM = 64  # as many as six factors without powers make
 
 
 class Curve:
@@ -110,11 +115,31 @@ class Predictor:
         return total
 
 
+def has_centred_form(terms: "list[Term]") -> bool:
+    """Whether it is short enough. Centring turns xᵖ into p + 1 powers of t."""
+    total = 0
+    for term in terms:
+        products = 1
+        for _, power in term:
+            products *= power + 1
+        total += products
+    return total <= SPARE_PRODUCTS + PRODUCTS_PER_TERM * len(terms)
+
+
 def centred_form(sums: Sums, coefficients: list[Ratio]) -> Predictor:
     """Put x = centre + width·t into each term, and collect the like products of t."""
     terms = sums.schema.terms
+    if not has_centred_form(terms.products):
+        raise DataError(
+            f"in floats, this model's terms would expand into over {PRODUCTS_PER_TERM} products "
+            "each. Lower the powers in its interactions, or save the model instead."
+        )
     ranges = _ranges(sums)
-    places = [_centre_and_exponent(sums, ranges, j) for j in range(len(terms.variables))]
+    columns = {term: j for j, term in enumerate(terms.products, 1)}
+    places = [
+        _centre_and_exponent(sums, ranges, variable, columns.get(((variable, 1),)))
+        for variable in range(len(terms.variables))
+    ]
     collected: dict[Term, Ratio] = {(): coefficients[0]}
     for term, coefficient in zip(terms.products, coefficients[1:]):
         parts: list[tuple[Term, Ratio]] = [((), coefficient)]
@@ -145,14 +170,15 @@ def _ranges(sums: Sums) -> "Ranges | None":
     return remembered_ranges(sums)
 
 
-def _centre_and_exponent(sums: Sums, ranges: "Ranges | None", variable: int) -> tuple[Ratio, int]:
-    """Of a curve that is centred on the variable, and about as wide as it."""
+def _centre_and_exponent(
+    sums: Sums, ranges: "Ranges | None", variable: int, j: "int | None"
+) -> tuple[Ratio, int]:
+    """Of a curve that is centred on the variable, and about as wide. Column j, if any, is it."""
     terms = sums.schema.terms.products
     low, high = ranges[variable] if ranges else (Ratio(0), Ratio(0))
     centre = (low + high) / 2
     variance = (high - low) * (high - low) / 16
-    if ((variable, 1),) in terms:
-        j = terms.index(((variable, 1),)) + 1
+    if j:
         variance = sums.variance(j)
         if not ranges or ((variable, 2),) not in terms[j : j + 1]:
             centre = sums.mean(j)  # but powers cancel least about the middle of the range

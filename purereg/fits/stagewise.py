@@ -11,7 +11,6 @@ from ..sums.problem import Problem
 from .least_squares import unpenalised
 from .linear import LinearFit
 from .penalised import as_float_if_possible
-from .predictor import Predictor
 
 STEPS_PER_DEVIATION = 1000  # a default step moves the fit by this part of y's standard deviation
 SMALLER_STEPS = 3  # times that a default step which stops short is divided by 8
@@ -33,9 +32,8 @@ class StagewiseFit(LinearFit):
         step: float,
         moves: Integers,
         best: int,
-        predictor: "Predictor | None" = None,
     ) -> None:
-        super().__init__(problem, exact, predictor)
+        super().__init__(problem, exact)
         self.step = step
         self.moves = moves
         self.best = best

@@ -7,6 +7,7 @@ from ..runtime import IntegerMatrix
 from ..sums.arithmetic import in_lowest_terms
 from ..sums.base import SummedRows, Sums, Tally
 from ..sums.stream import Stream
+from ..sums.subtraction import could_be_real
 from .fields import Record, has, integer, items, record, require, unexpected
 from .numbers import (
     read_bits,
@@ -45,12 +46,20 @@ def read_stream(item: object, schema: Schema) -> Stream:
         fold = integer(number, 0, folds - 1)
         require(fold not in parts, "it has a fold twice")
         parts[fold] = read_sums(content, schema)
-        _check_possible(parts[fold])
+        require(parts[fold].count > 0 and parts[fold].entry(0, 0) > 0, "its sums are of no rows")
     seed = _read_whole(saved["seed"], 0)
     stream = Stream(schema, folds, seed, parts, integer(saved["grace"], 0, MOST_GRACE))
     # Rows go to the folds in rounds, so each row of an unfinished round is in a fold of its own.
     require(stream.count() % folds <= len(parts), "its rows do not match its folds")
     return stream
+
+
+def check_real(stream: Stream) -> None:
+    """On sums that no rows could have, a variance could be negative, and the lasso never end."""
+    for part in stream.parts.values():
+        if isinstance(part, SummedRows):
+            collect_garbage()
+            require(could_be_real(part), "no rows could have its sums")
 
 
 def write_sums(sums: Sums, with_rows: bool) -> Record:
@@ -105,20 +114,6 @@ def _read_tally(saved: Record, variables: int) -> Tally:
         require(low <= high, "a range ends before it starts")
         ranges.append((low, high))
     return Tally(count, log_weights, precisions, ranges)
-
-
-def _check_possible(sums: Sums) -> None:
-    """Real rows have a positive weight, no negative variance, and no correlation past ±1."""
-    if not isinstance(sums, SummedRows):
-        return
-    total = sums.entry(0, 0)
-    require(sums.count > 0 and total > 0, "its sums are of no rows")
-    scatters = [sums.scatter(j) for j in range(len(sums.triangle))]
-    require(min(scatters) >= 0, "its sums have a negative variance")
-    for i, row in enumerate(sums.triangle):
-        for j in range(1, i):
-            shared = total * row[j] - row[0] * sums.entry(0, j)
-            require(shared * shared <= scatters[i] * scatters[j], "no rows could have its sums")
 
 
 def _read_whole(item: object, least: int) -> int:
