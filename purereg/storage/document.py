@@ -19,14 +19,16 @@ PIECE_LENGTH = 200  # a board's heap has few long gaps, so text is handled in sh
 
 
 def write_document(content: Record) -> str:
-    """The content as a file. The checksum's key is the first in order, so it goes in front."""
+    """The content as a file. The content is used up, to make room on a board for the text."""
     pieces: list[str] = []
     collect_garbage()
-    _spell(dict(content, format="purereg", version=VERSION), pieces.append)
+    content.update(format="purereg", version=VERSION)
+    _spell(content, pieces.append)
+    content.clear()
     total = 0
     for piece in pieces:
         total = _with_piece(total, piece)
-    pieces[0] = '{\n "checksum":"' + hex(total) + '",' + pieces[0][1:]
+    pieces[0] = '{\n "checksum":"' + hex(total) + '",' + pieces[0][1:]  # its key sorts first
     pieces.append("\n")
     collect_garbage()
     return "".join(pieces)
