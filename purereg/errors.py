@@ -21,8 +21,8 @@ class DataError(PureregError):
 class SingularMatrixError(PureregError):
     """The data does not determine the answer.
 
-    `combination` weighs the leading columns so that they cancel. Its last entry belongs to the
-    first column that depends on the ones before it.
+    `combination` has a multiplier for each leading column, such that the multiples add up to 0. Its
+    last entry belongs to the first column that depends on the ones before it.
     """
 
     combination: Integers = []  # noqa: RUF012
@@ -40,7 +40,7 @@ else:
 
 
 def singular(combination: Integers) -> SingularMatrixError:
-    """The error for a matrix whose leading columns cancel under these weights."""
+    """The error for a matrix in which these multiples of the leading columns add up to 0."""
     error = SingularMatrixError(
         f"the matrix is singular: column {len(combination) - 1} is zero or a combination of the "
         "columns before it. Remove or change that column."
@@ -117,7 +117,7 @@ def check_entries(A: "Iterable[Iterable[object]]", name: str) -> None:
 
 
 def positive(value: object, name: str, or_zero: bool = False) -> Ratio:
-    """The exact value of a setting that must be a positive number."""
+    """A setting as an exact Ratio. It is refused unless it is a positive number."""
     try:
         number = Ratio.of(value)
         if number.sign() > 0 or (or_zero and not number):
@@ -129,7 +129,7 @@ def positive(value: object, name: str, or_zero: bool = False) -> Ratio:
 
 
 def whole(value: object, name: str, least: int, most: "int | None" = None) -> int:
-    """A setting that must be a whole number."""
+    """A setting as an int. It is refused unless it is a whole number in this range."""
     if type(value) is int or (hasattr(value, "__index__") and not is_sequence(value)):
         in_range = least <= value and (most is None or value <= most)  # type: ignore[operator]
         if in_range and type(value) is not bool:

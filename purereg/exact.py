@@ -169,7 +169,7 @@ def to_float(
 
 
 def times(a: Number, b: Number) -> "int | Ratio":
-    """a·b exactly: an int for two ints, and otherwise a Ratio."""
+    """a·b exactly, where `*` would round floats: an int for two ints, and otherwise a Ratio."""
     if type(a) is int and type(b) is int:
         return a * b
     return Ratio.of(a) * b

@@ -1,7 +1,7 @@
 """Linear algebra on lists of lists, without any rounding.
 
 Each function turns its numbers into integers over a common denominator, and works on those. It
-trusts its arguments: `matrix` checks a user's, and rounds the results.
+trusts its arguments: `checked` checks a user's, and rounds the results.
 
 >>> exact_solution([[2, 1], [1, 3]], [3, 5])
 [Ratio(4, 5), Ratio(7, 5)]
@@ -34,8 +34,8 @@ def diagonal(values: "Sequence[Entry]") -> "list[list[Entry | int]]":
 
 
 def exact_sum(A: Matrix, B: Matrix) -> list[list[Number]]:
-    """A + B."""
-    return [[Ratio.of(a) + b if b else a for a, b in zip(*rows)] for rows in zip(A, B)]
+    """A + B. Where B has a 0, as it mostly does, A's entry serves as it is."""
+    return [[(Ratio.of(a) + b) if b else a for a, b in zip(*rows)] for rows in zip(A, B)]
 
 
 def dot(a: Vector, b: Vector) -> Ratio:
@@ -52,19 +52,20 @@ def integer_product(A: IntegerMatrix, B: IntegerMatrix) -> IntegerMatrix:
 
 
 def exact_product(A: Matrix, B: Matrix) -> list[list[Ratio]]:
-    """AB, where each row of A and each column of B has a denominator of its own."""
+    """AB: entry (i, j) is the `dot` of row i of A and column j of B, each made integers once."""
+    rows = map(over_one_denominator, A)
     columns = [over_one_denominator(column) for column in transpose(B)]
     return [
-        [Ratio(sum(map(mul, row, column)), below * under) for column, under in columns]
-        for row, below in map(over_one_denominator, A)
+        [Ratio(sum(map(mul, a, b)), a_denominator * b_denominator) for b, b_denominator in columns]
+        for a, a_denominator in rows
     ]
 
 
 def exact_vector_product(A: Matrix, v: Vector) -> list[Ratio]:
-    """Av."""
-    column, under = over_one_denominator(v)
+    """Av: entry i is the `dot` of row i of A and v."""
     rows = map(over_one_denominator, A)
-    return [Ratio(sum(map(mul, row, column)), below * under) for row, below in rows]
+    b, b_denominator = over_one_denominator(v)
+    return [Ratio(sum(map(mul, a, b)), a_denominator * b_denominator) for a, a_denominator in rows]
 
 
 def exact_solution(A: Matrix, b: Vector) -> list[Ratio]:
@@ -73,14 +74,15 @@ def exact_solution(A: Matrix, b: Vector) -> list[Ratio]:
 
 
 def exact_solutions(A: Matrix, B: Matrix) -> list[list[Ratio]]:
-    """The X with AX = B, by reducing [A | B] to [I | X]."""
-    right_sides, denominator = integer_multiple(B)
+    """The X with AX = B, by reducing [A | B] to a multiple of [I | X]."""
+    right_sides, c = integer_multiple(B)  # so the equations are A·(cX) = cB
     tableau = []
-    for (left, below), right in zip(map(over_one_denominator, A), right_sides):
-        # Multiplying both sides of an equation by its denominator changes nothing.
-        tableau.append(left + [below * entry for entry in right])
+    for (left, a_denominator), right in zip(map(over_one_denominator, A), right_sides):
+        # `left` is a row of A times its denominator, so multiply the right side by as much.
+        tableau.append(left + [a_denominator * entry for entry in right])
     gauss_jordan(tableau)
-    denominator *= tableau[0][0]
+    # The tableau is now d·[I | cX], with the same d all down the diagonal.
+    denominator = c * tableau[0][0]
     return [[Ratio(entry, denominator) for entry in row[len(A) :]] for row in tableau]
 
 
@@ -93,9 +95,9 @@ def exact_determinant(A: Matrix) -> Ratio:
     """det A. Multiplying a row by its denominator multiplies the determinant by as much."""
     tableau = []
     denominator = 1
-    for row, below in map(over_one_denominator, A):
+    for row, a_denominator in map(over_one_denominator, A):
         tableau.append(row)
-        denominator *= below
+        denominator *= a_denominator
     try:
         return Ratio(gauss_jordan(tableau), denominator)
     except SingularMatrixError:
@@ -112,15 +114,19 @@ def gauss_jordan(
 
         row ← (pivot·row − row[k]·pivot row) / previous pivot
 
-    Every entry is then a determinant of entries of [A | B], so `//` leaves no remainder, and pivot
-    k is the determinant of the first k + 1 rows and columns. With `definite`, each of those must
-    be positive, as they are for XᵀX of independent columns. `observe(k, i)` is called when pivot k
-    is chosen (i = k) and after it has changed each other row i.
+    After each step, the tableau is the classroom's times the pivot just used. That pivot is the
+    determinant of the rows and columns so far. Every other entry is a determinant of entries of
+    [A | B] too, so it is an integer, and `//` leaves no remainder.
+
+    With `definite`, A must be positive definite, as XᵀX of independent columns is: no rows are
+    swapped, and a pivot of 0 or less is refused. `observe(k, i)` lets a caller show the working. It
+    is called when pivot k is chosen (i = k), and after that pivot has changed each other row i.
     """
     previous = 1
     sign = 1
     for k in range(len(tableau)):
         if not definite and not tableau[k][k]:
+            # 0 cannot be a pivot, so swap in a lower row. A swap changes the determinant's sign.
             for i in range(k + 1, len(tableau)):
                 if tableau[i][k]:
                     tableau[k], tableau[i] = tableau[i], tableau[k]
@@ -129,7 +135,10 @@ def gauss_jordan(
         pivot_row = tableau[k]
         pivot = pivot_row[k]
         if pivot == 0 or (definite and pivot < 0):
-            raise singular([-row[k] for row in tableau[:k]] + [previous])
+            # Column k is made of those before it, and its entries so far say how:
+            # previous·(column k) − Σ tableau[i][k]·(column i) = 0.
+            combination = [-row[k] for row in tableau[:k]] + [previous]
+            raise singular(combination)
         if observe:
             observe(k, k)
         for i, row in enumerate(tableau):
@@ -143,19 +152,19 @@ def gauss_jordan(
 
 
 def integer_multiple(A: Matrix) -> tuple[IntegerMatrix, int]:
-    """cA and c, for a number c that makes every entry whole."""
+    """cA and c, for a number c that makes every entry an integer."""
     width = len(A[0])
     entries, multiple = over_one_denominator([entry for row in A for entry in row])
     return [entries[i : i + width] for i in range(0, len(entries), width)], multiple
 
 
 def rounded(value: Ratio) -> float:
-    """The float nearest to an exact result."""
+    """The one rounding that ends each method: the float nearest to its exact result."""
     return nearest_float(value.numerator, value.denominator)
 
 
 def nearest_float(numerator: int, denominator: int) -> float:
-    """`to_float`, for a result that must be finite."""
+    """The float nearest to numerator/denominator. A result too large for a float is refused."""
     nearest = to_float(numerator, denominator)
     if abs(nearest) == INFINITY:
         raise DataError("the result is too large for a float. Rescale the numbers.")

@@ -31,7 +31,11 @@ def rows_of_positive_weight(
 ) -> tuple[list[list[Number]], list[Number], list[Number]]:
     """X, y and the weights, without the rows whose weight is 0."""
     weights = checked_vector(weights, "weights", len(X), "row")
-    rows = [i for i, weight in enumerate(weights) if positive(weight, "a weight", or_zero=True)]
+    rows = []
+    for i, value in enumerate(weights):
+        weight = positive(value, "a weight", or_zero=True)  # refuses a negative one
+        if weight:
+            rows.append(i)
     if not rows:
         raise DataError("the weights are all zero. Give some rows a weight above 0.")
     return [X[i] for i in rows], [y[i] for i in rows], [weights[i] for i in rows]

@@ -1,7 +1,13 @@
 """Cross-validation: fit on some rows, and measure the error on rows that the fit has not seen.
 
-A split is a pair (train, test) of lists of row positions. With w fitted to the training rows, the
-split's error is the mean of (yᵢ − xᵢ·w)² over the test rows.
+Usually the rows are divided into a few groups, called folds. Each fold in turn is the test, and the
+other rows are for training. One such turn is a split: a pair (train, test) of lists of row
+positions. With w fitted to the training rows,
+
+    the split's error is the mean of (yᵢ − xᵢ·w)² over the test rows.
+
+The mean of the splits' errors estimates the error on new rows. To choose a setting, such as ridge's
+α, take the one for which that mean is least.
 """
 
 from ..errors import DataError, as_list, brief, whole

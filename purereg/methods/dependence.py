@@ -4,9 +4,13 @@ Columns are dependent when some combination Xv of them is zero, and then det X�
 and Fahrenheit are dependent only on paper. As floats they were rounded, so det XᵀX is not quite 0,
 and an exact solver would fit the rounding errors.
 
-So allow for rounding. Xv has the squared length vᵀ(XᵀX)v. Rounding column j by a share ε of its
-values adds about ε²·vⱼ²·(XᵀX)ⱼⱼ to that. Take this much away from XᵀX, and see whether every
-combination still has some length.
+So allow for rounding. Xv has the squared length vᵀ(XᵀX)v. Say that each value in column j is off by
+a relative error of εⱼ. Then an Xv that is 0 on paper comes out with a squared length of about
+
+    Σ εⱼ²·vⱼ²·(XᵀX)ⱼⱼ.
+
+Multiplying each (XᵀX)ⱼⱼ by 1 − εⱼ² takes just that much away. The columns are independent if every
+combination still has some length, that is, if the matrix is still positive definite.
 """
 
 from ..errors import SingularMatrixError
@@ -27,15 +31,19 @@ def check_row_count(rows: int, unknowns: int) -> None:
 def check_determinant(XtX: Matrix, rounding: Matrix) -> None:
     """Refuse columns that are dependent, exactly or to within the rounding of their values.
 
-    Every combination has some length just when all the leading determinants, which are the pivots
-    of the elimination, are positive.
+    A symmetric matrix is positive definite if and only if the determinants of its top left 1 by 1,
+    2 by 2, … corners are all positive (Sylvester's criterion). They are `gauss_jordan`'s pivots.
     """
     tableau, _ = integer_multiple(minus_rounding(XtX, rounding))
-    gauss_jordan(tableau, definite=True)
+    gauss_jordan(tableau, definite=True)  # raises SingularMatrixError at a pivot of 0 or less
 
 
 def minus_rounding(XtX: Matrix, rounding: Matrix) -> Matrix:
-    """XᵀX with each entry made smaller by its share in `rounding`."""
+    """XᵀX less the share of each entry that rounding could account for.
+
+    `rounding` holds those shares. It is diagonal unless columns have their errors in common, as the
+    powers of one x do.
+    """
     return [
         [(Ratio(1) - share) * entry if share else entry for entry, share in zip(*rows)]
         for rows in zip(XtX, rounding)
@@ -44,11 +52,14 @@ def minus_rounding(XtX: Matrix, rounding: Matrix) -> Matrix:
 
 def rounding_of(X: Matrix, float_bits: int) -> Matrix:
     """ε² for each column, on the diagonal. X's floats have `float_bits` bits at most."""
-    float_bits = min(float_bits, float_width(X[0]))
+    float_bits = min(float_bits, float_width(X[0]))  # X may be a list of narrower arrays
     precisions = [precision_of(column, float_bits) for column in transpose(X)]
     return diagonal([squared_rounding(precision) for precision in precisions])
 
 
 def squared_rounding(precision: int) -> Ratio:
-    """ε², where ε is how far a number of so many bits may be off, as a share of itself."""
+    """ε², where ε = 2^−(precision − SLACK_BITS) is the relative error of a number of so many bits.
+
+    Numbers that were never rounded, such as ints, have the precision EXACT and no error.
+    """
     return Ratio(0) if precision == EXACT else Ratio(1, 4 ** (precision - SLACK_BITS))

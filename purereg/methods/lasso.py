@@ -2,7 +2,7 @@
 
 Write λ = nα, r = y − Xw for the residuals, and xⱼ for column j. As wⱼ rises, n times the objective
 changes at the rate −xⱼᵀr + λ·sign(wⱼ). From wⱼ = 0, the penalty grows at the rate λ in either
-direction. So no small change lowers the objective just when
+direction. So no small change lowers the objective if and only if
 
     xⱼᵀr = λ·sign(wⱼ)  where wⱼ ≠ 0,        |xⱼᵀr| ≤ λ  where wⱼ = 0.
 
@@ -11,9 +11,13 @@ are known, the first conditions are normal equations on the active columns alone
 
     XᵀX·w = Xᵀy − λ·sign(w).
 
-So the search is for the signs (Osborne, Presnell and Turlach, 2000): solve for the present ones,
-then admit the column that breaks the second condition most. The objective falls in each round, so
-no choice of signs comes twice, and the search ends.
+So the search is for the signs (Osborne, Presnell and Turlach, 2000). Each round has two halves:
+
+1. Solve for the present signs, and walk from w towards that solution. If a coefficient would cross
+   0 on the way, stop there, drop its column, and solve again.
+2. Admit the column that breaks the second condition most, with the sign of its xⱼᵀr.
+
+The objective falls in each round, so no choice of signs comes twice, and the search ends.
 """
 
 from ..errors import SingularMatrixError, positive
@@ -24,8 +28,8 @@ from .arguments import checked_data
 from .least_squares import least_squares, normal_equations
 
 ZERO = Ratio(0)
-ONE_WITH_SLACK = Ratio(1) + Ratio(1, 1 << 80)
-TIE_PLACES = 40
+ONE_WITH_SLACK = Ratio(1) + Ratio(1, 1 << 80)  # these two are for `first_of_the_greatest`
+RATIO_BITS = 40
 
 
 def lasso(X: object, y: object, alpha: object) -> Floats:
@@ -46,12 +50,20 @@ def lasso(X: object, y: object, alpha: object) -> Floats:
 
 
 def solve_lasso(XtX: Matrix, Xty: Vector, lambdas: list[Ratio], start: list[Ratio]) -> list[Ratio]:
-    """The optimum, from any start. Each column has a λ of its own."""
+    """The optimum, from any start.
+
+    Each column has a λ of its own, so that a caller can standardise the columns: dividing one by s
+    has the same effect as multiplying its λ by s.
+    """
     return ActiveSetMethod(XtX, Xty, lambdas).optimum(start)
 
 
 class ActiveSetMethod:
-    """The search for the signs. A sign of 0 stands for a column that is not active."""
+    """The search for the signs. A sign of 0 stands for a column that is not active.
+
+    It is a class so that `fast.lasso_search` can run the same search with a quicker `solve`, and
+    watch each choice of a column.
+    """
 
     def __init__(self, XtX: Matrix, Xty: Vector, lambdas: list[Ratio]) -> None:
         self.XtX = XtX
@@ -70,11 +82,11 @@ class ActiveSetMethod:
             signs[j] = Xtr[j].sign()
 
     def best_with_signs(self, w: list[Ratio], signs: Integers) -> list[Ratio]:
-        """Walk from w towards the solution for these signs. A coefficient that meets 0 stays 0."""
+        """The first half of a round: walk from w to the solution, dropping columns on the way."""
         while any(signs):
             try:
                 goal = self.solution_for(signs)
-            except SingularMatrixError as error:
+            except SingularMatrixError as error:  # the active columns are dependent
                 direction = self.downhill(error.combination, signs)
             else:
                 if signs_of(goal) == signs:
@@ -95,12 +107,16 @@ class ActiveSetMethod:
         return exact_solution(A, b)
 
     def downhill(self, combination: Integers, signs: Integers) -> list[Ratio]:
-        """A walk along columns that cancel keeps the fit. Go the way that the penalty falls."""
-        direction = on_active_columns(combination, signs)
-        penalty_rates = [limit * sign for limit, sign in zip(self.lambdas, signs)]
-        if dot(direction, penalty_rates) > 0:
-            return [-entry for entry in direction]
-        return direction
+        """The way to walk when the active columns are dependent, so that Xv = 0 for some v.
+
+        A walk along v leaves Xw as it is, and changes only the penalty. So take v or −v, whichever
+        does not raise the penalty.
+        """
+        v = on_active_columns(combination, signs)
+        penalty_rates = [self.lambdas[j] * sign for j, sign in enumerate(signs)]
+        if dot(v, penalty_rates) > 0:
+            return [-entry for entry in v]
+        return v
 
     def walk_to_first_zero(
         self, w: list[Ratio], direction: list[Ratio], signs: Integers
@@ -111,7 +127,7 @@ class ActiveSetMethod:
         return [(value + t * d).reduced() if d else value for value, d in zip(w, direction)]
 
     def entering_column(self, Xtr: list[Ratio], signs: Integers) -> "int | None":
-        """The column whose |xⱼᵀr| is furthest above its λ, or None if none is above."""
+        """The second half: the column whose |xⱼᵀr| is furthest above its λ, if any is above."""
         return first_of_the_greatest(self.ratios_to_lambda(Xtr, signs))
 
     def ratios_to_lambda(self, Xtr: list[Ratio], signs: Integers) -> dict[int, Ratio]:
@@ -119,13 +135,13 @@ class ActiveSetMethod:
         return {j: abs(Xtr[j]) / self.lambdas[j] for j, sign in enumerate(signs) if sign == 0}
 
 
-def first_of_the_greatest(shares: dict[int, Ratio]) -> "int | None":
-    """The rule for ties: of the columns with the greatest share above 1, take the earliest.
+def first_of_the_greatest(ratios: dict[int, Ratio]) -> "int | None":
+    """The rule for ties: of the columns with the greatest |xⱼᵀr|/λ above 1, take the earliest.
 
-    A λ that was scaled by a square root is not exact, so 1 has a little slack. Shares are compared
-    to TIE_PLACES binary places, so that rounding in the data does not pick between columns.
+    A caller that standardises has a rounded square root in each λ, so 1 has a little slack. Ratios
+    are compared to RATIO_BITS bits after the point, so that rounding in the data does not pick.
     """
-    above = {j: share.floor(TIE_PLACES) for j, share in shares.items() if share > ONE_WITH_SLACK}
+    above = {j: value.floor(RATIO_BITS) for j, value in ratios.items() if value > ONE_WITH_SLACK}
     if not above:
         return None
     greatest = max(above.values())
@@ -133,11 +149,11 @@ def first_of_the_greatest(shares: dict[int, Ratio]) -> "int | None":
 
 
 def residual_products(XtX: Matrix, Xty: Vector, w: list[Ratio]) -> list[Ratio]:
-    """Xᵀr = Xᵀy − XᵀX·w. Only the active columns take part."""
+    """Xᵀr = Xᵀy − XᵀX·w, which is 1·Xᵀy plus −wⱼ·(column j of XᵀX) for each active j."""
     active = nonzero_positions(w)
     columns = [Xty] + [XtX[j] for j in active]  # XᵀX is symmetric, so row j is column j
-    weights = [Ratio(1)] + [-w[j] for j in active]
-    return exact_vector_product(transpose(columns), weights)
+    multipliers = [Ratio(1)] + [-w[j] for j in active]
+    return exact_vector_product(transpose(columns), multipliers)
 
 
 def signs_of(w: list[Ratio]) -> Integers:

@@ -29,13 +29,15 @@ def least_squares(X: object, y: object, weights: object = None) -> Floats:
     >>> least_squares([[1, 1], [1, 2], [1, 3]], [2, 3, 5])
     [0.3333333333333333, 1.5]
     """
-    float_bits = float_width(X)
+    float_bits = float_width(X)  # 53, or 24 for a float32 array: ask before X becomes a list
     X, y = checked_data(X, y)
     if weights is not None:
         X, y, weights = rows_of_positive_weight(X, y, weights)
     check_row_count(len(X), len(X[0]))
+    rounding = rounding_of(X, float_bits)  # only for telling whether the columns are dependent
+
     XtX, Xty = normal_equations(X, y, weights)
-    w = solve_least_squares(XtX, Xty, rounding_of(X, float_bits))
+    w = solve_least_squares(XtX, Xty, rounding)
     return [rounded(value) for value in w]
 
 
@@ -64,7 +66,7 @@ def residual_sum_of_squares(
 
 
 def times_diagonal(A: Matrix, weights: "Vector | None") -> Matrix:
-    """AW, without the many zeros of W. No weights means W = I."""
+    """AW, where W has the weights on its diagonal. No weights means W = I."""
     if not weights:
         return A
     return [list(map(times, row, weights)) for row in A]

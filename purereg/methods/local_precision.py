@@ -1,9 +1,14 @@
 """What makes a local fit safe when its weights are of very different sizes.
 
+The method is all in `locally_weighted`. This file is numerical analysis, and a student can skip it.
+
 A far row's weight is too small for a float, and yet it can decide the fit: if all the near rows
 have the same x, only the far ones give a slope. So a weight is kept as its exponent, and is then
 rounded to an integer of as many bits as the prediction needs. Only the ratios of the weights
 matter, so the nearest row's is always 2^bits.
+
+A row's halvings, h = log₂(greatest weight / its weight), say how many times the nearest row's
+weight must be halved to give its own. So its integer weight is 2^(bits − h), rounded down.
 """
 
 from math import ldexp
@@ -20,9 +25,11 @@ if TYPE_CHECKING:
     Solution = tuple[list[Ratio], Ratio]  # the coefficients, and the query's leverage
     WeightedFit = Callable[[Matrix, Vector, Vector, Vector], Solution]  # of X, y, weights, query
 
-LOG2_E = Ratio(0x171547652B82FE177, 1 << 64)
-FRACTION_BITS = 60  # the bits after the point in a number of halvings
-WEIGHT_BITS = (84, 270, 810, 2430, 7290, 21870, 65610)  # each is tried until one is enough
+LOG2_E = Ratio(0x171547652B82FE177, 1 << 64)  # log₂e = 1.442695…, so that eˣ = 2^(x·LOG2_E)
+FRACTION_BITS = 60  # halvings are seldom whole, so they are kept as integers over 2^FRACTION_BITS
+# Each is tried until one is enough. Two bits of weight buy one of accuracy, so the first is twice
+# ACCURACY_BITS and some to spare. They then about triple, so that the failed tries cost little.
+WEIGHT_BITS = (84, 270, 810, 2430, 7290, 21870, 65610)
 ACCURACY_BITS = 33  # a prediction is right to 2⁻³³ ≈ 1e-10
 
 
@@ -58,15 +65,17 @@ def with_enough_bits(
     spread = max(map(Ratio.of, y)) - min(map(Ratio.of, y))
     halvings = count_halvings(kernel)
     for bits in WEIGHT_BITS:
-        whole_kernel = integer_weights(halvings, bits)
+        integer_kernel = integer_weights(halvings, bits)
+        weights = list(map(times, integer_kernel, row_weights))
         try:
-            w, leverage = _fit_rows(fit, X, y, list(map(times, whole_kernel, row_weights)), query)
+            w, leverage = _fit_rows(fit, X, y, weights, query)
         except SingularMatrixError:
-            if all(whole_kernel):  # more bits would bring in no more rows
+            if 0 not in integer_kernel:  # more bits would bring in no more rows
                 raise
         else:
-            # Rounding took less than 1 from each kernel weight. By the Cauchy-Schwarz inequality,
-            # putting it all back moves the prediction by at most √(leverage·RSS).
+            # By the Cauchy-Schwarz inequality, putting back what rounding took from the weights
+            # moves the prediction by at most √(leverage·RSS), where the RSS is weighted by what was
+            # taken. That is under 1 for each row, so the RSS without the kernel is a bound on it.
             squared_error = leverage * residual_sum_of_squares(X, y, w, row_weights)
             if is_accurate(dot(query, w), squared_error, spread):
                 return w
@@ -81,8 +90,8 @@ def count_halvings(kernel: list[Exponential]) -> Integers:
 
 
 def integer_weights(halvings: Integers, bits: int) -> Integers:
-    """2^(bits − hᵢ), rounded down. So a far row gets 0, and more bits bring it back."""
-    return [_halved(count, bits) for count in halvings]
+    """2^(bits − h) for each row, rounded down. So a far row gets 0, and more bits bring it back."""
+    return [_halved(h, bits) for h in halvings]
 
 
 def narrowed(halvings: Integers, length: int) -> Integers:
@@ -91,12 +100,14 @@ def narrowed(halvings: Integers, length: int) -> Integers:
     Rows that are lighter than the rest by far more than the `length` of the data's integers only
     decide what the heavier rows leave open. Making them lighter still changes nothing.
     """
+    # A row's pull on the fit is its weight times products of the data's integers. So the widest
+    # gap is an allowance of several times their length, and 256 bits more.
     widest = (256 + 5 * length) << FRACTION_BITS
     ranked = sorted(set(halvings))
     closer = {0: 0}
     for lower, higher in zip(ranked, ranked[1:]):
         closer[higher] = closer[lower] + min(higher - lower, widest)
-    return [closer[count] for count in halvings]
+    return [closer[h] for h in halvings]
 
 
 def is_accurate(value: Ratio, squared_error: Ratio, spread: Ratio) -> bool:
@@ -106,8 +117,10 @@ def is_accurate(value: Ratio, squared_error: Ratio, spread: Ratio) -> bool:
     """
     squared_size = value**2
     if spread:
-        squared_size = max(min(squared_size, spread**2), spread**2 / 2**128)
-    return squared_error <= squared_size / (1 << 2 * ACCURACY_BITS)
+        squared_spread = spread**2
+        squared_size = min(squared_size, squared_spread)
+        squared_size = max(squared_size, squared_spread / 4**64)  # (2⁻⁶⁴·spread)²
+    return squared_error <= squared_size * Ratio.power_of_two(-2 * ACCURACY_BITS)
 
 
 def without_free_columns(fit: "Callable[[Integers], Solution]", query: Vector) -> "Solution":
@@ -126,9 +139,11 @@ def without_free_columns(fit: "Callable[[Integers], Solution]", query: Vector) -
             coefficients, leverage = fit(columns)
             break
         except SingularMatrixError as error:
-            if dot(error.combination, [query[j] for j in columns]):
-                raise
-            del columns[len(error.combination) - 1]
+            # These multiples of the leading columns add up to 0 in every row that has weight.
+            v = error.combination
+            if dot(v, [query[j] for j in columns]) != 0:
+                raise  # but not in the query, so the prediction is not determined
+            del columns[len(v) - 1]  # the last of them, which follows from the others
     for j, coefficient in zip(columns, coefficients):
         w[j] = coefficient
     return w, leverage
@@ -146,11 +161,11 @@ def _fit_rows(
 
 def _halved(halvings: int, bits: int) -> int:
     """2^bits, halved halvings/2^FRACTION_BITS times and rounded down."""
-    whole, fraction = divmod(halvings, 1 << FRACTION_BITS)
-    if whole > bits:
+    integer_part, fraction = divmod(halvings, 1 << FRACTION_BITS)
+    if integer_part > bits:
         return 0
     mantissa = int(ldexp(2 ** -to_float(fraction, 1 << FRACTION_BITS), FRACTION_BITS))
-    return shifted(mantissa, bits - whole - FRACTION_BITS)
+    return shifted(mantissa, bits - integer_part - FRACTION_BITS)
 
 
 def _longest_integer(columns: Matrix) -> int:

@@ -16,9 +16,9 @@ from .arguments import checked_vector
 from .dependence import SLACK_BITS, check_row_count
 from .forgetting import LEAST_TRUSTED, SHARE_BITS, faded_sums
 from .running_sums import FADED_PRECISION, RunningSums
+from .running_text import saved_state, saved_text
 
 MOST_COLUMNS = 100  # exact elimination takes minutes for so many
-SAVED_HEADING = "purereg-running-fit-1"  # the number is the version of the format
 
 
 class RunningFit:
@@ -54,8 +54,8 @@ class RunningFit:
         numerator, denominator = ratio(weight)
         if numerator == 0:
             return
-        z, unit = over_one_denominator(x + target)
-        sums = sums.plus_row(z, numerator, denominator * unit * unit)
+        z, row_denominator = over_one_denominator(x + target)
+        sums = sums.plus_row(z, numerator, denominator * row_denominator * row_denominator)
         float_bits = float_width(row)
         precisions = [min(bits, precision_of([v], float_bits)) for bits, v in zip(precisions, x)]
         self._keep(sums, count + 1, precisions)
@@ -69,8 +69,11 @@ class RunningFit:
         if numerator == denominator or count == 0:
             return
         precisions = [min(bits, FADED_PRECISION) for bits in precisions]
-        squares = [1 << SHARE_BITS - 2 * (bits - SLACK_BITS) for bits in precisions]  # each ε²
-        rounding = [[0] * j + [square] for j, square in enumerate(squares)]
+        rounding = []  # a triangle with each column's ε² on its diagonal: see `dependence`
+        for j, bits in enumerate(precisions):
+            error_bits = bits - SLACK_BITS
+            share = 1 << (SHARE_BITS - 2 * error_bits)  # ε², as an integer over 2^SHARE_BITS
+            rounding.append([0] * j + [share])
         self._keep(faded_sums(sums, numerator, denominator, rounding), count, precisions)
 
     def coefficients(self) -> Floats:
@@ -80,9 +83,9 @@ class RunningFit:
 
     def predict(self, row: object) -> float:
         """The float nearest to x·w, for the exact w."""
-        x, unit = over_one_denominator(checked_vector(row, "row", self.size, "column"))
+        x, row_denominator = over_one_denominator(checked_vector(row, "row", self.size, "column"))
         w, denominator = self._solved()
-        return nearest_float(sum(map(mul, x, w)), unit * denominator)
+        return nearest_float(sum(map(mul, x, w)), row_denominator * denominator)
 
     def _solved(self) -> tuple[Integers, int]:
         if self._solution is None:
@@ -97,24 +100,14 @@ class RunningFit:
 
     def dumps(self) -> str:
         """One line of text, from which `loads` makes the same fit on any interpreter."""
-        sums, count, precisions = self._state
-        numbers = [self.size, count, sums.guard_bits, sums.denominator] + precisions
-        for row in sums.triangle:
-            numbers += row
-        numbers.append(checksum_of(numbers))
-        return " ".join([SAVED_HEADING] + [hex(number) for number in numbers])
+        return saved_text(*self._state)
 
     @staticmethod
     def loads(text: object) -> "RunningFit":
         """The fit that `dumps` saved as this text."""
-        size, count, guard_bits, denominator, *rest = saved_numbers(text)
-        fit = RunningFit(size)
-        triangle = []
-        start = size
-        for length in range(1, size + 2):
-            triangle.append(rest[start : start + length])
-            start += length
-        fit._keep(RunningSums(triangle, denominator, guard_bits), count, rest[:size])
+        sums, count, precisions = saved_state(text)
+        fit = RunningFit(len(precisions))
+        fit._keep(sums, count, precisions)
         return fit
 
 
@@ -126,7 +119,7 @@ def solve_sums(sums: RunningSums) -> tuple[Integers, int]:
 
 
 def normal_tableau(sums: RunningSums) -> IntegerMatrix:
-    """[XᵀWX | XᵀWy]. The sums are symmetric, so each row goes on down its column."""
+    """[XᵀWX | XᵀWy]. Entry (i, j) above the diagonal is entry (j, i) of the triangle."""
     lower = sums.triangle
     return [row + [below[i] for below in lower[i + 1 :]] for i, row in enumerate(lower[:-1])]
 
@@ -134,42 +127,25 @@ def normal_tableau(sums: RunningSums) -> IntegerMatrix:
 def check_independence(sums: RunningSums, determinant: int, precisions: Integers) -> None:
     """The check of `dependence`, in integers: multiply the diagonal by 1 − ε², and eliminate.
 
-    That is seldom needed. Scaled to a diagonal of ones, XᵀWX has eigenvalues with a mean of 1, so
-    all but the least multiply to less than 3. The least is then above a third of the determinant.
+    A shortcut mostly spares that. Scale XᵀWX to a diagonal of ones, which divides its determinant
+    by the product of the diagonal. The check passes if the least eigenvalue is then above every ε².
+    The eigenvalues have a mean of 1, so by the AM-GM inequality all but the least multiply to less
+    than e < 3. All of them multiply to the scaled determinant, so it is enough that
+
+        determinant > 3·(the product of the diagonal)·(the greatest ε²).
     """
     diagonal_product = 1
     for j, row in enumerate(sums.triangle[:-1]):
         if sums.guard_bits and row[j] < LEAST_TRUSTED:
             raise singular([0] * j + [1])  # only a dependent column can fade so far
         diagonal_product *= row[j]
-    if determinant > 3 * diagonal_product >> 2 * (min(precisions) - SLACK_BITS):
+    error_bits = min(precisions) - SLACK_BITS  # the greatest ε is 2^−error_bits
+    if determinant > (3 * diagonal_product) >> (2 * error_bits):
         return
     tableau = normal_tableau(sums)
     for j, bits in enumerate(precisions):
         if bits != EXACT:
             # Dividing a row by ε² keeps it whole, and changes no pivot's sign.
-            tableau[j] = [entry << 2 * (bits - SLACK_BITS) for entry in tableau[j]]
+            tableau[j] = [entry << (2 * (bits - SLACK_BITS)) for entry in tableau[j]]
             tableau[j][j] -= sums.triangle[j][j]
     gauss_jordan(tableau, definite=True)
-
-
-def saved_numbers(text: object) -> Integers:
-    """The numbers that `dumps` wrote, once their checksum is found to be right."""
-    words = text.split() if isinstance(text, str) else []
-    if not words or words[0] != SAVED_HEADING:
-        raise DataError("this is no saved RunningFit. Pass the text of dumps, or update purereg.")
-    try:
-        numbers = [int(word, 16) for word in words[1:]]
-    except ValueError:
-        numbers = []
-    if len(numbers) < 2 or numbers[-1] != checksum_of(numbers[:-1]):
-        raise DataError("the saved RunningFit is damaged or cut short. Load another copy.")
-    return numbers[:-1]
-
-
-def checksum_of(numbers: Integers) -> int:
-    """A 1 and then the numbers, as the digits of base 1,000,003, modulo the prime 2⁶¹ − 1."""
-    total = 1
-    for number in numbers:
-        total = (total * 1_000_003 + number) % ((1 << 61) - 1)
-    return total

@@ -1,12 +1,17 @@
-"""The sums Σ w·zᵢ·zⱼ over rows z = (x₁, x₂, …, y) that arrive one at a time.
+"""The sums Σ weight·zᵢ·zⱼ over rows z = (x₁, x₂, …, y) that arrive one at a time.
 
-They hold XᵀWX, XᵀWy and yᵀWy. A row with the weight w adds w·z·zᵀ to them, exactly.
+They hold XᵀWX, XᵀWy and yᵀWy. A row adds weight·z·zᵀ to them, exactly. That matrix is symmetric, so
+only its lower triangle is kept.
+
+`forgetting` can fade the sums, which means to multiply them by a factor below 1. FADED_PRECISION,
+`guard_bits` and `grace` matter only then.
 """
 
 from ..exact import least_common_multiple
 from ..runtime import IntegerMatrix, Integers
 
-FADED_PRECISION = 100  # `forgetting` does a sum less harm than rounding its column to so many bits
+# Fading cuts the sums short. To allow for that, their columns count as rounded to so many bits.
+FADED_PRECISION = 100
 
 
 class RunningSums:
@@ -21,16 +26,16 @@ class RunningSums:
     ) -> None:
         self.triangle = triangle
         self.denominator = denominator
-        self.guard_bits = guard_bits  # how much finer the sums are than any row, once faded
-        self.grace = grace  # how many times smaller they may fade before a slope can be at risk
+        self.guard_bits = guard_bits  # the bits that faded sums keep below a row's last digit
+        self.grace = grace  # by how many times they may yet shrink before they need a check
 
     def plus_row(self, z: Integers, numerator: int, denominator: int) -> "RunningSums":
-        """These sums plus w·z·zᵀ, where w = numerator/denominator."""
+        """These sums plus weight·z·zᵀ, where weight = numerator/denominator."""
         common = least_common_multiple([self.denominator, denominator << self.guard_bits])
         scale = common // self.denominator
-        w = numerator * (common // denominator)
+        weight = numerator * (common // denominator)  # its numerator over the common denominator
         triangle = []
         for row, a in zip(self.triangle, z):
-            wa = w * a
-            triangle.append([entry * scale + wa * b for entry, b in zip(row, z)])
+            weighted = weight * a
+            triangle.append([entry * scale + weighted * b for entry, b in zip(row, z)])
         return RunningSums(triangle, common, self.guard_bits, self.grace)

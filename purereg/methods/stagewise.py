@@ -1,7 +1,8 @@
 """Forward stagewise regression: from w = 0, keep taking the small step that lowers the RSS most.
 
-Measure the coefficients in steps, so that Z = step·X and a move adds ±1 to one of them. With the
-residuals r = y − Zw, moving coefficient j by ±1 leaves the residuals r ∓ zⱼ. So
+Let cⱼ count the steps on coefficient j, up less down, so that w = step·c. With Z = step·X, the
+residuals are r = y − Xw = y − Zc. A move adds ±1 to one cⱼ, and leaves the residuals r ∓ zⱼ, where
+zⱼ is column j of Z. Expanding ‖r ∓ zⱼ‖² shows that
 
     the RSS falls by  ±2·zⱼᵀr − zⱼᵀzⱼ,        and Zᵀr changes by  ∓Zᵀzⱼ.
 
@@ -9,9 +10,9 @@ The better direction is the sign of zⱼᵀr. Every move is judged from ZᵀZ an
 """
 
 from ..errors import positive, whole
-from ..exact import times
+from ..exact import Matrix, Vector, times
 from ..matrix.algebra import integer_multiple, rounded
-from ..runtime import TYPE_CHECKING, Floats, Integers, add, sub
+from ..runtime import TYPE_CHECKING, Floats, IntegerMatrix, Integers, add, sub
 from .arguments import checked_data
 from .least_squares import normal_equations
 
@@ -19,11 +20,13 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
 
 MOST_STEPS = 1_000_000
-TIE_BITS = 40
+TIE_BITS = 40  # see `tie_margin`
 
 
 def stagewise(X: object, y: object, step: object, n_steps: int) -> list[Floats]:
     """The coefficients after each step. Every step moves, even where none helps.
+
+    A column of zeros can change nothing, so it is never moved. If all are zeros, no step is taken.
 
     >>> stagewise([[1], [2]], [1, 2], step=0.5, n_steps=4)
     [[0.5], [1.0], [0.5], [1.0]]
@@ -32,17 +35,17 @@ def stagewise(X: object, y: object, step: object, n_steps: int) -> list[Floats]:
     n_steps = whole(n_steps, "n_steps", 1, MOST_STEPS)
     X, y = checked_data(X, y)
     size = len(X[0])
-    columns = [j for j in range(size) if any(row[j] for row in X)]  # zeros cannot move a fit
+    columns = [j for j in range(size) if any(row[j] for row in X)]
     if not columns:
         return []
+
     Z = [[times(step, row[j]) for j in columns] for row in X]
     ZtZ, Zty = normal_equations(Z, y)
-    sums, _ = integer_multiple(ZtZ + [Zty])  # a multiple of the RSS has the same best moves
-    best_moves = moves(sums[:-1], sums[-1])
     taken = []
-    for _ in range(n_steps):
-        j, sign, _ = next(best_moves)
+    for j, sign, _ in moves(*as_integers(ZtZ, Zty)):
         taken.append((columns[j], sign))
+        if len(taken) == n_steps:
+            break
     return path(taken, rounded(step), size)
 
 
@@ -54,9 +57,19 @@ def moves(ZtZ: "Sequence[Sequence[int]]", Zty: Integers) -> "Iterator[tuple[int,
     while True:
         falls = [2 * abs(product) - square for product, square in zip(Ztr, squares)]
         j = first_of_the_best(falls, margin)
-        sign = 1 if 2 * Ztr[j] > margin else -1  # in a tie, minus comes before plus
-        yield j, sign, falls[j]
-        Ztr = list(map(sub if sign > 0 else add, Ztr, ZtZ[j]))
+        # Up has +2·zⱼᵀr in its fall, and down −2·zⱼᵀr. Within the margin of 0, down is the rule.
+        if 2 * Ztr[j] > margin:
+            yield j, +1, falls[j]
+            Ztr = list(map(sub, Ztr, ZtZ[j]))  # Zᵀr − Zᵀzⱼ
+        else:
+            yield j, -1, falls[j]
+            Ztr = list(map(add, Ztr, ZtZ[j]))  # Zᵀr + Zᵀzⱼ
+
+
+def as_integers(ZtZ: Matrix, Zty: Vector) -> tuple[IntegerMatrix, Integers]:
+    """Both times one positive number. That multiplies every fall alike, so the same moves win."""
+    rows, _ = integer_multiple(list(ZtZ) + [Zty])
+    return rows[:-1], rows[-1]
 
 
 def tie_margin(squares: Integers) -> int:
@@ -65,7 +78,7 @@ def tie_margin(squares: Integers) -> int:
 
 
 def first_of_the_best(falls: Integers, margin: int) -> int:
-    """The first column whose fall is tied with the greatest."""
+    """The rule for ties: take the first column whose fall is tied with the greatest."""
     good_enough = max(falls) - margin
     j = 0
     while falls[j] < good_enough:
