@@ -67,8 +67,6 @@ def test_a_column_that_coding_made_dependent_gets_zero_and_a_note():
     assert (summary.estimates, summary.df_resid) == ([7, -5.5, 1, -2.5, 0], 4)
     assert summary.notes[0].endswith("so given 0: a=q:b=v.")
     assert fitted("y ~ a * b", "unseen_reference_pair.csv").summary().estimates == [8, -6.5, 3, 0]
-    with pytest.raises(p.SingularMatrixError, match="Use fewer categories or interactions"):
-        fitted("y ~ a:b", "all_pairs.csv", lambda: p.Ridge(0))
 
 
 def test_vials_nested_in_lots():
@@ -232,7 +230,7 @@ def test_an_error_is_what_moving_each_cell_by_its_rounding_does(text):
 
 
 def test_exact_cells_bring_no_error_but_functions_do():
-    for text, error in (("a - 1", 0), ("exp(a)", math.exp(3) / 2**53), ("a^3", 27 / 2**53)):
+    for text, error in (("a - 1", 0), ("exp(a) + 1", math.exp(3) / 2**53), ("a^3 + 1", 27 / 2**53)):
         expression = arithmetic(parse(text, str, []))
-        values = evaluate(expression, {"a": [0, 3]}, [0, 1], "row")
-        assert greatest_error(expression, values, {"a": [0, 3]}, {"a": 53}) == close(error)
+        values = evaluate(expression, {"a": [1, 3]}, [0, 1], "row")
+        assert greatest_error(expression, values, {"a": [1, 3]}, {"a": 53}) == close(error)

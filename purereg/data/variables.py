@@ -1,13 +1,10 @@
 """The terms and the variables that a formula makes from a table's features."""
 
-from math import frexp
-
 from ..exact import Matrix, Vector
 from ..formulas.coding import Term, code_terms
-from ..formulas.expressions import NONE_OF, Call, Expression, columns_in, evaluate, finite_float
+from ..formulas.expressions import NONE_OF, Call, Expression, evaluate
 from ..formulas.formula import Formula
 from ..formulas.rounding import greatest_error
-from ..methods.dependence import SLACK_BITS
 from ..runtime import FLOAT_BITS, TYPE_CHECKING, Integers
 from .columns import CategoryColumn, Column
 
@@ -15,8 +12,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from ..formulas.request import Request
-
-TELLING_ROWS = 8
 
 
 def formula_on(request: "Request", columns: list[Column], others: list[str]) -> Formula:
@@ -62,23 +57,28 @@ def powers_as_factors(columns: list[Column], degrees: Integers) -> list[tuple[Ex
 def computed_variables(
     variables: list[Expression], features: list[str], rows: Matrix, bits: Integers
 ) -> "Iterator[tuple[Vector, int]]":
-    """Each variable's values, and how many bits of its floats are not rounding."""
+    """Each variable's values, and the bits of its floats."""
     values_of: dict[str, Vector] = dict(zip(features, zip(*rows)))
     bits_of = dict(zip(features, bits))
     for variable in variables if rows else ():
-        values = evaluate(variable, values_of, range(len(rows)), "row")
-        width = min([FLOAT_BITS] + [bits_of[name] for name in columns_in(variable)])
-        if isinstance(variable, Call) and variable.operation != NONE_OF:
-            error = greatest_error(variable, values, values_of, bits_of)
-            width = _bits_above(error, values, width)
-        yield values, width
+        width = bits_of[variable] if isinstance(variable, str) else FLOAT_BITS
+        yield evaluate(variable, values_of, range(len(rows)), "row"), width
 
 
-def _bits_above(error: float, values: Vector, width: int) -> int:
-    size = max(finite_float(max(values)), -finite_float(min(values)))
-    if not (size and error):
-        return width
-    bits = frexp(size)[1] - frexp(error)[1] + 1
-    # A few rows may all be near 0 by chance, as sin(π) is, and must not condemn the whole column.
-    least = SLACK_BITS if len(values) >= TELLING_ROWS else width // 2
-    return min(width, max(bits, least))
+def calls_among(variables: list[Expression]) -> dict[int, Call]:
+    """The variables that come from arithmetic or a function, by their positions."""
+    return {j: v for j, v in enumerate(variables) if isinstance(v, Call) and v.operation != NONE_OF}
+
+
+def greatest_errors(
+    variables: list[Expression],
+    values: list[Vector],
+    features: list[str],
+    rows: Matrix,
+    bits: Integers,
+) -> dict[int, float]:
+    """The most error that each of those inherits in any row, given every variable's values."""
+    calls = calls_among(variables)
+    values_of: dict[str, Vector] = dict(zip(features, zip(*rows))) if calls else {}
+    bits_of = dict(zip(features, bits))
+    return {j: greatest_error(call, values[j], values_of, bits_of) for j, call in calls.items()}

@@ -9,22 +9,21 @@ how much of it they hold. The prediction for a row z is the same for any amount 
 from ..data.dataset import Dataset
 from ..data.schema import Schema
 from ..errors import DataError, listing
-from ..exact import Ratio, over_one_denominator
+from ..exact import Ratio, Vector, over_one_denominator
 from ..formulas.expressions import columns_in
 from ..methods.dependence import SLACK_BITS
 from ..runtime import FLOAT_BITS, TYPE_CHECKING, Integers
-from ..sums.base import NARROW, Sums
+from ..sums.base import NARROW
 from ..sums.design import Design
 from ..sums.problem import Problem
+from .null_space import Sparse, is_lost, null_space
 
 if TYPE_CHECKING:
-    Sparse = dict[int, Ratio]  # a vector over the design's columns, without its zeros
-else:
-    Sparse = object
+    from ..data.terms import Term
 
 
 class Coding:
-    """For each column of the design: the `categories` in it, and its other variables."""
+    """For each column of the design: the `categories` in it, and the product of its `numbers`."""
 
     def __init__(self, schema: Schema) -> None:
         source = {name: column.name for column in schema.categories() for name in column.features}
@@ -33,109 +32,110 @@ class Coding:
             names = {source.get(name) for name in columns_in(variable)}
             sources.append(names.pop() if len(names) == 1 else None)
         self.categories: list[set[str]] = [set()]
-        self.numbers: list[set[int]] = [set()]
+        self.numbers: list[Term] = [()]
         for term in schema.terms.products:
             self.categories.append({name for name in [sources[j] for j, _ in term] if name})
-            self.numbers.append({j for j, _ in term if not sources[j]})
+            self.numbers.append(tuple([(j, power) for j, power in term if not sources[j]]))
 
     def is_cause_of(self, alias: Integers) -> bool:
         """Not if these columns hold a number that no level multiplies: the user supplied that."""
-        within_levels = {v for j in alias if self.categories[j] for v in self.numbers[j]}
-        all_numbers = {v for j in alias for v in self.numbers[j]}
+        within_levels = {v for j in alias if self.categories[j] for v, _ in self.numbers[j]}
+        all_numbers = {v for j in alias for v, _ in self.numbers[j]}
         return bool(self.categories[max(alias)]) and within_levels == all_numbers
 
 
-def without_aliased(problem: Problem) -> Problem:
-    """The problem without each column that coding made a combination of earlier ones."""
+def without_aliased(problem: Problem) -> tuple[Problem, list[Sparse]]:
+    """The problem without each column that coding made dependent, and all the aliases."""
     coding = Coding(problem.schema)
-    aliases = null_space(problem.sums, problem.columns)
+    aliases = _all_aliases(problem, coding, False)
     aliased = {max(alias) for alias in aliases if coding.is_cause_of(list(alias))}
     columns = [j for j in problem.columns if j not in aliased]
-    return Problem(problem.sums, problem.intercept, problem.scale, columns)
+    return Problem(problem.sums, problem.intercept, problem.scale, columns), aliases
 
 
-def aliases_of_least_squares(problem: Problem) -> list[Sparse]:
-    """The fitted columns are independent, so only one that was left out can bring an alias."""
-    coding = Coding(problem.schema)
-    fitted = set(problem.columns)
-    left_out = [j for j in range(problem.size) if coding.categories[j] and j not in fitted]
-    if any(problem.sums.entry(j, j) for j in left_out):
-        return null_space(problem.sums, problem.columns + left_out)
-    return [{j: Ratio(1)} for j in left_out]  # each is all zero
+def find_aliases(problem: Problem, shrinks: bool) -> list[Sparse]:
+    """Those of a solved problem. A method that `shrinks` settles all but the ones of absent rows.
 
-
-def aliases_of_empty_cells(problem: Problem) -> list[Sparse]:
-    """Those within one category, or one interaction of categories, and the terms that it contains.
-
-    A penalty settles other dependence, as it is meant to. With more terms than rows it settles all.
+    With more terms than rows most cells are empty, and it is meant to settle those too.
     """
+    if not shrinks:
+        return _all_aliases(problem, Coding(problem.schema), True)
     if problem.size - 1 > max(problem.sums.count, NARROW):
-        return []
-    coding = Coding(problem.schema)
-    first = 0 if problem.intercept else 1
-    indicators = [j for j in range(first, problem.size) if not coding.numbers[j]]
-    groups = {tuple(sorted(coding.categories[j])) for j in indicators}
-    aliases = []
-    for group in map(set, sorted(groups)):
-        if not any(group < set(other) for other in groups):
-            columns = [j for j in indicators if coding.categories[j] <= group]
-            aliases += null_space(problem.sums, columns)
-    return aliases
+        return _aliases_of_empty_levels(problem)
+    return _aliases_of_empty_cells(problem)
 
 
-def check_determined(aliases: list[Sparse], data: Dataset) -> None:
+def check_determined(aliases: list[Sparse], data: Dataset, weights: "Vector | None") -> None:
     """Refuse the first row z with z·v ≠ 0 for some alias v, beyond the rounding of z."""
+    places = [i for i in range(len(data.rows)) if not weights or weights[i]]
     start = 0
-    for block in data.blocks():
+    for block in data.take(places).blocks():
         design = Design(block)
         rows = [i for alias in aliases for i in _rows_that_need(alias, design)]
         if rows:
-            raise _undetermined(data, start + min(rows))
+            raise _undetermined(data, places[start + min(rows)])
         start += len(block.rows)
 
 
-def null_space(sums: Sums, columns: Integers) -> list[Sparse]:
-    """One alias for each of these columns that is exactly a combination of earlier ones.
-
-    Xv = 0 just if XᵀXv = 0. Gaussian elimination turns a dependent row of XᵀX into zeros, and the
-    combination of rows that did so is an alias. Taking the sparsest rows first keeps the many zeros
-    that indicators bring.
-    """
-    table = sums.tabulated()
-    rows = {i: {j: Ratio(table.entry(i, j)) for j in columns if table.entry(i, j)} for i in columns}
-    combinations = {i: {i: Ratio(1)} for i in columns}
+def _all_aliases(problem: Problem, coding: Coding, is_solved: bool) -> list[Sparse]:
+    """Among the fitted columns, and those with categories that were left out."""
+    sums = problem.sums
+    fitted = set(problem.columns)
     aliases = []
-    for _, k in sorted([(len(rows[i]), i) for i in columns]):
-        pivot_row = rows.pop(k)
-        if k not in pivot_row:  # in a matrix like XᵀX, the whole row is then zero
-            aliases.append(combinations[k])
+    dependent = []
+    for j in range(problem.size):
+        if j in fitted or not coding.categories[j]:
             continue
-        for i in pivot_row:  # by symmetry, these are the rows that have column k
-            if i != k:
-                factor = (rows[i][k] / pivot_row[k]).reduced()
-                _subtract(rows[i], factor, pivot_row)
-                _subtract(combinations[i], factor, combinations[k])
-    return _with_distinct_last_columns(aliases)
+        if not (problem.intercept and problem.is_constant(j)):
+            dependent.append(j)
+        elif sums.mean(j):
+            aliases.append({0: -sums.mean(j), j: Ratio(1)})
+        else:
+            aliases.append({j: Ratio(1)})
+    if dependent or not is_solved:  # columns that were solved for are independent
+        aliases += null_space(sums, sorted(problem.columns + dependent))
+    return aliases
 
 
-def _with_distinct_last_columns(aliases: list[Sparse]) -> list[Sparse]:
-    """Combine the aliases until each ends in a column of its own, which R would give NA."""
-    by_last: dict[int, Sparse] = {}
-    for alias in aliases:
-        last = max(alias)
-        while last in by_last:
-            _subtract(alias, alias[last] / by_last[last][last], by_last[last])
-            last = max(alias)
-        by_last[last] = {j: (entry / alias[last]).reduced() for j, entry in alias.items()}
-    return [by_last[last] for last in sorted(by_last)]
+def _aliases_of_empty_cells(problem: Problem) -> list[Sparse]:
+    """Those within one category, or one interaction of categories, and the terms that it contains.
+
+    Categories that stand only beside a number, as in x:g, show their empty cells in those columns.
+    """
+    coding = Coding(problem.schema)
+    columns = range(0 if problem.intercept else 1, problem.size)
+    groups = {(coding.numbers[j], tuple(sorted(coding.categories[j]))) for j in columns}
+    aliases = []
+    for numbers, names in sorted(groups):
+        categories = set(names)
+        is_part_of_another = any(
+            own in (numbers, ()) and categories <= set(other)
+            for own, other in groups - {(numbers, names)}
+        )
+        if categories and not is_part_of_another:
+            alike = [j for j in columns if coding.numbers[j] == numbers]
+            within = [j for j in alike if coding.categories[j] <= categories]
+            aliases += null_space(problem.sums, within)
+    return aliases
 
 
-def _subtract(vector: Sparse, factor: Ratio, other: Sparse) -> None:
-    """vector ← vector − factor·other."""
-    for j, entry in other.items():
-        difference = vector.pop(j, Ratio(0)) - factor * entry
-        if difference:
-            vector[j] = difference.reduced()
+def _aliases_of_empty_levels(problem: Problem) -> list[Sparse]:
+    """These need only each level's total weight, and so no table of sums."""
+    sums = problem.sums
+    terms = problem.schema.terms
+    column_of = {name: j for j, name in enumerate(terms.names())}
+    total = sums.entry(0, 0)
+    aliases = []
+    for category in problem.schema.categories():
+        columns = [column_of[name] for name in category.indicators if name in column_of]
+        aliases += [{j: Ratio(1)} for j in columns if not sums.entry(j, j)]
+        lacks_only_reference = len(columns) == len(category.features)
+        rest = total - sum([sums.entry(0, j) for j in columns])
+        if lacks_only_reference and is_lost(rest, total, sums):
+            alias = {j: Ratio(1) for j in columns}
+            alias[0] = Ratio(-1)
+            aliases.append(alias)
+    return aliases
 
 
 def _rows_that_need(alias: Sparse, design: Design) -> Integers:

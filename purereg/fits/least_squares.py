@@ -1,12 +1,10 @@
 """Least squares on a problem, by `methods.least_squares`."""
 
 from ..accelerate import solve_normal_equations
-from ..data.dataset import Dataset
 from ..errors import SingularMatrixError
 from ..exact import Ratio
 from ..methods.dependence import check_row_count
 from ..runtime import TYPE_CHECKING
-from ..sums.base import Sums
 from ..sums.problem import Problem
 from .linear import LinearFit
 
@@ -14,38 +12,36 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import TypeVar
 
-    from .aliases import Sparse
-
     Answer = TypeVar("Answer")
 
 
 class LeastSquaresFit(LinearFit):
     title = "Least squares"
-
-    def measure(self, data: Dataset) -> tuple[Ratio, Sums]:
-        self.check_determined(data)
-        return super().measure(data)
-
-    def _find_aliases(self) -> "list[Sparse]":
-        if len(self.problem.slope_columns()) == len(self.schema.terms):
-            return []
-        from .aliases import aliases_of_least_squares
-
-        return aliases_of_least_squares(self.problem)
+    shrinks = False
 
 
 def fit_least_squares(problem: Problem) -> LeastSquaresFit:
-    """A dependent column gets 0 if the coding of categories made it. Any other is refused."""
+    solved, exact, aliases = solve_determined(problem)
+    return LeastSquaresFit(solved, exact, aliases)
+
+
+def solve_determined(
+    problem: Problem,
+) -> "tuple[Problem, list[Ratio], list[dict[int, Ratio]] | None]":
+    """The problem as it was solved, its coefficients, and its aliases if those had to be found.
+
+    A dependent column is left out if the coding of categories made it. Any other is refused.
+    """
     try:
-        return LeastSquaresFit(problem, least_squares_coefficients(problem))
+        return problem, least_squares_coefficients(problem), None
     except SingularMatrixError:
         if not problem.schema.categories():
             raise
     from .aliases import without_aliased
 
-    smaller = without_aliased(problem)
+    smaller, aliases = without_aliased(problem)
     try:
-        return LeastSquaresFit(smaller, least_squares_coefficients(smaller))
+        return smaller, least_squares_coefficients(smaller), aliases
     except SingularMatrixError as error:
         weights = dict(zip(smaller.columns, error.combination))  # back to the caller's columns
         last = max(weights) if weights else -1

@@ -3,25 +3,28 @@
 from ..data.dataset import Dataset
 from ..errors import DataError
 from ..exact import NOT_A_NUMBER, Ratio, over_one_denominator, to_float
-from ..runtime import INFINITY, TYPE_CHECKING, Floats
+from ..runtime import INFINITY, Floats
 from ..sums.base import Sums
 from ..sums.problem import Problem
 from .fit import Fit, check_finite
 from .predictor import Predictor, centred_form, has_centred_form
 
-if TYPE_CHECKING:
-    from .aliases import Sparse
-
 
 class LinearFit(Fit):
     """The coefficients, with the intercept first: `exact` unrounded, and `rounded`."""
 
-    def __init__(self, problem: Problem, exact: list[Ratio]) -> None:
-        super().__init__(problem)
+    shrinks = True  # all but least squares
+
+    def __init__(
+        self,
+        problem: Problem,
+        exact: list[Ratio],
+        aliases: "list[dict[int, Ratio]] | None" = None,
+    ) -> None:
+        super().__init__(problem, aliases)
         self.exact = exact
         self.rounded = [value.rounded() for value in exact]
         self._predictor: Predictor | None = None
-        self._aliases: list[Sparse] | None = None
         for j, value in enumerate(self.rounded):
             if abs(value) == INFINITY:
                 raise DataError(
@@ -37,18 +40,6 @@ class LinearFit(Fit):
         if self._predictor is None:
             self._predictor = centred_form(self.sums, self.exact)
         return self._predictor
-
-    def aliases(self) -> "list[Sparse]":
-        """The vectors v with z·v = 0 for each row z whose prediction the data determines."""
-        if self._aliases is None:
-            self._aliases = self._find_aliases() if self.schema.categories() else []
-        return self._aliases
-
-    def check_determined(self, data: Dataset) -> None:
-        if self.aliases():
-            from .aliases import check_determined
-
-            check_determined(self.aliases(), data)
 
     def predict(self, data: Dataset) -> Floats:
         self.check_determined(data)
@@ -79,11 +70,6 @@ class LinearFit(Fit):
             (w * sqrt(self.problem.squared_scale(j))).rounded() if w else 0.0
             for j, w in enumerate(self.exact[1:], 1)
         ]
-
-    def _find_aliases(self) -> "list[Sparse]":
-        from .aliases import aliases_of_empty_cells
-
-        return aliases_of_empty_cells(self.problem)
 
     def _predict_in_integers(self, data: Dataset) -> Floats:
         from ..sums.design import Design

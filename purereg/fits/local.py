@@ -8,7 +8,7 @@ from ..sums.metrics import PREDICTED, paired
 from ..sums.problem import Problem
 from .bandwidth import choose_bandwidth
 from .fit import Fit, check_finite
-from .least_squares import least_squares_coefficients
+from .least_squares import solve_determined
 from .smoother import Smoother
 
 
@@ -26,8 +26,9 @@ class LocalFit(Fit):
         bandwidth: Ratio,
         errors: list[tuple[float, float]],
         searched: bool,
+        aliases: "list[dict[int, Ratio]] | None" = None,
     ) -> None:
-        super().__init__(smoother.problem)
+        super().__init__(smoother.problem, aliases)
         self.smoother = smoother
         self.bandwidth = bandwidth
         self.errors = errors
@@ -38,6 +39,7 @@ class LocalFit(Fit):
     def predict(self, data: Dataset) -> Floats:
         if not data.rows:
             return []
+        self.check_determined(data)
         return check_finite(self.smoother.predictions(data, self.bandwidth, self.neighbours), data)
 
     def measure(self, data: Dataset) -> tuple[Ratio, Sums]:
@@ -48,9 +50,10 @@ class LocalFit(Fit):
 
 def fit_local(problem: Problem, data: Dataset, bandwidth: "Ratio | None") -> LocalFit:
     """`data` has the rows behind the problem's sums. With no bandwidth, one is searched for."""
-    least_squares_coefficients(problem)  # judges the columns, before any kernel weighs the rows
-    smoother = Smoother(problem, data)
+    # The columns are judged before any kernel weighs the rows.
+    solved, _, aliases = solve_determined(problem)
+    smoother = Smoother(solved, data)
     if bandwidth:
-        return LocalFit(smoother, bandwidth, [], False)
+        return LocalFit(smoother, bandwidth, [], False, aliases)
     bandwidth, errors = choose_bandwidth(smoother)
-    return LocalFit(smoother, bandwidth, errors, True)
+    return LocalFit(smoother, bandwidth, errors, True, aliases)

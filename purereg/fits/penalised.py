@@ -7,7 +7,7 @@ from ..memory import collect_garbage
 from ..runtime import INFINITY, Floats
 from ..sums.base import Sums
 from ..sums.problem import Problem
-from .least_squares import least_squares_coefficients, unpenalised
+from .least_squares import solve_determined, unpenalised
 from .linear import LinearFit
 
 
@@ -35,7 +35,7 @@ class Solver:
     def at(self, alpha: Ratio) -> list[Ratio]:
         if alpha and self.problem.slope_columns():
             return self.penalised(alpha)
-        return least_squares_coefficients(self.problem)
+        return solve_determined(self.problem)[1]
 
     def in_fold(self, alpha: Ratio) -> list[Ratio]:
         """The same, but a column that the rows do not determine gets 0."""
@@ -94,14 +94,25 @@ class PenalisedFit(LinearFit):
         exact: list[Ratio],
         alpha: Number,
         tuning: "Tuning | None" = None,
+        aliases: "list[dict[int, Ratio]] | None" = None,
     ) -> None:
-        super().__init__(problem, exact)
+        has_zero = not all(exact[j] for j in problem.columns)
+        if not alpha and aliases is None and has_zero and problem.schema.categories():
+            from .aliases import without_aliased
+
+            # A path or a search that came to a penalty of 0 may have left out dependent columns.
+            problem, aliases = without_aliased(problem)
+        super().__init__(problem, exact, aliases)
+        self.shrinks = bool(alpha)
         self.alpha = alpha
         self.tuning = tuning
 
 
 def fit_penalised(kind: type[PenalisedFit], problem: Problem, alpha: Number) -> PenalisedFit:
     """`kind` is `RidgeFit` or `LassoFit`."""
+    if not alpha:
+        solved, exact, aliases = solve_determined(problem)
+        return kind(solved, exact, alpha, aliases=aliases)
     return kind(problem, kind.solver(problem, False).at(Ratio.of(alpha)), alpha)
 
 

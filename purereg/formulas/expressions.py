@@ -9,19 +9,43 @@ import math
 
 from ..errors import DataError, brief, listing
 from ..exact import Number, Ratio, Vector
-from ..runtime import TYPE_CHECKING
+from ..runtime import FLOAT_BITS, MICROPYTHON, TYPE_CHECKING
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
-    from typing import Union
+    from typing import TypeVar, Union
 
+    from typing_extensions import TypeGuard
+
+    Value = TypeVar("Value")
+    Other = TypeVar("Other")
     Expression = Union[str, int, "Call"]
+    Cells = Sequence[Union[Number, None]]  # None stands where there is no value
 else:
-    Expression = object
+    Expression = Cells = object
 
 OPERATORS = ("+", "-", "*", "/", "^")  # each of two arguments
 FUNCTIONS = ("log", "log2", "log10", "exp", "sqrt", "abs", "sin", "cos")  # each of one
 NONE_OF = "none"  # 1 if all its arguments are 0: the indicator of a reference level
+NO_VALUE = (ArithmeticError, ValueError, TypeError)  # what an operation raises outside its domain
+
+EXACT_OPERATIONS: "dict[str, Callable[..., Ratio]]" = {
+    "+": lambda a, b: Ratio.of(a) + b,
+    "-": lambda a, b: Ratio.of(a) - b,
+    "*": lambda a, b: Ratio.of(a) * b,
+    "/": lambda a, b: Ratio.of(a) / b,
+    "abs": lambda a: abs(Ratio.of(a)),
+}
+FLOAT_OPERATIONS: "dict[str, Callable[..., float]]" = {
+    "^": math.pow,
+    "log": math.log,
+    "log2": getattr(math, "log2", lambda a: math.log(a, 2)),  # some boards lack these two
+    "log10": getattr(math, "log10", lambda a: math.log(a, 10)),
+    "exp": math.exp,
+    "sqrt": math.sqrt,
+    "sin": math.sin,
+    "cos": math.cos,
+}
 
 
 class Call:
@@ -47,8 +71,14 @@ def columns_in(expression: Expression) -> list[str]:
     """The columns that the expression reads, each once, from left to right."""
     if not isinstance(expression, Call):
         return [expression] if isinstance(expression, str) else []
-    names = [name for argument in expression.arguments for name in columns_in(argument)]
-    return [name for i, name in enumerate(names) if name not in names[:i]]
+    names = []
+    seen = set()
+    for argument in expression.arguments:
+        for name in columns_in(argument):
+            if name not in seen:
+                seen.add(name)
+                names.append(name)
+    return names
 
 
 def as_text(
@@ -117,78 +147,87 @@ def evaluate(
     """The value in each row. A row without one is refused by its unit and place: "line 7"."""
     if isinstance(expression, str):
         return list(columns[expression])
-    values = []
-    for i, value in enumerate(evaluate_or_none(expression, columns, len(places))):
-        if value is None:
-            cells = [f"{name} = {brief(columns[name][i])}" for name in columns_in(expression)]
-            raise DataError(
-                f"{unit} {places[i]}: {spelled(expression)} has no finite value for "
-                f"{listing(cells)}. Correct the row or leave it out, or change the formula."
-            )
-        values.append(value)
-    return values
+    values = evaluate_or_none(expression, columns, len(places))
+    numbers = [value for value in values if value is not None]
+    if len(numbers) < len(values):
+        i = values.index(None)
+        cells = [f"{name} = {brief(columns[name][i])}" for name in columns_in(expression)]
+        raise DataError(
+            f"{unit} {places[i]}: {spelled(expression)} has no finite value for "
+            f"{listing(cells)}. Correct the row or leave it out, or change the formula."
+        )
+    return numbers
 
 
 def evaluate_or_none(
-    expression: Expression, columns: "Mapping[str, Sequence[Number | None]]", count: int
+    expression: Expression, columns: "Mapping[str, Cells]", count: int
 ) -> "list[Number | None]":
     """The value in each of `count` rows, or None where a cell is missing or out of the domain."""
+    values = _column(expression, columns, count)
+    operation = expression.operation if isinstance(expression, Call) else None
+    if isinstance(expression, str) or operation == NONE_OF:
+        return list(values)
+    if operation in EXACT_OPERATIONS:
+        return for_each_row(_whole_or_float, [values], None)
+    return list(as_floats(values, None))
+
+
+def _column(expression: Expression, columns: "Mapping[str, Cells]", count: int) -> Cells:
+    """The same before the final rounding. Each operation takes whole columns, for speed."""
     if isinstance(expression, str):
-        return list(columns[expression])
-    values: list[Number | None] = []
-    for i in range(count):
+        return columns[expression]
+    if not isinstance(expression, Call):
+        return [expression] * count
+    if count > 1 and not columns_in(expression):
+        return list(_column(expression, columns, 1)) * count
+    operation = expression.operation
+    arguments = [_column(argument, columns, count) for argument in expression.arguments]
+    if operation == NONE_OF:
+        return [None if None in row else int(not any(row)) for row in zip(*arguments)]
+    if operation in EXACT_OPERATIONS:
+        return for_each_row(EXACT_OPERATIONS[operation], arguments, None)
+    floats = [as_floats(argument, None) for argument in arguments]
+    return for_each_row(FLOAT_OPERATIONS[operation], floats, None)
+
+
+def for_each_row(
+    function: "Callable[..., Value]", columns: "Sequence[Sequence[object]]", otherwise: "Other"
+) -> "list[Value | Other]":
+    """The function of each row's cells, or `otherwise` where it has no value."""
+    try:
+        return list(map(function, *columns))
+    except NO_VALUE:
+        pass  # some row is at fault, so take them one at a time
+    values: list[Value | Other] = []
+    for row in zip(*columns):
         try:
-            value = _value(expression, columns, i)
-            nearest = finite_float(value)
-            if isinstance(value, Ratio) and not value.numerator % value.denominator:
-                values.append(value.floor())  # a whole number needs no rounding
-            else:
-                values.append(nearest)
-        except (ArithmeticError, ValueError, TypeError):
-            values.append(None)
+            values.append(function(*row))
+        except NO_VALUE:
+            values.append(otherwise)
     return values
 
 
-def _value(
-    expression: Expression, columns: "Mapping[str, Sequence[Number | None]]", row: int
-) -> Number:
-    if isinstance(expression, str):
-        cell = columns[expression][row]
-        if cell is None:
-            raise ValueError
-        return cell
-    if not isinstance(expression, Call):
-        return expression
-    arguments = [_value(argument, columns, row) for argument in expression.arguments]
-    if expression.operation == NONE_OF:
-        return Ratio(0 if any(arguments) else 1)
-    if expression.operation in OPERATORS:
-        return _operator_value(expression.operation, arguments[0], arguments[1])
-    return _function_value(expression.operation, arguments[0])
+def as_floats(cells: Cells, otherwise: "Other") -> "Sequence[float | Other]":
+    """The nearest float to each cell, or `otherwise` where that is not finite."""
+    kinds = set(map(type, cells))
+    if _are_plain(cells, kinds):
+        # On a board, `float` may round a long int wrongly.
+        is_short = int not in kinds or max(map(abs, cells)) < 1 << FLOAT_BITS
+        if is_short and math.isfinite(sum(cells)):
+            return list(map(float, cells)) if int in kinds else cells
+    return for_each_row(finite_float, [cells], otherwise)
 
 
-def _operator_value(operator: str, a: Number, b: Number) -> Number:
-    if operator == "^":
-        return math.pow(finite_float(a), finite_float(b))
-    if operator == "+":
-        return Ratio.of(a) + b
-    if operator == "-":
-        return Ratio.of(a) - b
-    if operator == "*":
-        return Ratio.of(a) * b
-    if not b:
-        raise ZeroDivisionError
-    return Ratio.of(a) / b
+def _are_plain(cells: Cells, kinds: set[type]) -> "TypeGuard[Sequence[float]]":
+    return kinds <= {float, int}
 
 
-def _function_value(name: str, a: Number) -> Number:
-    if name not in FUNCTIONS:
-        raise ValueError
-    if name == "abs":
-        return abs(Ratio.of(a))
-    if not hasattr(math, name):  # some boards lack log2 and log10
-        return math.log(finite_float(a), 2 if name == "log2" else 10)
-    return float(getattr(math, name)(finite_float(a)))
+def _whole_or_float(number: Number) -> Number:
+    """A whole number needs no rounding, but must be within a float's range too."""
+    value = Ratio.of(number)
+    # A computer's own division rounds correctly too, and is far quicker. Adding 0 turns −0 into 0.
+    nearest = finite_float(value) if MICROPYTHON else value.numerator / value.denominator + 0.0
+    return nearest if value.numerator % value.denominator else value.floor()
 
 
 def finite_float(number: Number) -> float:

@@ -3,97 +3,103 @@
 Near 1000, a and b are each off by up to 1e-13. Then so is a − b, even if it is as small as 0.1: it
 has the digits of a float, but the last four are noise. A fit must not mistake that for variation.
 Each rule below is the first-order one: an argument's error, times the size of the derivative.
+A row's error depends on that row alone, so it is the same however the rows are batched.
 """
 
 import math
 
 from ..exact import EXACT, Number, Vector, precision_of
-from ..runtime import FLOAT_BITS, TYPE_CHECKING
-from .expressions import Call, Expression, columns_in, finite_float
+from ..methods.dependence import SLACK_BITS
+from ..runtime import FLOAT_BITS, TYPE_CHECKING, Floats, add, mul, sub
+from .expressions import FLOAT_OPERATIONS, Call, Expression, as_floats, finite_float, for_each_row
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
 
-    Inexact = tuple[float, float]  # a value, and how far it may be off
+    Inexact = tuple[Floats, Floats]  # each row's value, and how far it may be off
 else:
     Inexact = object
 
+UNKNOWN = float("nan")  # where there is no derivative, as for sqrt at 0
 OWN_ROUNDING = math.ldexp(1.0, -FLOAT_BITS)  # of a function's result, as a share of it
-LOG_OF_BASE = {"log": 1.0, "log2": math.log(2), "log10": math.log(10)}
+
+# The error of each operation's result, from its arguments a and b and their errors da and db.
+RULES: "dict[str, Callable[..., float]]" = {
+    "+": lambda a, da, b, db: da + db,
+    "-": lambda a, da, b, db: da + db,
+    "*": lambda a, da, b, db: abs(b) * da + abs(a) * db,
+    "/": lambda a, da, b, db: (da + abs(a / b) * db) / abs(b),
+    "^": lambda a, da, b, db: abs(math.pow(a, b)) * (abs(b / a) * da + abs(math.log(abs(a))) * db),
+    "abs": lambda a, da: da,
+    "log": lambda a, da: da / a,
+    "log2": lambda a, da: da / (a * math.log(2)),
+    "log10": lambda a, da: da / (a * math.log(10)),
+    "exp": lambda a, da: math.exp(a) * da,
+    "sqrt": lambda a, da: da / (2.0 * math.sqrt(a)),
+    "sin": lambda a, da: abs(math.cos(a)) * da,
+    "cos": lambda a, da: abs(math.sin(a)) * da,
+}
+# An error need only be about right, so floats will do for the exact operations too.
+ARITHMETIC: "dict[str, Callable[..., float]]" = {
+    "+": add,
+    "-": sub,
+    "*": mul,
+    "/": lambda a, b: a / b,
+    "abs": abs,
+}
 
 
 def greatest_error(
-    expression: Expression,
-    values: Vector,
-    columns: "Mapping[str, Vector]",
-    bits: "Mapping[str, int]",
+    call: Call, values: Vector, columns: "Mapping[str, Vector]", bits: "Mapping[str, int]"
 ) -> float:
-    """The most that the expression's `values` may be off. Each column's floats have so many `bits`.
+    """The most error that the call's `values` inherit. Each column's floats have so many `bits`.
 
-    Errors peak where a column or the value is at its least or greatest, so those rows are enough.
+    A value that is all noise, as sin(π) is, can mislead a fit only by its own size. So its error
+    counts for no more than that, once the check for dependence has added its slack.
     """
-    precisions = {name: precision_of(columns[name], bits[name]) for name in columns_in(expression)}
-    rows = set()
-    for numbers in [values] + [columns[name] for name in precisions]:
-        rows.add(numbers.index(min(numbers)))
-        rows.add(numbers.index(max(numbers)))
-    errors = [0.0]
-    for row in rows:
-        try:
-            cells = {name: _as_given(columns[name][row], precisions[name]) for name in precisions}
-            errors.append(_propagated(expression, cells)[1])
-        except (ArithmeticError, ValueError):  # no derivative, as for sqrt at 0
-            continue
-    return max(filter(math.isfinite, errors))
+    arguments = [_inexact(each, columns, bits, len(values)) for each in call.arguments]
+    greatest = 0.0
+    for value, error in zip(values, _inherited(call.operation, arguments)):
+        if error > greatest and math.isfinite(error):
+            most = math.ldexp(abs(finite_float(value)), 1 - SLACK_BITS)
+            greatest = max(greatest, min(error, most))
+    return greatest
 
 
-def _as_given(cell: Number, precision: int) -> Inexact:
-    value = finite_float(cell)
-    return value, 0.0 if precision == EXACT else math.ldexp(abs(value), -precision)
+def _inherited(operation: str, arguments: list[Inexact]) -> Floats:
+    columns = [column for argument in arguments for column in argument]
+    return for_each_row(RULES[operation], columns, UNKNOWN)
 
 
-def _propagated(expression: Expression, cells: dict[str, Inexact]) -> Inexact:
+def _inexact(
+    expression: Expression, columns: "Mapping[str, Vector]", bits: "Mapping[str, int]", count: int
+) -> Inexact:
     if isinstance(expression, str):
-        return cells[expression]
+        return _as_given(columns[expression], bits[expression])
     if not isinstance(expression, Call):
-        return float(expression), 0.0
-    arguments = [_propagated(argument, cells) for argument in expression.arguments]
-    if len(arguments) == 1:
-        return _through_function(expression.operation, *arguments[0])
-    return _through_operator(expression.operation, arguments[0], arguments[1])
+        return list(as_floats([expression], UNKNOWN)) * count, [0.0] * count
+    operation = expression.operation
+    arguments = [_inexact(each, columns, bits, count) for each in expression.arguments]
+    operands = [values for values, _ in arguments]
+    errors = _inherited(operation, arguments)
+    if operation in ARITHMETIC:
+        return for_each_row(ARITHMETIC[operation], operands, UNKNOWN), errors
+    values = for_each_row(FLOAT_OPERATIONS[operation], operands, UNKNOWN)
+    return values, [error + abs(value) * OWN_ROUNDING for value, error in zip(values, errors)]
 
 
-def _through_operator(operator: str, left: Inexact, right: Inexact) -> Inexact:
-    a, a_error = left
-    b, b_error = right
-    if operator == "+":
-        return a + b, a_error + b_error
-    if operator == "-":
-        return a - b, a_error + b_error
-    if operator == "*":
-        return a * b, abs(b) * a_error + abs(a) * b_error
-    if operator == "/":
-        return a / b, (a_error + abs(a / b) * b_error) / abs(b)
-    power = math.pow(a, b)
-    share = abs(b / a) * a_error + abs(math.log(abs(a))) * b_error
-    return power, abs(power) * (share + OWN_ROUNDING)
+def _as_given(cells: Vector, bits: int) -> Inexact:
+    values = list(as_floats(cells, UNKNOWN))
+    kinds = set(map(type, cells))
+    if kinds == {int}:
+        return values, [0.0] * len(values)
+    if kinds == {float}:  # `precision_of` each cell, written out for speed
+        share = math.ldexp(1.0, -bits)
+        limit = 1 / share
+        return values, [v * share if v % 1 or v >= limit else 0.0 for v in map(abs, values)]
+    return values, [abs(value) * _share(cell, bits) for value, cell in zip(values, cells)]
 
 
-def _through_function(name: str, a: float, error: float) -> Inexact:
-    if name == "abs":
-        return abs(a), error
-    if name in LOG_OF_BASE:
-        value = math.log(a) / LOG_OF_BASE[name]
-        slope = 1 / (a * LOG_OF_BASE[name])
-    elif name == "exp":
-        value = slope = math.exp(a)
-    elif name == "sqrt":
-        value = math.sqrt(a)
-        slope = 1 / (2 * value)
-    elif name == "sin":
-        value = math.sin(a)
-        slope = math.cos(a)
-    else:
-        value = math.cos(a)
-        slope = -math.sin(a)
-    return value, abs(slope) * error + abs(value) * OWN_ROUNDING
+def _share(cell: Number, bits: int) -> float:
+    precision = precision_of([cell], bits)
+    return 0.0 if precision == EXACT else math.ldexp(1.0, -precision)

@@ -51,6 +51,7 @@ class Influence:
 
     def leverages(self, data: Dataset) -> Floats:
         weights = self.weights(data.weights, len(data.rows))
+        self.fit.check_determined(data, data.weights)
         return [(h * w).rounded() for h, w in zip(self._unweighted_leverages(data), weights)]
 
     def diagnose(self, data: Dataset) -> "list[RowDiagnosis]":

@@ -102,17 +102,22 @@ def standardised(slope: Ratio, sums: Sums, j: int) -> float:
 
 def _notes_on_columns(fit: Fit) -> list[str]:
     notes = []
-    left_out = listing(fit.problem.left_out())
-    if left_out and fit.schema.categories():
-        notes.append(f"Constant, or a combination of earlier columns, so given 0: {left_out}.")
-    elif left_out:
-        notes.append(f"Constant beside the intercept, so given 0: {left_out}.")
+    problem = fit.problem
+    names = fit.schema.terms.names()
+    left_out = sorted(set(range(1, problem.size)) - set(problem.columns))
+    constant = [j for j in left_out if problem.intercept and problem.is_constant(j)]
+    dependent = [j for j in left_out if j not in constant]
+    for cause, columns in (
+        ("Constant beside the intercept", constant),
+        ("Not determined apart from earlier columns", dependent),
+    ):
+        if columns:
+            notes.append(f"{cause}, so given 0: {listing([names[j] for j in columns])}.")
     if fit.sums.guard_bits:
         notes.append("Earlier rows have faded, so there are no standard errors or tests.")
     texts = [column.name for column in fit.schema.left_out]
     if texts:
         notes.append(f"Left out, as names or as text that never varies: {listing(texts)}.")
-    names = fit.schema.terms.names()
     for column in sorted(fit.schema.categories(), key=lambda column: column.name):
         if column.indicators[0] not in names:
             notes.append(f"The reference level of {column.name} is {column.levels[0]}.")

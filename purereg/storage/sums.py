@@ -3,6 +3,7 @@
 from ..data.schema import Schema
 from ..exact import EXACT, Ratio
 from ..memory import collect_garbage
+from ..methods.dependence import SLACK_BITS
 from ..runtime import IntegerMatrix
 from ..sums.arithmetic import in_lowest_terms
 from ..sums.base import SummedRows, Sums, Tally
@@ -10,7 +11,6 @@ from ..sums.stream import Stream
 from ..sums.subtraction import could_be_real
 from .fields import Record, has, integer, items, record, require, unexpected
 from .numbers import (
-    read_bits,
     read_denominator,
     read_integer,
     read_number,
@@ -20,6 +20,7 @@ from .numbers import (
 )
 
 MOST_ROWS = 1 << 62
+MOST_BITS = 128  # of a float
 MOST_LOG = 1 << 90  # of a weight, in fixed point
 # The format fixes these. They are those of `methods.forgetting`, which a board may not have loaded.
 GUARD_BITS = 384
@@ -94,26 +95,32 @@ def read_sums(item: object, schema: Schema) -> Sums:
     guard_bits = integer(saved["guard_bits"], 0, GUARD_BITS)
     is_guarded = guard_bits == GUARD_BITS and not denominator % (1 << GUARD_BITS)
     require(is_guarded or not guard_bits, "its faded sums lack their guard bits")
-    tally = _read_tally(saved, len(schema.terms.variables))
+    tally = _read_tally(saved, schema)
     return SummedRows(schema, tally, triangle, denominator, guard_bits)
 
 
-def _read_tally(saved: Record, variables: int) -> Tally:
+def _read_tally(saved: Record, schema: Schema) -> Tally:
+    variables = len(schema.terms.variables)
     count = integer(saved["count"], 0, MOST_ROWS)
     log_weights = read_integer(saved["log_weights"])
     require(abs(log_weights) <= (count + 1) * MOST_LOG, "its weights are out of range")
+    computed = []
+    if schema.formula:
+        from ..data.variables import calls_among
+
+        computed = list(calls_among(schema.terms.variables))
     precisions = [
-        EXACT if bits == EXACT else read_bits(bits)
+        EXACT if bits == EXACT else integer(bits, SLACK_BITS, MOST_BITS)
         for bits in items(saved["precisions"], variables)
     ]
     if saved["ranges"] is None:
-        return Tally(count, log_weights, precisions, None)
+        return Tally(count, log_weights, precisions, None, computed)
     ranges: list[tuple[Ratio, Ratio]] = []
     for ends in items(saved["ranges"], variables):
         low, high = map(read_ratio, items(ends, 2))
         require(low <= high, "a range ends before it starts")
         ranges.append((low, high))
-    return Tally(count, log_weights, precisions, ranges)
+    return Tally(count, log_weights, precisions, ranges, computed)
 
 
 def _read_whole(item: object, least: int) -> int:

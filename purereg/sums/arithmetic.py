@@ -2,6 +2,7 @@
 
 from ..errors import DataError, listing
 from ..exact import common_divisor, least_common_multiple
+from ..runtime import FLOAT_BITS
 from .base import NEVER_ADDED, SummedRows, Sums, Tally
 
 
@@ -32,12 +33,30 @@ def combine_tallies(first: Tally, second: Tally, sign: int) -> Tally:
     ranges = None
     if sign > 0 and first.ranges is not None and second.ranges is not None:
         ranges = [(min(p[0], q[0]), max(p[1], q[1])) for p, q in zip(first.ranges, second.ranges)]
-    return Tally(
-        first.count + sign * second.count,
-        first.log_weights + sign * second.log_weights,
-        list(map(min, first.precisions, second.precisions)),
-        ranges,
-    )
+    precisions = list(map(min, first.precisions, second.precisions))
+    computed = first.computed or second.computed
+    for j in computed:
+        precisions[j] = _computed_precision(first, second, j) if sign > 0 else first.precisions[j]
+    count = first.count + sign * second.count
+    return Tally(count, first.log_weights + sign * second.log_weights, precisions, ranges, computed)
+
+
+def _computed_precision(first: Tally, second: Tally, j: int) -> int:
+    """The bits from the greater value down to the greater error, as if in one batch."""
+    bits = [first.precisions[j], second.precisions[j]]
+    if min(bits) >= FLOAT_BITS:  # neither has lost any
+        return min(bits)
+    if not (first.ranges and second.ranges):
+        # With no sizes to compare, one part alone cannot take more than half the bits away.
+        return sorted(bits + [FLOAT_BITS // 2])[1]
+    tops = []
+    errors = []
+    for (low, high), own in zip([first.ranges[j], second.ranges[j]], bits):
+        size = max(-low, high)
+        if size:
+            tops.append(size.exponent())
+            errors.append(tops[-1] - own)
+    return min(max(tops) - max(errors), FLOAT_BITS) if tops else min(bits)
 
 
 def in_lowest_terms(sums: Sums) -> SummedRows:

@@ -22,6 +22,9 @@ class Tally:
     `count` is of the rows of positive weight, and `log_weights` is Σ ln w in fixed point. For each
     variable, `precisions` has the bits that it was rounded to, and `ranges` its least and greatest
     value. The ranges are unknown after a subtraction.
+
+    A variable that is `computed` from others inherits their errors, whatever its own size. Its bits
+    count from its greatest value down to its greatest error, so they and its range give the error.
     """
 
     def __init__(
@@ -30,11 +33,13 @@ class Tally:
         log_weights: int,
         precisions: Integers,
         ranges: "list[tuple[Ratio, Ratio]] | None",
+        computed: "Integers | None" = None,
     ) -> None:
         self.count = count
         self.log_weights = log_weights
         self.precisions = precisions
         self.ranges = ranges
+        self.computed = computed or []
 
 
 class Sums:

@@ -1,9 +1,12 @@
 """The design matrix [1 | terms | y], held exactly as columns of integers."""
 
+from math import frexp
+
 from ..accelerate.products import are_many_rows, as_integers, cross_products
 from ..data.dataset import Dataset
-from ..exact import NOT_A_NUMBER, Ratio, Vector, least_common_multiple, to_float
+from ..exact import EXACT, NOT_A_NUMBER, Ratio, Vector, floor_log2, least_common_multiple, to_float
 from ..irrational import fixed_log
+from ..methods.dependence import SLACK_BITS
 from ..runtime import (
     FLOAT_BITS,
     TYPE_CHECKING,
@@ -27,12 +30,20 @@ class IntegerColumn:
     """
 
     def __init__(self, numbers: Vector, bits: int = FLOAT_BITS, is_long: bool = False) -> None:
+        self.numbers = numbers
         converted = as_integers(numbers, bits, is_long)
         self.values, self.unit, self.low, self.high, self.precision = converted
 
     def length(self) -> int:
         """The bits of the longest value."""
         return bit_length(max(-self.low, self.high))
+
+    def bits_above(self, error: float) -> int:
+        """The bits from the greatest number down to this error."""
+        if not error:
+            return EXACT
+        top = floor_log2(max(-self.low, self.high), self.unit)
+        return min(max(top - frexp(error)[1] + 2, SLACK_BITS), FLOAT_BITS)
 
 
 class Design:
@@ -71,7 +82,11 @@ class Design:
         log_weights = sum(map(fixed_log, self.data.weights or ()))
         precisions = [column.precision for column in self.variables]
         ranges = [(Ratio(c.low, c.unit), Ratio(c.high, c.unit)) for c in self.variables]
-        return Tally(len(self.data.rows), log_weights, precisions, ranges)
+        computed = []
+        for j, error in self._inherited_errors().items():
+            computed.append(j)
+            precisions[j] = min(precisions[j], self.variables[j].bits_above(error))
+        return Tally(len(self.data.rows), log_weights, precisions, ranges, computed)
 
     def denominator(self) -> int:
         """That of a weight times the product of two entries."""
@@ -97,6 +112,18 @@ class Design:
             if entry:
                 total = list(map(add, total, map(mul, column, [factor * entry] * len(column))))
         return total
+
+    def _inherited_errors(self) -> dict[int, float]:
+        data = self.data
+        schema = data.schema
+        if not schema.formula:
+            return {}
+        from ..data.variables import greatest_errors
+
+        values = [column.numbers for column in self.variables]
+        return greatest_errors(
+            schema.terms.variables, values, schema.features, data.rows, data.bits
+        )
 
     def _lengths(self) -> Integers:
         """For each column, a number of bits that none of its integers exceeds."""
