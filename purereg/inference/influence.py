@@ -14,21 +14,30 @@ from ..runtime import Floats
 from ..sums.design import Design
 from .distributions import t_critical
 
-NEGLIGIBLE = Ratio.power_of_two(-60)  # an accelerator's inverse is right to 64 bits
+NEGLIGIBLE = 2.0**-60  # an accelerator's inverse is right to 64 bits
 WORKING_BITS = 160  # of a row's diagnostics, which leaves 100 after the worst cancellation
+# Products of a few numbers between these two stay within the range of a board's floats.
+SMALL = 1e-15
+LARGE = 1e15
 
 
 class Influence:
-    """`variance` is s² = RSS/(n − p), or None if no degree of freedom is left."""
+    """`variance` is s² = RSS/(n − p), or None if no degree of freedom is left.
+
+    `deviation` is s as a float. `is_noisy` tells whether there is any scatter to judge rows by.
+    """
 
     def __init__(self, fit: LeastSquaresFit) -> None:
         if fit.sums.guard_bits:
             raise DataError("after forget, rows have no count for this to use. Fit without forget.")
         self.fit = fit
         self.leverage = Leverage(fit.problem)
-        self.df = fit.sums.count - len(fit.problem.columns)
+        self.unknowns = len(fit.problem.columns)
+        self.df = fit.sums.count - self.unknowns
         self.rss = least_rss(fit)
         self.variance = self.rss / self.df if self.df else None
+        self.is_noisy = bool(self.variance)
+        self.deviation = float_root(self.variance or Ratio(0))
         self.short_rss = leading_bits(self.rss, WORKING_BITS)
 
     def confidence_intervals(self, data: Dataset, level: object) -> list[tuple[float, float]]:
@@ -58,17 +67,18 @@ class Influence:
         """For rows that the fit was made from."""
         weights = self.weights(data.weights, len(data.rows))
         numerators, denominator = over_one_denominator(self.fit.exact)
-        fitted = []
+        y_less_fitted = [-numerator for numerator in numerators] + [denominator]
+        residuals = []
         leverages = []
         for block in data.blocks():
             design = Design(block)
             below = denominator * design.unit
-            fitted += [Ratio(value, below) for value in design.times(numerators)]
+            residuals += [Ratio(value, below) for value in design.times(y_less_fitted)]
             leverages += self.leverage.of_design(design)
-        return [
-            RowDiagnosis(self, value, y, h * weight, weight)
-            for value, y, h, weight in zip(fitted, data.y, leverages, weights)
-        ]
+        if data.weights:
+            leverages = [h * weight for h, weight in zip(leverages, weights)]
+        rows = zip(data.y, weights, residuals, leverages)
+        return [RowDiagnosis(self, y, weight, r, h) for y, weight, r, h in rows]
 
     def covariance(self) -> "list[list[float | None]]":
         """s²·(XᵀWX)⁻¹, with None for a column that has no coefficient of its own."""
@@ -86,6 +96,12 @@ class Influence:
             raise DataError("this needs more rows than coefficients. Add rows.")
         return self.variance
 
+    def squared_margin(self, level: object) -> Ratio:
+        """(t·s)². With weights, it may lie past the range of floats where no interval does."""
+        variance = self.known_variance()
+        t = t_critical(level, self.df)
+        return leading_bits(variance * t * t, 64)
+
     def weights(self, given: "Vector | None", count: int) -> Vector:
         """The weights of so many rows. Only a fit without weights can take them to be 1."""
         if given is None and count and self.fit.sums.is_weighted():
@@ -99,10 +115,10 @@ class Influence:
         self, data: Dataset, level: object, shares: list[Ratio]
     ) -> list[tuple[float, float]]:
         """ŷ ± t·s·√share, for each row."""
-        scale = (sqrt(self.known_variance()) * t_critical(level, self.df)).rounded()
+        squared_margin = self.squared_margin(level)
         intervals = []
         for value, share in zip(self.fit.predict(data), shares):
-            half = scale * float_root(share)
+            half = float_root(squared_margin * share)
             intervals.append((value - half, value + half))
         return intervals
 
@@ -111,37 +127,56 @@ class RowDiagnosis:
     """How one training row sits in the fit. What is undefined is None.
 
     With the residual r and the leverage h, the `standardised` residual is e = √w·r/(s·√(1 − h)),
-    and Cook's distance is e²·h/(p·(1 − h)).
+    and Cook's distance is e²·h/(p·(1 − h)). Floats do the products, which lose no digits. A
+    difference that would cancel is taken exactly.
     """
 
-    def __init__(
-        self, influence: Influence, fitted: Ratio, y: Number, h: Ratio, weight: Number
-    ) -> None:
-        r = Ratio.of(y) - fitted
-        rest = Ratio(h.denominator - h.numerator, h.denominator)
-        self.fitted = fitted.rounded()
+    def __init__(self, influence: Influence, y: Number, weight: Number, r: Ratio, h: Ratio) -> None:
+        self._influence = influence
+        self._y = y
+        self._weight = weight
+        self._r = r
+        self._h = h
         self.residual = r.rounded()
-        self.leverage = h.rounded()
+        self.leverage = leverage = h.rounded()
         self.standardised: float | None = None
         self.cooks_distance: float | None = None
-        self._df = influence.df
-        self._share = Ratio(1)  # of the RSS that would go with this row: w·r²/(1 − h)
-        self._sign = r.sign()
-        if influence.variance and rest > NEGLIGIBLE:
-            r = leading_bits(r, WORKING_BITS)
-            self._share = r * r * weight / (leading_bits(rest, WORKING_BITS) * influence.short_rss)
-            squared = self._share * influence.df
-            self.standardised = self._sign * float_root(squared)
-            unknowns = len(influence.fit.problem.columns)
-            self.cooks_distance = squared.rounded() * self.leverage / (unknowns * rest.rounded())
+        rest = 1 - leverage if leverage < 0.5 else (Ratio(1) - h).rounded()
+        if influence.is_noisy and rest > NEGLIGIBLE:
+            self.standardised = e = self._in_deviations() / math.sqrt(rest)
+            self.cooks_distance = e * e * leverage / (influence.unknowns * rest)
+
+    @property
+    def fitted(self) -> float:
+        return (Ratio.of(self._y) - self._r).rounded()
 
     @property
     def studentised(self) -> "float | None":
         """The same as the standardised residual, but with s from the fit without this row."""
-        remaining = Ratio(1) - self._share
-        if self._df < 2 or remaining <= NEGLIGIBLE:
+        e = self.standardised
+        df = self._influence.df
+        if e is None or df < 2:
             return None
-        return self._sign * float_root(self._share * (self._df - 1) / remaining)
+        remaining = 1 - e * e / df  # the share of the RSS that is left without this row
+        if remaining < 0.5:
+            remaining = (Ratio(1) - self._share_of_rss() / (Ratio(1) - self._h)).rounded()
+        return e * math.sqrt((df - 1) / (df * remaining)) if remaining > NEGLIGIBLE else None
+
+    def _in_deviations(self) -> float:
+        """√w·r/s."""
+        s = self._influence.deviation
+        if SMALL < s < LARGE:
+            if self._weight == 1:
+                return self.residual / s
+            weight = Ratio.of(self._weight).rounded()
+            if SMALL < weight < LARGE:
+                return self.residual / s * math.sqrt(weight)
+        return self._r.sign() * float_root(self._share_of_rss() * self._influence.df)
+
+    def _share_of_rss(self) -> Ratio:
+        """w·r²/RSS."""
+        r = leading_bits(self._r, WORKING_BITS)
+        return r * r * self._weight / self._influence.short_rss
 
 
 def float_root(value: Ratio) -> float:

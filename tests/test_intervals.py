@@ -1,0 +1,106 @@
+"""Intervals and the diagnostics of rows, in any units and where digits would cancel."""
+
+import random
+from fractions import Fraction
+
+import mpmath
+import oracles
+import pytest
+from support import close
+
+import purereg as p
+
+X = [1, 2, 3, 4, 5, 9]
+Y = [2.1, 3.8, 6.05, 8.1, 9.9, 18.3]
+
+
+def everything(x_unit, y_unit, weight):
+    rows, y, w = [[x * x_unit] for x in X], [v * y_unit for v in Y], [weight] * 6
+    model = p.LinearRegression().fit(rows, y, w)
+    in_y = model.confidence_interval(rows)[0] + model.prediction_interval(rows, 0.95, w)[5]
+    in_x = model.inverse_predict(y, 0.95, w)[2]
+    plain = model.cooks_distance(rows, y, w) + model.studentised_residuals(rows, y, w)
+    return [v / y_unit for v in in_y] + [v / x_unit for v in in_x] + plain
+
+
+@pytest.mark.parametrize("x_unit", [1, 1e-300, 1e300])
+@pytest.mark.parametrize(
+    ("y_unit", "weight"), [(1, 4), (1e200, 1e300), (1e-200, 1e-300), (1e-20, 1e40), (1e-300, 1)]
+)
+def test_units_change_nothing(x_unit, y_unit, weight):
+    if not 1e-305 < y_unit / x_unit < 1e305:  # the slope would be no float
+        x_unit = y_unit
+    assert everything(x_unit, y_unit, weight) == close(everything(1, 1, 1))
+
+
+def test_weights_need_not_be_floats():
+    assert everything(1, 1, Fraction(1, 10**700)) == close(everything(1, 1, 1))
+
+
+def test_a_prediction_interval_without_weights_has_the_weight_1():
+    model = p.LinearRegression().fit([[x] for x in X], Y)
+    assert model.prediction_interval([[7]])[0] == close(
+        model.prediction_interval([[7]], 0.95, [1])[0]
+    )
+    assert sum(model.leverage([[x] for x in X])) == close(2)
+
+
+def test_a_weighted_model_needs_weights_above_0():
+    model = p.LinearRegression().fit([[x] for x in X], Y, X)
+    assert model.prediction_interval([]) == []
+    for weights in (None, [0]):
+        with pytest.raises(p.DataError, match="sample_weight"):
+            model.prediction_interval([[1]], 0.95, weights)
+
+
+@pytest.mark.parametrize("columns", [1, 8])
+@pytest.mark.parametrize(("far_x", "far_y"), [(1, 1), (1e8, 1), (1, 1e8), (1e4, 1e6)])
+def test_a_far_row_is_judged_as_by_deleting_it(columns, far_x, far_y):
+    rng = random.Random(columns)
+    rows = [[10**6 + rng.randint(-99, 99) for _ in range(columns)] for _ in range(34)]
+    y = [rng.randint(-99, 99) for _ in rows]
+    rows[0][0] += int(99 * far_x)
+    y[0] += int(99 * far_y)
+    A, b = oracles.normal_equations([[1] * 33, *zip(*rows[1:])], y[1:], [1] * 33)
+    others, x, df = oracles.eliminate(A, b), [1, *rows[0]], 33 - columns
+    rss = oracles.dot(y[1:], y[1:]) - oracles.dot(others, b)
+    miss, q = y[0] - oracles.dot(others, x), oracles.dot(x, oracles.eliminate(A, x))
+    gain = miss**2 / (1 + q)
+    model = p.LinearRegression().fit(rows, y)
+    assert model.cooks_distance(rows, y)[0] == close(float(gain * q * df / len(x) / (rss + gain)))
+    expected = mpmath.sign(float(miss)) * float(gain * (df - 1) / rss) ** 0.5
+    assert model.studentised_residuals(rows, y)[0] == close(float(expected))
+
+
+def test_what_one_row_decides_is_undefined():
+    rows, y = [[0], [1], [2], [3]], [0, 1, 2, 5]
+    studentised = p.LinearRegression().fit(rows, y).studentised_residuals(rows, y)
+    assert [value is None for value in studentised] == [False, False, False, True]
+    model = p.LinearRegression().fit(rows[1:], y[1:])
+    assert model.studentised_residuals(rows[1:], y[1:]) == [None] * 3
+    rows = [[0], [0], [0], [1]]
+    model = p.LinearRegression().fit(rows, y)
+    assert model.cooks_distance(rows, y) == [close(0.375), 0, close(0.375), None]
+
+
+@pytest.mark.parametrize("count", [14, 40])
+def test_a_perfect_fit_of_many_columns_has_no_scatter(count):
+    rng = random.Random(0)
+    rows = [[3 * rng.randint(-99, 99) for _ in range(13)] for _ in range(count)]
+    y = [sum(row) // 3 for row in rows]
+    model = p.LinearRegression().fit(rows, y)
+    assert (model.summary().rss, model.cooks_distance(rows, y)) == (0, [None] * count)
+    y[0] += Fraction(1, 10**20)
+    assert (model.fit(rows, y).summary().rss > 0) == (count > 14)
+
+
+def test_the_covariance_is_rs_vcov():
+    data = {"x": [1, 2, 3, 4, 5, 6, 7, 9], "z": [2, 7, 1, 8, 2, 8, 1, 8]}
+    y = [1.1, 2.3, 3.9, 3.2, 7.4, 5.1, 9.6, 8.2]
+    assert p.LinearRegression(False).fit(data, y).covariance() == [
+        close([0.0155319036715, -0.0116334577301]),
+        close([-0.0116334577301, 0.0136755008423]),
+    ]
+    first, constant, *_ = p.LinearRegression().fit({"c": [4] * 8} | data, y).covariance()
+    assert first == [close(0.5233542187538), None, close(-0.0606120476929), close(-0.0317491678391)]
+    assert constant == [None] * 4
