@@ -3,6 +3,7 @@
 import csv
 import math
 import random
+from decimal import Decimal
 
 import mpmath
 import pytest
@@ -108,3 +109,95 @@ def test_every_crossing_of_a_polynomial_is_found(seed):
         polynomial = [a - r / 8 * b for a, b in zip([0, *polynomial], [*polynomial, 0])]
     assert crossings(polynomial, -1e6, 1e6) == close([r / 8 for r in roots], 1e-10, 1e-12)
     assert root(polynomial, 6, 7) is None
+
+
+def curve(terms, x, y, weights=None):
+    table = p.from_formula("y ~ " + terms, {"x": x, "y": y})
+    return p.LinearRegression().fit(table.X, table.y, weights)
+
+
+def estimates(model, readings):
+    return [x for x, _, _ in model.inverse_predict(readings, 0.95, [1] * len(readings))]
+
+
+def test_large_readings_that_vary_little_keep_their_digits():
+    x = [1, 2, 3, 4, 5, 6]
+    assert estimates(curve("x", x, [10**18 + 3 * v for v in x]), [10**18 + 9]) == [3]
+    model = curve("x", x, [10**15 + Decimal(v) / 10 for v in x])
+    assert estimates(model, [10**15 + Decimal("0.21"), 1e15 + 0.25]) == close([2.1, 2.5])
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize(("terms", "power"), [("x", 1), ("0 + x", 1), ("I(1/x)", -1), ("x^2", 2)])
+def test_standards_over_many_decades_are_all_found(terms, power, weighted):
+    x = [2.0 ** (10 * k // abs(power)) for k in range(-3, 3)]
+    y = [-3 * v**power for v in x]
+    model = curve(terms, x, y, [v**-2 for v in y] if weighted else None)
+    assert estimates(model, y) == close(x)
+
+
+@pytest.mark.parametrize("unit", [1, -1, 1e-200, -1e200])
+def test_a_reciprocal_is_followed_up_to_its_pole(unit):
+    x, y = [1, 2, 3, 4, 5, 6], [9.1, 4.3, 3.05, 2.35, 1.7, 1.53]
+    ((u, low, high),) = curve("x", [1 / v for v in x], y).inverse_predict([0.3])
+    assert low < 0
+    model = curve("I(1/x)", [v * unit for v in x], y)
+    expected = [unit / u, *sorted([unit / high, unit * INF])]
+    assert model.inverse_predict([0.3]) == [close(tuple(expected))]
+    with pytest.raises(p.DataError, match="no x gives"):
+        model.inverse_predict([-1])
+
+
+@pytest.mark.parametrize(
+    ("x", "bounds"),
+    [([1, 2, 3, 4], (0, INF)), ([-1, -2, -3, -4], (-INF, 0)), ([0.5, -1, 2, -4], (-INF, INF))],
+)
+def test_a_doubtful_reciprocal_keeps_to_the_side_of_its_standards(x, bounds):
+    y = [1 / v + noise for v, noise in zip(x, [0.05, -0.05, -0.05, 0.05])]
+    ((_, *found),) = curve("I(1/x)", x, y).inverse_predict([y[0]], 0.99999)
+    assert tuple(found) == bounds
+
+
+def test_a_reciprocal_with_standards_on_both_sides_answers_on_both():
+    assert estimates(curve("I(1/x)", [-2, -1, 4], [-2, -4, 1]), [8, -8]) == close([0.5, -0.5])
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_curve_may_turn_at_the_end_of_its_standards_but_not_within(side):
+    x = [side * v for v in range(5)]
+    model = curve("x + x^2", x, [v * v for v in x])
+    assert estimates(model, [1e-9, 100]) == close([side * 1e-9**0.5, side * 10])
+    assert estimates(curve("x + x^2", x, [(v - side * 1e-6) ** 2 for v in x]), [1]) == close(
+        [side * 1.000001]
+    )
+    with pytest.raises(p.DataError, match="two x"):
+        curve("x + x^2", x, [(v - side * 1e-5) ** 2 for v in x]).inverse_predict([1])
+
+
+def test_x_is_followed_only_to_the_next_turn_on_each_side():
+    x = [-1, -0.5, 0, 0.25, 1]
+    model = curve("x + x^2 + x^3", x, [12 * v - v**3 for v in x])  # it turns at ±2, where y is ±16
+    assert estimates(model, [-14.625, 14.625]) == close([-1.5, 1.5])
+    for reading in (-17, 17):
+        with pytest.raises(p.DataError, match="no x gives"):
+            model.inverse_predict([reading])
+
+
+@pytest.mark.parametrize("t", [1.9, 2.1])
+def test_a_rise_must_be_two_standard_errors(t):
+    # The residuals are ±1, so the slope's standard error is √(1/2).
+    x = [-1, -1, 1, 1]
+    model = curve("x", x, [t * 0.5**0.5 * v + noise for v, noise in zip(x, [1, -1] * 2)])
+    if t > 2:
+        assert model.inverse_predict([0.0]) == [(close(0, floor=1e-15), -INF, INF)]
+    else:
+        with pytest.raises(p.DataError, match="flat"):
+            model.inverse_predict([0.0])
+
+
+def test_roots_of_steep_and_flat_polynomials():
+    assert root([-2.0] + [0.0] * 29 + [1.0], 0.0, 1e12) == close(2 ** (1 / 30), 1e-15)
+    assert root([-1e-30, 0.0, 0.0, 1.0], -1e6, 1e6) == close(1e-10, 1e-15)
+    assert root([3.0, 0.0, -1.0], -9.0, -1.0) == close(-(3**0.5), 1e-15)
+    assert [root([-4.0, 2.0], *ends) for ends in ((2, 3), (1, 2), (3, 4))] == [2, 2, None]
+    assert root([1.0, 0.0], -1.0, 1.0) is None
