@@ -10,7 +10,8 @@ from support import close
 import purereg as p
 
 FORMULAS = """a; a + b; I(a + b); I(a - b/2) + g; a:b + a:g; a + a:g; a:g; a * g; 0 + g; g; 0 + a;
-    g + h; g * h; k; log(k); C(k); a:k; a:C(k); a + a^2; I(a * (a + 1)); 0 + g + a:h; a * b"""
+    g + h; g * h; k; log(k); C(k); a:k; a:C(k); a + a^2; I(a * (a + 1)); 0 + g + a:h; a * b;
+    1; I(a/2 + 3*b + 1); I(1/k) + g; I(a/b); g:h; 0 + a:g"""
 
 
 def sample():
@@ -35,7 +36,8 @@ def test_nesting_is_judged_by_the_span_of_the_columns():
         basis = []
         for column in [[1.0] * 36] * ("0 +" not in text) + list(zip(*table.design())):
             rest = leftover(basis, column)
-            basis.append([v / mpmath.fp.norm(rest) for v in rest])
+            if mpmath.fp.norm(rest) > 1e-9:
+                basis.append([v / mpmath.fp.norm(rest) for v in rest])
         rss = mpmath.fp.norm(leftover(basis, data["y"])) ** 2
         fits.append((text, p.LinearRegression().fit(table.X, table.y), basis, rss))
     tested = 0
@@ -65,3 +67,57 @@ def test_faded_rows_have_no_f_test():
     models = [p.LinearRegression(degree=d).fit({"a": data["a"]}, data["y"]) for d in (1, 2)]
     with pytest.raises(p.DataError, match="forget"):
         p.anova(*[model.forget(0.5) for model in models])
+
+
+def lines(y, first_weights=None, second_weights=None):
+    x = [[i] for i in range(len(y))]
+    small = p.LinearRegression().fit(x, y, first_weights)
+    return small, p.LinearRegression(degree=2).fit(x, y, second_weights)
+
+
+def test_equal_weights_may_be_of_any_type_and_models_may_be_loaded():
+    # The quadratic contrast explains 25/4, and the cubic one leaves 81/20.
+    small, large = lines([0, 1, 0, 6], [3] * 4, [3.0] * 4)
+    test = p.anova(p.loads(p.dumps(small)), large)
+    assert (test.f_statistic, test.df) == (close(125 / 81), (1, 1))
+    assert repr(test) == f"F {125 / 81:.8g} on 1 and 1 degrees of freedom, p 0.431"
+    assert test.p_value == close(float(mpmath.acot(mpmath.sqrt(125) / 9) * 2 / mpmath.pi))
+
+
+@pytest.mark.parametrize(
+    ("y", "f", "p_value"),
+    [([0, 1, 4, 9], mpmath.inf, 0), ([1, 2, 3, 4], None, None), ([-1, 3, -3, 1], 0, 1)],
+)
+def test_perfect_and_useless_terms(y, f, p_value):
+    test = p.anova(*lines(y))
+    assert (test.f_statistic, test.p_value) == (f, p_value)
+
+
+def test_what_has_no_f_test():
+    y = [0, 1, 0, 6, 2]
+    small, large = lines(y)
+    for first, second, message in [
+        (small, lines([0, 1, 0, 5, 3])[1], "differ in their rows"),
+        (small, lines([*y, 0], None, [1, 1, 1, 1, 0.5, 0.5])[1], "differ in their rows"),
+        (*lines(y, None, [2, 1, 0.5, 1, 0.5]), "differ in their rows"),
+        (large, small, r"lacks x0\^2"),
+        (small, small, "more terms"),
+        (*lines(y[:3]), "fewer than rows"),
+        (lines(y)[0].forget(0.5), large, "forget"),
+        (small, lines(y)[1].forget(0.5), "forget"),
+    ]:
+        with pytest.raises(p.DataError, match=message):
+            p.anova(first, second)
+
+
+@pytest.mark.parametrize("unit", [1, 1e-9, 1e9])
+@pytest.mark.parametrize(
+    "b", [[1, 0, 0, 0, 2, 0], [0, 0, -1, 0, 2, 0], [0, 1, 0, 0, 2, 1], [0, 0, 1, 0, 2, 1e-7]]
+)
+def test_a_formula_is_not_trusted_if_any_sum_of_its_column_differs(b, unit):
+    data = {"a": [0, 1, 0, 2, 5, 0], "b": [0, 0, 1, 0, 2, 0], "y": [4, 1, 0, 3, 9, 0]}
+    data = {name: [v * unit for v in column] for name, column in data.items()}
+    small = p.from_formula("y ~ I(a + b)", data)
+    large = p.from_formula("y ~ a + b", data | {"b": [v * unit for v in b]})
+    with pytest.raises(p.DataError, match="lacks I"):
+        p.anova(*[p.LinearRegression().fit(each.X, each.y) for each in (small, large)])

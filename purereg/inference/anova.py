@@ -30,8 +30,7 @@ def f_test(small: LeastSquaresFit, large: LeastSquaresFit) -> Anova:
     b = large.sums
     if a.guard_bits or b.guard_bits:
         raise DataError("after forget, rows have no count for this to use. Fit without forget.")
-    has_same_rows = a.count == b.count and a.tally.log_weights == b.tally.log_weights
-    if not (has_same_rows and all(column_sums(a, j) == column_sums(b, j) for j in (0, -1))):
+    if a.count != b.count or any(column_sums(a, j) != column_sums(b, j) for j in (0, -1)):
         raise DataError("the models differ in their rows, target or weights. Fit both to the same.")
     outside = column_outside(small.problem, large.problem)
     if outside is not None:
