@@ -1,15 +1,19 @@
 """Follow a drifting temperature probe on a board, and keep its calibration in flash.
 
-It runs as it is, on a board or with `python examples/sensor.py`. The probe here is simulated: its
-gain creeps up as it ages. On real hardware, make `reading` sample the ADC and a reference.
+It needs one file beside it, and then runs on a board or on a computer:
+
+    purereg bundle running_fit > fit.py
+
+The probe here is simulated: its gain creeps up as it ages. On real hardware, make `reading` sample
+the ADC and a reference.
 """
 
 import os
 
-from purereg import LinearRegression, dumps, loads
+from fit import RunningFit
 
 READINGS = 600
-FILE = "calibration.json"
+FILE = "calibration.txt"
 
 
 def counts_at(celsius, age):
@@ -22,27 +26,31 @@ def reading(age):
     return counts_at(celsius, age) + age * age % 7 - 3, celsius
 
 
-def save(model):
+def save(fit):
     with open(FILE + ".new", "w") as file:
-        file.write(dumps(model))
-    os.rename(FILE + ".new", FILE)  # a power cut leaves the old calibration whole
+        file.write(fit.dumps())
+    # On littlefs, a power cut leaves the old calibration or the new one. Only Windows needs
+    # `replace`, which boards lack.
+    getattr(os, "replace", os.rename)(FILE + ".new", FILE)
 
 
 def main():
-    following, fixed = LinearRegression(), LinearRegression()
+    following = RunningFit(2)  # a row is a 1, for the intercept, and the counts
+    fixed = RunningFit(2)
     for age in range(READINGS):
         counts, reference = reading(age)
-        following.forget(0.9).partial_fit([counts], reference)  # it remembers about ten readings
-        fixed.partial_fit([counts], reference)  # it weighs all readings alike
+        following.forget(0.9)  # it remembers about ten readings
+        following.add([1, counts], reference)
+        fixed.add([1, counts], reference)  # it weighs all readings alike
     try:
         save(following)
         with open(FILE) as file:
-            following = loads(file.read())
+            following = RunningFit.loads(file.read())
     except OSError:  # CircuitPython's flash is read-only while a computer has it mounted
         print("The calibration could not be saved.")
-    now = [[counts_at(25, READINGS)]]
-    print(f"At 25 C, the calibration that forgets reads {following.predict(now)[0]:.2f} C")
-    print(f"and the one that does not reads {fixed.predict(now)[0]:.2f} C")
+    now = [1, counts_at(25, READINGS)]
+    print(f"At 25 C, the calibration that forgets reads {following.predict(now):.2f} C")
+    print(f"and the one that does not reads {fixed.predict(now):.2f} C")
 
 
 main()

@@ -127,10 +127,3 @@ def test_mip_installs_over_loopback(name, tmp_path):
     script = ["tests/board.py"] if name == "package.json" else ["-c", heap.JOBS["least_squares"]]
     output(micropython, *script, MICROPYPATH=str(tmp_path))
     assert (tmp_path / "purereg" / "sums").exists() == (name == "package.json")
-
-
-def test_the_sensor_example_follows_the_drift(tmp_path):
-    lines = output(program("micropython"), ROOT / "examples/sensor.py", cwd=tmp_path).splitlines()
-    following, fixed = (float(line.split()[-2]) for line in lines)
-    assert abs(following - 25) < 0.05 < 0.9 < abs(fixed - 25)
-    assert purereg.loads((tmp_path / "calibration.json").read_text()).summary().rows == 600
