@@ -9,11 +9,17 @@ import os
 
 import purereg
 from purereg import matrix
+from purereg.methods.running_fit import RunningFit
 
 
 def show(name, values):
     parts = [math.frexp(value) for value in values]
     print(name, *[f"{int(math.ldexp(m, 53))}:{e - 53}" for m, e in parts])
+
+
+def opened(name):
+    with open("tests/saved/" + name, "rb") as file:
+        return purereg.loads(file.read())
 
 
 def problem(rows, features):
@@ -85,6 +91,53 @@ def check_forgetting():
     for row, target in zip(X, y):
         model.forget(0.875).partial_fit(row, target)
     show("same-forgetting", model.coef_ + model.predict(X[-1:]))
+    for i in range(150):  # the last input now holds steady
+        model.forget(0.125).partial_fit(X[i][:2] + X[-1][2:], y[i])
+    show("same-steady", model.coef_ + purereg.loads(purereg.dumps(model)).predict(X[:1]))
+
+
+def check_running_fit():
+    X, y, w = problem(30, 3)
+    fit = RunningFit(3)
+    for row, target, weight in zip(X, y, w):
+        fit.add(row, target, weight)
+    assert fit.coefficients() == purereg.LinearRegression(fit_intercept=False).fit(X, y, w).coef_
+    for row, target in zip(X, y):
+        fit.forget(0.875)
+        fit.add(row, target)
+        fit = RunningFit.loads(fit.dumps())
+    checksum = int(fit.dumps().split()[-1], 16)  # it stands for the whole text
+    show("same-running", fit.coefficients() + [fit.predict(X[0]), checksum % 2**50])
+
+
+def check_inference():
+    x = [[i / 4] for i in range(1, 13)]
+    y = [i * i / 8 + i + i % 3 / 4 for i in range(1, 13)]
+    line = purereg.LinearRegression().fit(x, y)
+    curve = purereg.LinearRegression(degree=2).fit(x, y)
+    test = purereg.anova(line, curve)
+    show("same-anova", [test.f_statistic])
+    show("close-anova", [test.p_value])
+    show("close-inverse", line.inverse_predict([9])[0] + curve.inverse_predict([9])[0])
+
+
+def check_levels():
+    X, y, _ = problem(12, 2)
+    columns = {"size": [row[1] for row in X], "kind": list("uvw" * 4)}
+    model = purereg.loads(purereg.dumps(purereg.Ridge(0.5).fit(columns, y)))
+    # A board's dict has no order, so the coefficients are taken by name.
+    by_name = sorted(zip(model.feature_names_in_, model.coef_))
+    show("same-levels", [coefficient for _, coefficient in by_name])
+    show("close-levels", model.predict([{"kind": "w", "size": 2}]))
+
+    model = opened("unseen_pair.json")
+    show("same-seen-pairs", model.predict({"g": ["a", "b"], "h": ["v", "u"]}))
+    try:
+        model.predict({"g": ["b"], "h": ["v"]})
+    except purereg.DataError as error:
+        assert "g = b" in str(error)
+    else:
+        raise AssertionError("a pair that never occurred was predicted")
 
 
 def check_errors():
@@ -109,10 +162,15 @@ def check_errors():
 def check_saved_files():
     X = problem(30, 2)[0]
     for name in sorted(os.listdir("tests/saved/1")):
-        with open("tests/saved/1/" + name, "rb") as file:
-            model = purereg.loads(file.read())
+        model = opened("1/" + name)
         assert model.feature_names_in_ == ["time", "température 🌡"]
         show("same-" + name, model.predict(X[:3]))
+    for version in "23":
+        for name in os.listdir("tests/saved/" + version):
+            if name.endswith(".json") and name != "unsolved.json":
+                summary = opened(version + "/" + name).summary()
+                kind = "close" if "local" in name.lower() else "same"
+                show(f"{kind}-{version}-{name}", summary.estimates + [summary.rss])
 
 
 def main():
@@ -131,6 +189,9 @@ def main():
     )
     check_streaming()
     check_forgetting()
+    check_running_fit()
+    check_inference()
+    check_levels()
     check_errors()
     check_saved_files()
     print("finished")
