@@ -188,6 +188,7 @@ def test_right_numbers_in_another_order_are_called_that(check):
         ("3.000,-1.000", False),
         ("-1.000,3.000", False),
         ("1.500,1.500", False),
+        ("1e-9,2.500", False),
         ("0.000,0.000", False),
     ],
 )

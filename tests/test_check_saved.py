@@ -191,6 +191,41 @@ def test_levels_are_read_as_the_fit_read_them(faults, tmp_path, levels):
     assert not faults(path)
 
 
+STEADY = "s,x,w,y\n" + "".join(f"{[0.3, 0.1 + 0.2][i % 2]},{i},1,{i**3 % 7}\n" for i in range(8))
+
+
+@pytest.mark.parametrize("options", ["", RIDGE, LASSO])
+def test_a_column_that_varies_only_by_rounding_must_get_0(faults, monkeypatch, tmp_path, options):
+    path = tmp_path / "steady.csv"
+    path.write_text(STEADY)
+    options = ["--formula", "y ~ x + s + s^2", "--weights", "w", *options.split()]
+    assert faults(path, *options) == []
+    if "--model" in options:
+        plant(monkeypatch, "sums.problem:Problem.is_constant", lambda _: lambda *_: False)
+        assert "other coefficients" in faults(path, *options)[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        (STEADY + "0.4,1,1e-40,5\n", "--features s,x --weights w " + RIDGE),  # s varies, barely
+        ("x,y\n1,0\n2,2\n3,4\n", "--model lasso --alpha 1 --scale variance"),  # 0 + 1·x
+        ("a,b,y\n1e-99,3e99,0\n2e-99,1e99,2\n4e-99,2e99,7\n5e-99,5e99,3\n", LASSO),
+    ],
+    ids=["a row of tiny weight", "an exact zero from inexact roots", "far from 1"],
+)
+def test_borderline_fits_are_confirmed(faults, tmp_path, text, options):
+    (tmp_path / "table.csv").write_text(text)
+    assert faults(tmp_path / "table.csv", "--missing=none", *options.split()) == []
+
+
+def test_a_lasso_may_choose_either_of_two_equal_columns(faults, monkeypatch, tmp_path):
+    path = tmp_path / "twins.csv"
+    path.write_text("a,b,y\n1,1,3\n2,2,4\n4,4,9\n")
+    plant(monkeypatch, "fits.lasso:solve_lasso", lambda f: lambda *given: f(*given)[::-1])
+    assert faults(path, *LASSO.split()) == []
+
+
 def test_a_formula_whose_dot_stands_for_a_column_that_it_names_too(faults):
     assert faults(DATA / "abalone.csv", "--formula", "rings ~ . + length^2") == []
 
