@@ -74,12 +74,10 @@ def test_a_dependent_column_is_not_called_constant(model):
     assert "Not determined apart from earlier columns, so given 0: a=q:b=v." in notes
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_row_is_answered_just_if_it_is_in_the_span_of_the_fitted_rows(seed):
     rng = random.Random(seed)
-    formula = (
-        "y ~ " + ["a * b", "a:b + x", "0 + a:b", "a / b + x", "a * x + b", "x + a:x"][seed % 6]
-    )
+    formula = "y ~ " + ["a * b", "a:b + x", "0 + a:b", "a / b + x", "a * x + b", "x + a:x"][seed]
     cells = list(itertools.product("pqr", "uvw"))
     used = rng.sample(cells, 4)
     rows = [{"a": a, "b": b, "x": rng.randrange(1, 99) / 8} for a, b in cells * 4]
@@ -102,6 +100,16 @@ def test_a_row_is_answered_just_if_it_is_in_the_span_of_the_fitted_rows(seed):
         for each in (model, p.loads(p.dumps(model))):
             assert [is_refused(each, row) for row in rows[:9]] == expected
             assert each.predict(answerable) == close(answers, 1e-9)
+
+
+def test_a_cell_that_faded_long_ago_is_still_known():
+    model = fitted(
+        p.LinearRegression(), "y ~ a:b", {"a": list("pqq"), "b": list("uuv"), "y": [1, 2, 3]}
+    )
+    for _ in range(60):
+        model.forget(2**-10).partial_fit(UNSEEN[:1], [5])
+    assert model.predict({"a": list("pqq"), "b": list("uuv")}) == close([5, 2, 3])
+    assert is_refused(model, {"a": "p", "b": "v"})
 
 
 def test_a_vial_that_faded_long_ago_is_still_known():

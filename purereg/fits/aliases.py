@@ -86,7 +86,8 @@ def _all_aliases(problem: Problem, coding: Coding, is_solved: bool) -> list[Spar
     for j in range(problem.size):
         if j in fitted or not coding.categories[j]:
             continue
-        if not (problem.intercept and problem.is_constant(j)):
+        # A column may look constant only because the levels that it lacks have faded.
+        if sums.guard_bits or not (problem.intercept and problem.is_constant(j)):
             dependent.append(j)
         elif sums.mean(j):
             aliases.append({0: -sums.mean(j), j: Ratio(1)})
