@@ -27,6 +27,7 @@ else:
 OPERATORS = ("+", "-", "*", "/", "^")  # each of two arguments
 FUNCTIONS = ("log", "log2", "log10", "exp", "sqrt", "abs", "sin", "cos")  # each of one
 NONE_OF = "none"  # 1 if all its arguments are 0: the indicator of a reference level
+PLAIN_KINDS = {float, int}
 NO_VALUE = (ArithmeticError, ValueError, TypeError)  # what an operation raises outside its domain
 
 EXACT_OPERATIONS: "dict[str, Callable[..., Ratio]]" = {
@@ -219,7 +220,7 @@ def as_floats(cells: Cells, otherwise: "Other") -> "Sequence[float | Other]":
 
 
 def _are_plain(cells: Cells, kinds: set[type]) -> "TypeGuard[Sequence[float]]":
-    return kinds <= {float, int}
+    return kinds <= PLAIN_KINDS
 
 
 def _whole_or_float(number: Number) -> Number:

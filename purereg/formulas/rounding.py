@@ -14,9 +14,11 @@ from ..runtime import FLOAT_BITS, TYPE_CHECKING, Floats, add, mul, sub
 from .expressions import FLOAT_OPERATIONS, Call, Expression, as_floats, finite_float, for_each_row
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
+    from collections.abc import Callable, Mapping, Sequence
 
-    Inexact = tuple[Floats, Floats]  # each row's value, and how far it may be off
+    from typing_extensions import TypeGuard
+
+    Inexact = tuple[Sequence[float], Floats]  # each row's value, and how far it may be off
 else:
     Inexact = object
 
@@ -67,7 +69,9 @@ def greatest_error(
 
 
 def _inherited(operation: str, arguments: list[Inexact]) -> Floats:
-    columns = [column for argument in arguments for column in argument]
+    columns: list[Sequence[float]] = []
+    for argument in arguments:
+        columns += argument
     return for_each_row(RULES[operation], columns, UNKNOWN)
 
 
@@ -89,15 +93,19 @@ def _inexact(
 
 
 def _as_given(cells: Vector, bits: int) -> Inexact:
-    values = list(as_floats(cells, UNKNOWN))
     kinds = set(map(type, cells))
-    if kinds == {int}:
-        return values, [0.0] * len(values)
-    if kinds == {float}:  # `precision_of` each cell, written out for speed
+    if _are_floats(cells, kinds):  # `precision_of` each cell, written out for speed
         share = math.ldexp(1.0, -bits)
         limit = 1 / share
-        return values, [v * share if v % 1 or v >= limit else 0.0 for v in map(abs, values)]
+        return cells, [v * share if v % 1.0 or v >= limit else 0.0 for v in map(abs, cells)]
+    values = as_floats(cells, UNKNOWN)
+    if kinds == {int}:
+        return values, [0.0] * len(values)
     return values, [abs(value) * _share(cell, bits) for value, cell in zip(values, cells)]
+
+
+def _are_floats(cells: Vector, kinds: set[type]) -> "TypeGuard[Sequence[float]]":
+    return kinds == {float}
 
 
 def _share(cell: Number, bits: int) -> float:
