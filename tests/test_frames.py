@@ -80,6 +80,7 @@ def test_levels_are_ordered_by_value_and_equal_numbers_are_one():
     assert p.from_formula("y ~ C(k)", data).term_names == ["k=2.5", "k=10"]
     model = fit(*[getattr(p.from_formula("y ~ C(k)", data), part) for part in "Xy"])
     assert model.predict({"k": [10.0, 2]}) == close([4, 5])
+    assert p.from_formula("y ~ C(k)", data | {"k": [1, 3.0, 3, 1] * 2}).term_names == ["k=3"]
     with pytest.raises(p.DataError, match="has 1 levels"):
         p.from_formula("y ~ C(k)", {"k": [1] * 8, "y": Y})
 
@@ -204,3 +205,27 @@ def test_a_tables_rows_suit_a_model_without_names(tmp_path):
         table(tmp_path, {"z": DATA["x"], "x": DATA["z"], "y": Y}).X
     ) == model.predict(rows)
     assert model.predict(p.from_formula("y ~ x + z", DATA | {"y": Y}).X) == model.predict(rows)
+
+
+def test_sums_of_formulas_add_only_if_their_variables_agree():
+    tables = [p.from_formula(f"y ~ {f}(x)", DATA | {"y": Y}) for f in ("log", "log", "sqrt")]
+    first, same, other = (p.Moments().update(each.X, each.y) for each in tables)
+    assert (first + same).count == 16
+    with pytest.raises(p.DataError, match="cannot combine"):
+        first + other
+
+
+def test_sums_add_by_name_if_both_have_names_and_else_in_order():
+    X = {"x": DATA["x"], "z": DATA["z"]}
+    named, swapped = (p.Moments().update(each, Y) for each in (X, dict(reversed(X.items()))))
+    assert (named + p.Moments().update(list(zip(*X.values())), Y)).count == 16
+    with pytest.raises(p.DataError, match="cannot combine"):
+        named + swapped
+    coded = p.Moments().update({"g=b": [0, 1] * 4}, Y)
+    assert (coded + p.Moments().update({"g": list("ab") * 4}, Y)).count == 16
+
+
+def test_one_row_will_do_in_any_container():
+    formula = p.from_formula("y ~ x + g", DATA | {"y": Y})
+    assert fit(formula.X).predict(formula.X[:1]) == fit(formula.X).predict(formula.X)[:1]
+    assert fit(iter([(2,)]), [6], fit_intercept=False).coef_ == [3]

@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from fractions import Fraction
 
 import oracles
 import pytest
@@ -9,7 +10,6 @@ from support import close
 
 import purereg as p
 from purereg.inference import local
-from purereg.inference.condition import _lanczos
 
 X = {"x": [1, 2, 3, 4, 5, 6, 7, 9], "z": [2, 7, 1, 8, 2, 8, 1, 8]}
 Y = [1.1, 2.3, 3.9, 3.2, 7.4, 5.1, 9.6, 8.2]
@@ -83,11 +83,20 @@ def test_narrow_intervals_and_shares_near_1_keep_their_digits():
     assert cells(summary, "R-squared")[1] == "0.999999999999910"
 
 
+@pytest.mark.parametrize("unit", [1, 2**40, Fraction(1, 2**40)])
 @pytest.mark.parametrize("power", [0, 3, 6, 9, 12, 13, 14, 15])
-def test_the_equation_has_the_digits_that_its_terms_cancel(power):
-    summary = p.LinearRegression().fit([[10**power + x] for x in X["x"]], Y).summary()
+def test_the_equation_has_the_digits_that_its_terms_cancel(power, unit):
+    rows = [[10**power + x] for x in X["x"]]
+    summary = p.LinearRegression().fit(rows, [y * unit for y in Y]).summary()
     assert summary.equation_digits == {0: 8, 3: 9, 6: 12, 9: 15}.get(power, 17)
     assert any("terms cancel" in note for note in summary.notes) == (power > 13)
+
+
+def test_the_equation_keeps_the_digits_of_a_large_constant_or_of_cancelling_slopes():
+    assert p.LinearRegression().fit(X, [y + 1e6 for y in Y]).summary().equation_digits == 12
+    for unit in (1, 2**40):
+        rows = [[unit * (x + 10**6 * z), unit * 10**6 * z] for x, z in zip(*X.values())]
+        assert p.LinearRegression().fit(rows, Y).summary().equation_digits == 13
 
 
 def test_features_are_ranked_by_their_standardised_size():
@@ -104,20 +113,22 @@ def test_features_are_ranked_by_their_standardised_size():
     )
     assert cells(summary, "RMSE")[1] == f"{(p.rss(Y, model.predict(data)) / 8) ** 0.5:.6g}"
     assert summary.notes[0].startswith("alpha was chosen on 2 splits")
-    tied = p.Ridge().fit(X, [5] * 8).summary()
+    tied = p.Ridge().fit({"z": X["z"], "x": X["x"]}, [5] * 8).summary()
     assert tied.ranking == [("x", 0), ("z", 0)]
 
 
 def test_notes_on_columns():
-    data = X | {"c": [3] * 8, "name": list("abcdefgh")}
+    data = {"c": [3] * 8, "name": list("abcdefgh")} | X
     assert p.LinearRegression().fit(data, Y).summary().notes == [
         "Constant beside the intercept, so given 0: c.",
         "Left out, as names or as text that never varies: name.",
     ]
-    data = {"g": list("uvuvwwuv"), "c": [3] * 8}
+    data = {"g": list("uvuvwwuv"), "c": [3] * 8, "h": list("pppprrpp")}
     assert p.LinearRegression().fit(data, Y).summary().notes == [
-        "Constant, or a combination of earlier columns, so given 0: c.",
+        "Constant beside the intercept, so given 0: c.",
+        "Not determined apart from earlier columns, so given 0: h=r.",
         "The reference level of g is u.",
+        "The reference level of h is p.",
     ]
     assert p.LinearRegression().fit({"g": data["g"]}, Y).summary().notes[0].endswith("is u.")
     assert p.LinearRegression(False).fit({"g": data["g"]}, Y).summary().notes == []
@@ -169,24 +180,3 @@ def test_a_local_summary_of_a_sample_speaks_for_all_the_rows(monkeypatch):
     summary = p.LocalRegression(1e6).fit([[0], [0], [1], [1]] * 2, [1, -1] * 4).summary()
     assert (summary.rss, summary.rmse) == close((8, 1))
     assert summary.notes == ["The scores are estimates, from 4 seeded rows."]
-
-
-SPECTRA = {
-    "repeated": [0.5, 1, 1 - 1e-7] * 10,
-    "crowded at the top": [1 - (j / 40) ** 4 for j in range(40)],
-    "even": [1 - j / 80 for j in range(70)],
-    "one just ahead": [j / 50 for j in range(30)] + [1 - 1e-8] * 9 + [1],
-    "graded": [10.0**-j for j in range(30)],
-}
-
-
-@pytest.mark.parametrize("name", SPECTRA)
-def test_the_largest_eigenvalue_is_found_among_close_ones(name):
-    values = SPECTRA[name]
-    # Reflecting a diagonal matrix in the plane Σx = 0 keeps its eigenvalues.
-    n, total = len(values), sum(values)
-    B = [
-        [a * (i == j) - 2 * (a + b) / n + 4 * total / n**2 for j, b in enumerate(values)]
-        for i, a in enumerate(values)
-    ]
-    assert _lanczos(B) == close(1, 1e-11)
