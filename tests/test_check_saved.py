@@ -11,7 +11,6 @@ from support import DATA, ROOT, output
 
 from purereg.cli.main import main
 from purereg.exact import Ratio
-from purereg.fits.linear import LinearFit
 
 ANSWERS = ROOT / "tests" / "answers"
 SHELLS = ANSWERS / "shells.csv"
@@ -73,11 +72,7 @@ def interactions_upside_down(right):
 
 
 def one_column_fewer(right):
-    def wrong(problem):
-        smaller = right(problem)
-        return smaller.without(smaller.columns[-1])
-
-    return wrong
+    return lambda problem: right(problem.without(problem.columns[-1]))
 
 
 ULP_MORE = Ratio(1) + 2.0**-52
@@ -93,7 +88,7 @@ PLANTED = [
     ("sums.problem:Problem.is_constant", lambda f: lambda p, j: j == 2, RIDGE),
     ("sums.centred:CentredSums.with_intercept", scaled(ULP_MORE), LASSO),
     ("fits.least_squares:least_squares_coefficients", scaled(ULP_MORE), ""),
-    ("fits.aliases:without_aliased", one_column_fewer, "gaps"),
+    ("fits.least_squares:solve_determined", one_column_fewer, "gaps"),
     ("fits.ridge:RidgeSolver.penalised", doubled_penalty, RIDGE),
     ("fits.ridge:RidgeSolver.penalised", doubled_penalty, "--model ridge --cv 2 --alphas 1,2"),
     ("fits.lasso:LassoSolver.penalised", doubled_penalty, LASSO),
@@ -140,10 +135,11 @@ def nudged(values):
     return [*values[:-1], values[-1] * (1 + 1e-12)]
 
 
-def test_a_fit_with_no_centred_form_is_confirmed(faults, monkeypatch, tmp_path):
-    assert faults(SHELLS, "--features", "length") == []
-    monkeypatch.setattr(LinearFit, "predictor", lambda fit: None)
-    assert faults(SHELLS, model=tmp_path / "model.json") == []
+def test_a_fit_whose_centred_form_would_be_too_large_is_confirmed_without_it(faults, monkeypatch):
+    plant(monkeypatch, "fits.linear:centred_form", lambda _: None)
+    factors = ["length", "batch", "log(length)", "log(batch)", "sqrt(length)", "sqrt(batch)"]
+    term = ":".join(f"I({factor}^5)" for factor in factors)
+    assert faults(SHELLS, "--formula", "rings ~ " + term) == []
 
 
 def test_coefficients_that_round_right_but_predict_wrongly_are_caught(
