@@ -37,7 +37,7 @@ def test_examples_run_and_links_resolve(page, tmp_path, monkeypatch):
     for code in blocks(text, "python"):
         exec(code, {})
     for arguments in re.findall(
-        r"^(?:python3? -m )?purereg ([^#\n]*)", "".join(blocks(text, "sh")), re.M
+        r"^(?:python3? -m )?purereg ([^#>\n]*)", "".join(blocks(text, "sh")), re.M
     ):
         assert printed(*shlex.split(arguments))
     for path, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", text):

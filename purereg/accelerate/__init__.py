@@ -7,7 +7,6 @@ jobs go to the reference, and so load no accelerator. `rows` is how many the sum
 import os
 
 from ..exact import Matrix, Ratio
-from ..matrix.algebra import exact_solution
 from ..methods.least_squares import solve_least_squares
 from ..runtime import MICROPYTHON, IntegerMatrix, Integers, bit_length
 
@@ -34,14 +33,22 @@ def solve_normal_equations(
     XtX: IntegerMatrix, Xty: Integers, rounding: Matrix, rows: int
 ) -> list[Ratio]:
     """The reference's `solve_least_squares`, which eliminates twice: to check, and to solve."""
-    if not is_slow(diagonal_of(XtX), rows, 2):
-        return solve_least_squares(XtX, Xty, rounding)
-    from ..fast import solving
-
     if is_slow(diagonal_of(XtX), rows, 1):
+        from ..fast import solving
+
         return solving.solve_least_squares(XtX, Xty, rounding)
-    solving.check_determinant(XtX, rounding)  # the slower of the two, as its integers are longer
-    return exact_solution(XtX, Xty)
+    if are_many_rows(rows):
+        from ..fast.few_unknowns import solve_if_independent
+
+        w = solve_if_independent(XtX, Xty, rounding)
+        if w:
+            return w
+    return solve_least_squares(XtX, Xty, rounding)
+
+
+def are_many_rows(rows: int) -> bool:
+    """Whether a single fit to so many rows takes the small accelerators."""
+    return rows > (FEW_ROWS if MICROPYTHON else FEW_ROWS // 2) and available()
 
 
 def repays_many(unknowns: int, rows: int) -> bool:

@@ -3,12 +3,6 @@
 from ..exact import Vector, over_one_denominator, precision_of
 from ..matrix.algebra import integer_product, transpose
 from ..runtime import IntegerMatrix, Integers, mul
-from . import FEW_ROWS, available
-
-
-def are_many_rows(rows: int) -> bool:
-    """Whether converting and summing so many rows is left to the accelerators."""
-    return rows > FEW_ROWS and available()
 
 
 def as_integers(numbers: Vector, bits: int, long: bool) -> tuple[Integers, int, int, int, int]:

@@ -1,7 +1,6 @@
 """The test errors of least squares with each row left out, from one fit to all the rows."""
 
-from ..accelerate import solve_normal_equations
-from ..accelerate.products import are_many_rows
+from ..accelerate import are_many_rows, solve_normal_equations
 from ..data.dataset import Dataset
 from ..errors import SingularMatrixError
 from ..exact import Ratio, over_one_denominator

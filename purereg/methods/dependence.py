@@ -38,6 +38,17 @@ def check_determinant(XtX: Matrix, rounding: Matrix) -> None:
     gauss_jordan(tableau, definite=True)  # raises SingularMatrixError at a pivot of 0 or less
 
 
+def is_far_from_dependent(determinant: int, diagonal_product: int, bits: int) -> bool:
+    """Whether XᵀX is sure to pass the check, if no row's shares of rounding add up to over 2^−bits.
+
+    Scale XᵀX to a diagonal of ones, which divides its determinant by the product of the diagonal.
+    The check passes if the least eigenvalue is then above 2^−bits. The eigenvalues have a mean of
+    1, so by the AM-GM inequality all but the least multiply to less than e < 3. All of them
+    multiply to the scaled determinant, so the least is above a third of that.
+    """
+    return determinant > (3 * diagonal_product) >> bits
+
+
 def minus_rounding(XtX: Matrix, rounding: Matrix) -> Matrix:
     """XᵀX less the share of each entry that rounding could account for.
 

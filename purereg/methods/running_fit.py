@@ -13,7 +13,7 @@ from ..exact import EXACT, float_width, is_finite, over_one_denominator, precisi
 from ..matrix.algebra import gauss_jordan, nearest_float
 from ..runtime import Floats, IntegerMatrix, Integers, mul
 from .arguments import checked_vector
-from .dependence import SLACK_BITS, check_row_count
+from .dependence import SLACK_BITS, check_row_count, is_far_from_dependent
 from .forgetting import LEAST_TRUSTED, SHARE_BITS, faded_sums
 from .running_sums import FADED_PRECISION, RunningSums
 from .running_text import saved_state, saved_text
@@ -125,22 +125,14 @@ def normal_tableau(sums: RunningSums) -> IntegerMatrix:
 
 
 def check_independence(sums: RunningSums, determinant: int, precisions: Integers) -> None:
-    """The check of `dependence`, in integers: multiply the diagonal by 1 − ε², and eliminate.
-
-    A shortcut mostly spares that. Scale XᵀWX to a diagonal of ones, which divides its determinant
-    by the product of the diagonal. The check passes if the least eigenvalue is then above every ε².
-    The eigenvalues have a mean of 1, so by the AM-GM inequality all but the least multiply to less
-    than e < 3. All of them multiply to the scaled determinant, so it is enough that
-
-        determinant > 3·(the product of the diagonal)·(the greatest ε²).
-    """
+    """The check of `dependence`, in integers: multiply the diagonal by 1 − ε², and eliminate."""
     diagonal_product = 1
     for j, row in enumerate(sums.triangle[:-1]):
         if sums.guard_bits and row[j] < LEAST_TRUSTED:
             raise singular([0] * j + [1])  # only a dependent column can fade so far
         diagonal_product *= row[j]
     error_bits = min(precisions) - SLACK_BITS  # the greatest ε is 2^−error_bits
-    if determinant > (3 * diagonal_product) >> (2 * error_bits):
+    if is_far_from_dependent(determinant, diagonal_product, 2 * error_bits):
         return
     tableau = normal_tableau(sums)
     for j, bits in enumerate(precisions):

@@ -32,10 +32,13 @@ class RunningSums:
     def plus_row(self, z: Integers, numerator: int, denominator: int) -> "RunningSums":
         """These sums plus weight·z·zᵀ, where weight = numerator/denominator."""
         common = least_common_multiple([self.denominator, denominator << self.guard_bits])
-        scale = common // self.denominator
+        old = self.triangle
+        if common != self.denominator:
+            scale = common // self.denominator
+            old = [[entry * scale for entry in row] for row in old]
         weight = numerator * (common // denominator)  # its numerator over the common denominator
         triangle = []
-        for row, a in zip(self.triangle, z):
+        for row, a in zip(old, z):
             weighted = weight * a
-            triangle.append([entry * scale + weighted * b for entry, b in zip(row, z)])
+            triangle.append([entry + weighted * b for entry, b in zip(row, z)])
         return RunningSums(triangle, common, self.guard_bits, self.grace)

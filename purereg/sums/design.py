@@ -2,7 +2,8 @@
 
 from math import frexp
 
-from ..accelerate.products import are_many_rows, as_integers, cross_products
+from ..accelerate import are_many_rows
+from ..accelerate.products import as_integers, cross_products
 from ..data.dataset import Dataset
 from ..exact import EXACT, NOT_A_NUMBER, Ratio, Vector, floor_log2, least_common_multiple, to_float
 from ..irrational import fixed_log

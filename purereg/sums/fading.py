@@ -15,9 +15,15 @@ REACH = 4  # rows beyond so many standard deviations have at most 1/16 of the we
 def faded(sums: Sums, factor: Ratio, grace: int) -> tuple[SummedRows, int]:
     """The sums with every weight times the factor, and the grace that they have left."""
     table = in_lowest_terms(sums)
-    precisions = [min(bits, FADED_PRECISION) for bits in sums.tally.precisions]
-    tally = Tally(sums.count, sums.tally.log_weights, precisions, sums.tally.ranges)
-    rounding = _rounding_shares(SummedRows(sums.schema, tally, table.triangle, table.denominator()))
+    tally = sums.tally
+    if not sums.guard_bits:
+        precisions = [min(bits, FADED_PRECISION) for bits in tally.precisions]
+        tally = Tally(tally.count, tally.log_weights, precisions, tally.ranges)
+    rounding: IntegerMatrix = []
+    if grace * factor.numerator < factor.denominator:  # it is read only when the grace runs out
+        rounding = _rounding_shares(
+            SummedRows(sums.schema, tally, table.triangle, table.denominator())
+        )
     before = RunningSums(table.triangle, table.denominator(), table.guard_bits, grace)
     after = faded_sums(before, factor.numerator, factor.denominator, rounding)
     table = SummedRows(sums.schema, tally, after.triangle, after.denominator, after.guard_bits)

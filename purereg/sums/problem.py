@@ -50,11 +50,14 @@ class Problem:
         if 1 < power <= j and len(term) == 1 and terms[j - power] == ((variable, 1),):
             return self.is_constant(j - power + 1)  # x² is constant only if x is
         share = squared_rounding(min([sums.tally.precisions[each] for each, _ in term]))
-        if share >= 1:  # some rows held only rounding. Others may not, so the solver must refuse
+        # Here some rows held only rounding. Others may not, so the solver must refuse.
+        if share.numerator >= share.denominator:
             return False
-        if share * (sums.entry(0, 0) * sums.entry(j, j)) < sums.scatter(j):
+        size = sums.entry(0, 0) * sums.entry(j, j)
+        scatter = size - sums.entry(0, j) ** 2
+        if share.numerator * size < share.denominator * scatter:
             return False
-        if not sums.tally.ranges or len(term) > 1 or not sums.scatter(j):
+        if not sums.tally.ranges or len(term) > 1 or not scatter:
             return True
         low, high = sums.tally.ranges[variable]  # rows of tiny weight hide from the scatter
         return (high - low) * (high - low) < share * high * high * 16
