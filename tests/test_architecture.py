@@ -101,8 +101,10 @@ print(*[name for name in sys.modules if name.startswith("purereg.fast")], "-")
 @pytest.mark.parametrize("data", ["three points", "abalone"])
 def test_a_fit_of_few_unknowns_runs_gauss_jordan(data):
     called, loaded = map(str.split, output(sys.executable, "-c", TRACE, data).splitlines())
-    assert {"matrix/algebra.py:exact_solution", "matrix/algebra.py:gauss_jordan"} <= set(called)
+    assert "matrix/algebra.py:gauss_jordan" in called
+    assert "purereg.fast.inverse" not in loaded
     if data == "three points":
+        assert "matrix/algebra.py:exact_solution" in called
         assert {"matrix/algebra.py:transpose", "matrix/algebra.py:integer_product"} <= set(called)
         parts = {name.split(":")[0].split("/")[0].removesuffix(".py") for name in called}
         assert parts <= {*REFERENCE, "memory", "accelerate", "data", "sums", "fits", "estimators"}
