@@ -1,6 +1,7 @@
 """Files, frames and dicts share one coding, and only a model's arguments change its answer."""
 
 import csv
+import pickle
 import random
 from datetime import date, time, timedelta
 from fractions import Fraction
@@ -105,6 +106,8 @@ def test_sums_that_each_left_out_another_level_do_not_add():
     assert (first + first).count == 6
     with pytest.raises(p.DataError, match="categories"):
         first + second
+    with pytest.raises(p.DataError, match="categories"):
+        pickle.loads(pickle.dumps(first)) + pickle.loads(pickle.dumps(second))
 
 
 @pytest.mark.parametrize(
@@ -222,3 +225,19 @@ def test_a_file_a_frame_and_dicts_give_one_design(seed, tmp_path):
         model = p.LinearRegression().fit(form, y)
         assert oracles.coefficients(model) == oracles.rounded(oracles.ridge(expected, y))
         assert [model.predict(other) for other in [*forms, expected]] == [predictions] * 6
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [(["None", "b", None, "b"], "missing value"), ([date(2020, 1, 1), 5] * 2, "5 among dates")],
+)
+def test_a_cell_of_another_kind_is_refused(cells, cause):
+    with pytest.raises(p.DataError, match=cause):
+        p.LinearRegression().fit({"x": [1, 2, 4, 8] * 2, "c": cells * 2}, Y * 2)
+
+
+def test_a_categorical_type_is_never_taken_for_names():
+    column = pytest.importorskip("pandas").Categorical(list("aabcdefg"))
+    model = p.Ridge().fit({"x": range(8), "g": column}, Y * 2)
+    assert model.feature_names_in_ == ["x", *(f"g={level}" for level in "bcdefg")]
+    assert p.Ridge().fit({"x": range(8), "g": list(column)}, Y * 2).feature_names_in_ == ["x"]

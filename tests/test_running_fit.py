@@ -373,3 +373,9 @@ def test_damaged_text_is_refused():
     for other in set(damaged) - {text}:
         with pytest.raises(p.DataError, match="saved RunningFit"):
             RunningFit.loads(other)
+
+
+def test_saved_text_may_come_back_as_bytes():
+    fit = RunningFit(1)
+    fit.add([2], 3)
+    assert RunningFit.loads(fit.dumps().encode()).coefficients() == [1.5]

@@ -39,5 +39,5 @@ def _built_in(value: Any) -> object:
     if kind in ("datetime64", "timedelta64"):
         return value.astype(kind + "[us]").item()
     if kind == "Timestamp":
-        return value.to_pydatetime()
+        return value.to_pydatetime(warn=False)
     return None if kind == "NaTType" else value

@@ -62,13 +62,19 @@ class Series:
         if not self.is_text:
             return DateColumn(self.name, self.unit) if self.unit else NumberColumn(self.name)
         levels = self.checked_levels(is_asked_for=False)
-        if are_categories(len(levels), len(self.values)):
+        if are_categories(len(levels), len(self.values), self.is_categorical):
             return category(self.name, levels)
         return LeftOutColumn(self.name, set(levels), len(self.values))
 
     def cells_for(self, column: Column) -> Cells:
         """The values as that column's cells. They must be of the kind that it was made from."""
         if isinstance(column, CategoryColumn):
+            gaps = [i for i, value in enumerate(self.values) if is_missing(value)]
+            if gaps:
+                raise DataError(
+                    f"X has {brief(self.values[gaps[0]])} in row {gaps[0]}, column {self.name}, "
+                    "which is no level. Drop or fill the rows with a missing value."
+                )
             levels = [level_of(value) for value in self.values]
             unknown = set(levels).difference(column.levels)
             if unknown:
@@ -166,7 +172,7 @@ class Frame:
         if column.name not in self._unread:
             return column
         series = self[column.name]
-        return still_left_out(column, series.texts(), len(series.values))
+        return still_left_out(column, series.texts(), len(series.values), series.is_categorical)
 
 
 def refuse_lazy(values: object, name: str) -> None:
@@ -227,6 +233,10 @@ def _read_series(column: object, name: str) -> Series:
     if is_time(_first_present(values)) and not is_categorical:
         from .dates import as_numbers
 
+        present = [value for value in values if not is_missing(value)]
+        others = [value for value in present if not is_time(value)]
+        if others:
+            raise DataError(f"column {name} has {brief(others[0])} among dates. Correct it.")
         values, unit = as_numbers(values)
     return Series(name, values, bits, unit, is_categorical)
 

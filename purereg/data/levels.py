@@ -37,7 +37,9 @@ def are_names(levels: int, cells: int) -> bool:
     return levels > max(1, (0.5 if levels > FEW_LEVELS else 0.8) * cells)
 
 
-def are_categories(levels: int, cells: int) -> bool:
+def are_categories(levels: int, cells: int, is_declared: bool = False) -> bool:
+    if is_declared and levels <= MAX_LEVELS:
+        return levels > 1
     return levels > 1 and not are_names(levels, cells)
 
 
@@ -70,12 +72,14 @@ def _plainest(level: str) -> str:
     return "".join("".join(narrow).upper().lower().split()).rstrip(".")
 
 
-def still_left_out(earlier: LeftOutColumn, texts: set[str], count: int) -> LeftOutColumn:
+def still_left_out(
+    earlier: LeftOutColumn, texts: set[str], count: int, is_declared: bool = False
+) -> LeftOutColumn:
     """The column after `count` more cells. One fit to all the rows must leave it out as well."""
     if len(earlier.texts) > MAX_LEVELS:
         return earlier
     column = LeftOutColumn(earlier.name, earlier.texts | texts, earlier.count + count)
-    if are_categories(len(column.texts), column.count):
+    if are_categories(len(column.texts), column.count, is_declared):
         raise DataError(
             f"column {column.name} was left out of the first rows, but now proves to hold "
             "categories. Start again, and declare the levels: give two rows of each in the first "

@@ -134,7 +134,7 @@ def check_independence(sums: RunningSums, determinant: int, precisions: Integers
     error_bits = min(precisions) - SLACK_BITS  # the greatest ε is 2^−error_bits
     if is_far_from_dependent(determinant, diagonal_product, 2 * error_bits):
         return
-    tableau = normal_tableau(sums)
+    tableau = [row[:-1] for row in normal_tableau(sums)]  # y plays no part
     for j, bits in enumerate(precisions):
         if bits != EXACT:
             # Dividing a row by ε² keeps it whole, and changes no pivot's sign.

@@ -21,6 +21,8 @@ def saved_text(sums: RunningSums, count: int, precisions: Integers) -> str:
 
 def saved_state(text: object) -> tuple[RunningSums, int, Integers]:
     """The sums, the count and the precisions that `saved_text` wrote."""
+    if isinstance(text, (bytes, bytearray)):  # as a board's flash gives it
+        text = "".join(map(chr, text))
     words = text.split() if isinstance(text, str) else []
     if not words or words[0] != SAVED_HEADING:
         raise DataError("this is no saved RunningFit. Pass the text of dumps, or update purereg.")
