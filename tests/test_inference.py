@@ -6,6 +6,7 @@ import pytest
 from support import close
 
 import purereg as p
+from purereg.inference import distributions
 from purereg.inference.distributions import f_tail, t_critical, t_tail
 
 
@@ -42,6 +43,21 @@ def test_tails_match_mpmath_down_to_1e_300(df):
 @pytest.mark.parametrize(("level", "df"), [(0.95, 1), (0.95, 30), (0.5, 3), (0.999999, 4000)])
 def test_critical_values(level, df):
     assert float(beta_tail(t_critical(level, df) ** 2, 1, df)) == close(1 - level, 1e-10)
+
+
+@pytest.mark.parametrize("df", [3, 30, 1000])
+def test_newtons_method_finds_a_critical_value_in_few_steps(df, monkeypatch):
+    steps = []
+    monkeypatch.setattr(distributions, "t_tail", lambda t, df: steps.append(t) or t_tail(t, df))
+    t_critical(0.9, df)
+    assert len(steps) <= 10
+
+
+@pytest.mark.parametrize(("a", "b"), [(20, 20), (20, 21.5), (0.5, 20), (0.5, 0.5)])
+def test_the_beta_function_is_right_where_stirlings_series_is_weakest(a, b):
+    with mpmath.workdps(30):
+        expected = float(mpmath.log(mpmath.beta(a, b)))
+    assert distributions._log_beta(a, b) == close(expected, 0, 3e-14)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -130,5 +146,6 @@ def test_perfect_and_constant_fits():
     assert p.LinearRegression().fit([[1], [2], [4]], [3, 3, 3]).summary().r_squared is None
     with pytest.raises(p.DataError, match="more rows"):
         p.LinearRegression().fit([[1], [2]], [1, 3]).prediction_interval([[1]])
-    with pytest.raises(p.DataError, match="level"):
-        perfect.summary(95)
+    for level in (0, 1, 95):
+        with pytest.raises(p.DataError, match="level"):
+            perfect.summary(level)

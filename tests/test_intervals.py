@@ -9,6 +9,8 @@ import pytest
 from support import close
 
 import purereg as p
+from purereg.data.read import read
+from purereg.inference import influence
 
 X = [1, 2, 3, 4, 5, 9]
 Y = [2.1, 3.8, 6.05, 8.1, 9.9, 18.3]
@@ -81,6 +83,7 @@ def test_what_one_row_decides_is_undefined():
     rows = [[0], [0], [0], [1]]
     model = p.LinearRegression().fit(rows, y)
     assert model.cooks_distance(rows, y) == [close(0.375), 0, close(0.375), None]
+    assert model.studentised_residuals(rows, y) == [close(-(3**0.5)), 0, close(3**0.5), None]
 
 
 @pytest.mark.parametrize("count", [14, 40])
@@ -88,6 +91,7 @@ def test_a_perfect_fit_of_many_columns_has_no_scatter(count):
     rng = random.Random(0)
     rows = [[3 * rng.randint(-99, 99) for _ in range(13)] for _ in range(count)]
     y = [sum(row) // 3 for row in rows]
+    rows = [[*row[:-1], Fraction(row[-1], 2**400)] for row in rows]
     model = p.LinearRegression().fit(rows, y)
     assert (model.summary().rss, model.cooks_distance(rows, y)) == (0, [None] * count)
     y[0] += Fraction(1, 10**20)
@@ -104,3 +108,23 @@ def test_the_covariance_is_rs_vcov():
     first, constant, *_ = p.LinearRegression().fit({"c": [4] * 8} | data, y).covariance()
     assert first == [close(0.5233542187538), None, close(-0.0606120476929), close(-0.0317491678391)]
     assert constant == [None] * 4
+
+
+def test_each_row_is_diagnosed_as_by_deleting_it():
+    rows = [[x] for x in X]
+    diagnoses = influence.Influence(p.LinearRegression().fit(rows, Y).fitted()).diagnose(
+        read(rows, Y)
+    )
+    whole = oracles.ridge(rows, Y)
+    for i, row in enumerate(diagnoses):
+        others = [part[:i] + part[i + 1 :] for part in (rows, Y)]
+        without = oracles.ridge(*others)
+        rss = sum((y - oracles.predict(without, x)) ** 2 for x, y in zip(*others))
+        miss = Y[i] - oracles.predict(without, rows[i])
+        assert row.fitted == float(oracles.predict(whole, rows[i]))
+        assert row.studentised == close(miss * (3 * row.residual / miss / rss) ** 0.5)
+
+
+def test_an_ordinary_fit_is_spared_the_search_for_a_perfect_one(monkeypatch):
+    monkeypatch.delattr(influence, "check_definite")
+    assert p.LinearRegression().fit([[x] for x in X], Y).summary().rss > 0

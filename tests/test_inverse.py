@@ -11,7 +11,8 @@ from support import ROOT, close
 
 import purereg as p
 from purereg.cli.main import main
-from purereg.inference.polynomials import crossings, root
+from purereg.inference import polynomials
+from purereg.inference.polynomials import crossings, root, value_at
 
 CASES = ROOT / "tests" / "cases"
 INF = math.inf
@@ -59,9 +60,9 @@ def test_a_reading_that_no_x_gives_is_left_empty(inverse, term, reading):
 
 
 def test_an_estimate_outside_the_standards_gets_a_note(inverse):
-    rows, notes = inverse("line.csv", "y\n500\n7\n-5\n")
-    assert [len(row) for row in rows] == [3, 3, 3]
-    assert "2 of 3 rows are outside the training range" in notes
+    rows, notes = inverse("line.csv", "y\n500\n7\n-5\n-6\n")
+    assert [len(row) for row in rows] == [3, 3, 3, 3]
+    assert "3 of 4 rows are outside the training range" in notes
 
 
 def test_a_slope_that_is_not_significant_gives_no_bounds():
@@ -134,6 +135,7 @@ def test_standards_over_many_decades_are_all_found(terms, power, weighted):
     y = [-3 * v**power for v in x]
     model = curve(terms, x, y, [v**-2 for v in y] if weighted else None)
     assert estimates(model, y) == close(x)
+    assert estimates(model, [min(y) * 4]) == close([x[y.index(min(y))] * 4 ** (1 / power)])
 
 
 @pytest.mark.parametrize("unit", [1, -1, 1e-200, -1e200])
@@ -201,3 +203,19 @@ def test_roots_of_steep_and_flat_polynomials():
     assert root([3.0, 0.0, -1.0], -9.0, -1.0) == close(-(3**0.5), 1e-15)
     assert [root([-4.0, 2.0], *ends) for ends in ((2, 3), (1, 2), (3, 4))] == [2, 2, None]
     assert root([1.0, 0.0], -1.0, 1.0) is None
+
+
+@pytest.mark.parametrize("reading", [INF, "7", None])
+def test_a_reading_must_be_a_finite_number(reading):
+    with pytest.raises(p.DataError, match=r"y has .* in row 1"):
+        curve("x", [1, 2, 3], [2, 4, 6]).inverse_predict([3.0, reading])
+
+
+@pytest.mark.parametrize("constant", [-0.3, -2.0, -7.0, 5.0, 11.0])
+def test_newtons_method_needs_far_fewer_steps_than_bisection(constant, monkeypatch):
+    assert value_at([1.0, 2.0, 3.0], 10.0) == 321
+    points = []
+    monkeypatch.setattr(polynomials, "value_at", lambda f, t: points.append(t) or value_at(f, t))
+    cubic = [constant, 3.0, 0.1, 0.01]
+    assert value_at(cubic, root(cubic, -1e6, 1e6)) == close(0, floor=1e-14)
+    assert len(points) <= 20

@@ -8,10 +8,12 @@ import pytest
 from support import close
 
 import purereg as p
+from purereg.inference import nesting
 
 FORMULAS = """a; a + b; I(a + b); I(a - b/2) + g; a:b + a:g; a + a:g; a:g; a * g; 0 + g; g; 0 + a;
     g + h; g * h; k; log(k); C(k); a:k; a:C(k); a + a^2; I(a * (a + 1)); 0 + g + a:h; a * b;
-    1; I(a/2 + 3*b + 1); I(1/k) + g; I(a/b); g:h; 0 + a:g"""
+    1; I(a/2 + 3*b + 1); I(1/k) + g; I(a/b); g:h; 0 + a:g;
+    a + b + g; I(a/4) + I(3*b); I((a + b) * (a + b)); a * b + a^2 + b^2"""
 
 
 def sample():
@@ -112,7 +114,14 @@ def test_what_has_no_f_test():
 
 @pytest.mark.parametrize("unit", [1, 1e-9, 1e9])
 @pytest.mark.parametrize(
-    "b", [[1, 0, 0, 0, 2, 0], [0, 0, -1, 0, 2, 0], [0, 1, 0, 0, 2, 1], [0, 0, 1, 0, 2, 1e-7]]
+    "b",
+    [
+        [1, 0, 0, 0, 2, 0],
+        [0, 0, -1, 0, 2, 0],
+        [0, 1, 0, 0, 2, 1],
+        [0, 0, 2, 0, 2, -1],
+        [0, 0, 1, 0, 2, 1e-7],
+    ],
 )
 def test_a_formula_is_not_trusted_if_any_sum_of_its_column_differs(b, unit):
     data = {"a": [0, 1, 0, 2, 5, 0], "b": [0, 0, 1, 0, 2, 0], "y": [4, 1, 0, 3, 9, 0]}
@@ -121,3 +130,29 @@ def test_a_formula_is_not_trusted_if_any_sum_of_its_column_differs(b, unit):
     large = p.from_formula("y ~ a + b", data | {"b": [v * unit for v in b]})
     with pytest.raises(p.DataError, match="lacks I"):
         p.anova(*[p.LinearRegression().fit(each.X, each.y) for each in (small, large)])
+
+
+@pytest.mark.parametrize("unit", [1, 1e-9])
+def test_columns_with_equal_sums_are_not_nested_if_the_larger_model_fits_worse(unit):
+    # Swapping b between rows of equal y changes none of b's own sums.
+    y = [v * unit for v in (1, 1, 2, 2, 4, 4, 7, 7)]
+    a = [0, 3, 1, 0, 2, 5, 4, 1]
+    small = p.LinearRegression().fit({"a": a, "b": [1, -2, 1, 2, 2, -1, 3, 7]}, y)
+    other = {"a": a, "b": [-2, 1, 1, 2, 2, -1, 7, 3], "c": [1, 0, 0, 0, 0, 0, 0, 0]}
+    with pytest.raises(p.DataError, match="fits worse"):
+        p.anova(small, p.LinearRegression().fit(other, y))
+
+
+def test_terms_too_long_to_expand_are_refused(monkeypatch):
+    monkeypatch.setattr(nesting, "MOST_MONOMIALS", 8)
+    texts = ["y ~ I((a + b + 1) * (a + b + 1))", "y ~ a * b + a^2 + b^2"]
+    tables = [p.from_formula(text, sample()) for text in texts]
+    with pytest.raises(p.DataError, match="too long"):
+        p.anova(*[p.LinearRegression().fit(each.X, each.y) for each in tables])
+
+
+def test_a_small_f_has_its_own_p_value():
+    # With one degree of freedom on each side, √F has Cauchy's distribution.
+    test = p.anova(*lines([0, 4, -2, 3]))
+    assert test.f_statistic == close(5 / 441)
+    assert test.p_value == close(float(mpmath.acot(mpmath.sqrt(5) / 21) * 2 / mpmath.pi))
