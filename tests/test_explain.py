@@ -115,7 +115,7 @@ def test_one_fold_as_worked_by_hand():
     # On the first three rows, the slope is 3/(2 + 1) and the line is y = 4/3 + x.
     model = p.RidgeCV([1], cv=[([0, 1, 2], [3])], scale=None)
     text = squeezed(model, [*X, [5]], [*Y, 4])
-    assert "holds out these rows: 4." in text
+    assert "holds out row 4." in text
     assert "w = (4/3, 1)" in text
     assert "[ 4 | 19/3 | -7/3 ] The mean of r² is 49/9." in text
     assert "α split 1 mean 1 5.44444 5.44444" in text
@@ -124,7 +124,7 @@ def test_one_fold_as_worked_by_hand():
 def test_splits_that_can_be_read_only_once_are_shown_too():
     text = squeezed(p.RidgeCV([1], cv=iter([([0, 1], [2])])), X, Y)
     assert "The coefficients" in text
-    assert "Split 1 holds out these rows: 3." in text
+    assert "Split 1 holds out row 3." in text
 
 
 def test_a_system_that_needs_a_swap():

@@ -181,7 +181,8 @@ def test_a_ridge_key(seed):
     D = [0] + [variance(column) if scale else 1 for column in zip(*rows)]
     A = equations(rows, y, None, [Fraction(3, 10) * d for d in D])
     text = squeezed(p.Ridge(0.3, scale=scale), *as_given(rows, y), brief=True)
-    assert matrix_after("D, with α = 0.3", text)[::4] == D
+    assert matrix_after(" D", text)[::4] == D
+    assert "α = 0.3. D is diagonal" in text
     assert matrix_after("[XᵀX + αD | Xᵀy]", text) == flat(A)
     assert vector_after("w = ", text) == shown(solution(A))
     assert "D is diagonal" in squeezed(p.Ridge(0.3, scale=scale), *as_given(rows, y))
@@ -273,7 +274,7 @@ def test_every_fold_of_a_cross_validation(seed, brief):
     given = as_given(rows, y)
     model = p.Ridge(0.1) if seed < 2 else p.LinearRegression()
     text = squeezed(p.cross_validate, model, *given, cv=3, random_state=seed, brief=brief)
-    folds = re.findall(r"these rows: (.*?)\. .*?w = \((.*?)\).*?of r² is (\S+)", text)
+    folds = re.findall(r"Split \d holds out rows? (.*?)\. .*?w = \((.*?)\).*?of r² is (\S+)", text)
     errors = []
     for held_out, w, error in folds:
         positions = [int(n) - 1 for n in numbers(held_out)]
@@ -319,3 +320,59 @@ def test_the_command_gives_a_brief_key():
     text = printed("explain", DATA / "longley.csv", "--features", "year", "--brief")
     assert "[XᵀX | Xᵀy]" in text
     assert "inverse" not in text
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_lasso_key_finds_its_signs_by_the_stated_rule(seed):
+    rng = random.Random(seed)
+    rows = [[rng.randint(0, 9) for _ in range(3)] for _ in range(5)]
+    y = [rng.randint(0, 9) for _ in rows]
+    text = squeezed(p.Lasso(0.1), rows, y, brief=True)
+    rounds = re.findall(r"w is \((.*?)\), Xᵀr is \((.*?)\), so x(\d) enters with (.)", text)
+    assert rounds
+    signs = {}
+    for w, products, entering, sign in rounds:
+        r = [target - predicted(numbers(w), row) for row, target in zip(rows, y)]
+        Xtr = [sum(a * b for a, b in zip(column, r)) for column in zip(*rows)]
+        assert numbers(products)[1:] == close(Xtr, 0, 0.01)
+        assert int(entering) == max(range(3), key=lambda j: abs(Xtr[j]))
+        assert (sign == "+") == (Xtr[int(entering)] > 0)
+        signs[int(entering)] = sign
+    for j, slope in enumerate(vector_after("w = ", text)[1:]):
+        assert text.count(f"x{j} enters") - text.count(f"x{j} reaches 0") == bool(slope)
+        if slope:
+            assert (signs[j] == "+") == (slope > 0)
+
+
+@pytest.mark.parametrize("brief", [False, True])
+@pytest.mark.parametrize("A", [[[1, 0], [0, 2]], [[1, 0, 0], [0, 1, 2], [0, 0, 3]]])
+def test_every_step_changes_the_tableau(A, brief):
+    text = squeezed(p.matrix.solve, A, [1] * len(A), brief=brief)
+    tableaux = re.findall(r"(?: \[ [^]]* \])+", text)
+    assert len(tableaux) == len(set(tableaux)) > 1
+
+
+@pytest.mark.parametrize(
+    "model", [p.Ridge(), p.Lasso(), p.ForwardStagewise(1, 2), p.LocalRegression(1)]
+)
+def test_a_brief_key_begins_with_the_data(model):
+    assert p.explain(model, X, Y, brief=True).split("\n\n")[1].startswith("[X | y]")
+
+
+def test_a_brief_key_has_the_determinant():
+    assert "det(XᵀWX) = 4.592" in squeezed(p.LocalRegression(1), X, Y, query=[2.5], brief=True)
+
+
+def test_a_refused_ridge_key_has_the_penalty_in_its_equations():
+    text = squeezed(p.Ridge(1), [[2]] * 3, [1, 2, 6], brief=True)
+    assert matrix_after("[XᵀX + αD | Xᵀy]", text) == [3, 6, 9, 6, 13, 18]
+    assert vector_after("w = ", text) == [3, 0]
+    assert "infinitely many" not in text
+
+
+def test_a_tuned_penalty_is_taken_as_typed():
+    model = p.RidgeCV([0.1], cv=[([0, 1, 2], [3])], scale=None)
+    w, error = fold_by_hand([[x, 0] for [x] in X], Y, [3], Fraction(1, 10))
+    text = squeezed(model, X, Y)
+    assert f"at α = 0.1 has w = ({w[0]}, {w[1]})" in text
+    assert f"r² is {error}. That is split 1's entry in the table, {float(error):.6g}." in text

@@ -33,19 +33,22 @@ def key(unknowns):
     return p.explain(p.LinearRegression(), X, y, format="latex")
 
 
-def awkward_document():
+def awkward_document(brief):
     rng = random.Random(0)
     kinds = [
         lambda: rng.randint(-(10 ** rng.randint(1, 19)), 9),
         lambda: Fraction(-rng.randint(1, 10 ** rng.randint(1, 17)), rng.randint(2, 99)),
         lambda: -rng.random() * 10.0 ** rng.randint(-300, 300),
     ]
-    document = Document([])
+    document = Document([], brief)
     for name in ["W" * 80, "温度" * 9, "a_long_name_" * 9, "several short words " * 6]:
         document.heading(name)
         document.say(f"The target is {name}.")
         document.table([name, name, "w"], [[name, name, 1]])
         document.step(name, [1, 2])
+        document.say(name)
+        document.step("Narrow", [[1] * rng.randint(6, 10)], [10**9])
+        document.say(name)
     document.table(["fold"] * 12, [[kinds[2]() for _ in range(12)]])
     for kind in kinds * 8:
         parts = [[[kind() for _ in range(rng.randint(1, 6))]] * 2 for _ in range(rng.randint(1, 3))]
@@ -57,7 +60,8 @@ def awkward_document():
 @pytest.mark.parametrize("size", [10, 11, 12])
 def test_no_box_is_overfull(tmp_path, size):
     keys = [key(unknowns) for unknowns in (2, 4, 8, 16)] if size == 10 else []
-    log = compiled(tmp_path, "\n".join([*keys, awkward_document()]), size)
+    keys += [awkward_document(brief) for brief in (False, True)]
+    log = compiled(tmp_path, "\n".join(keys), size)
     assert re.findall("Overfull.*", log) == []
 
 
@@ -102,6 +106,9 @@ def test_a_caption_stays_on_the_page_of_its_matrix(tmp_path):
     [
         [p.LinearRegression()] * 3,
         [p.Ridge(1)] * 3,
+        [p.Lasso(0.1)] * 3,
+        [p.LocalRegression(3)] * 3,
+        [p.ForwardStagewise(0.5, 3)] * 3,
         [p.LinearRegression(), p.Lasso(1), p.LocalRegression(3)],
     ],
 )

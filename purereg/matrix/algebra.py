@@ -1,7 +1,9 @@
 """Linear algebra on lists of lists, without any rounding.
 
-Each function turns its numbers into integers over a common denominator, and works on those. It
-trusts its arguments: `checked` checks a user's, and rounds the results.
+Each function turns its numbers into integers over a common denominator, and works on those:
+`over_one_denominator` makes 1/2, 3/4 into [2, 3] and 4. A `Ratio` is an exact fraction, and
+`sum(map(mul, a, b))` is Σ aᵢ·bᵢ. Arguments are trusted here. The file `checked` is for users: it
+checks theirs, and rounds the results.
 
 >>> exact_solution([[2, 1], [1, 3]], [3, 5])
 [Ratio(4, 5), Ratio(7, 5)]

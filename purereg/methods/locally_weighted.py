@@ -41,7 +41,7 @@ def locally_weighted(X: object, y: object, query: object, bandwidth: object) -> 
 
 
 def squared_distances(X: Matrix, query: Vector) -> list[Ratio]:
-    """d² = Σ (xⱼ − qⱼ)² for each row x."""
+    """d² = Σ (xⱼ − qⱼ)² for each row x. A column of ones adds 0, since q has a 1 there too."""
     # Integers are quicker than Ratios. So make everything c times as large, and divide d² by c².
     rows, c = integer_multiple(list(X) + [query])
     q = rows.pop()

@@ -67,15 +67,6 @@ class Document:
     def paragraph(self, text: str) -> None:
         self.blocks.append(Paragraph(printable(text)))
 
-    def introduce(self, text: str) -> None:
-        """As `say`. A brief document puts it above the last steps, so that more can join them."""
-        if self.brief and isinstance(self.blocks[-1], Steps):
-            steps = self.blocks.pop()
-            self.say(text)
-            self.blocks.append(steps)
-        else:
-            self.say(text)
-
     def table(self, header: Sequence[str], rows: Sequence[Iterable[str | Number]]) -> None:
         cells = [list(map(self._cell, row)) for row in rows[:MOST_TABLE_ROWS]]
         if len(rows) > MOST_TABLE_ROWS:

@@ -8,11 +8,13 @@ from .. import matrix
 from ..data.read import read, read_features, read_vector
 from ..data.splits import Split, is_fold_count, plan_splits
 from ..errors import DataError, SingularMatrixError, as_rows, check_entries, choice
+from ..estimators.ridge import Ridge
 from ..estimators.tuned import TunedModel
 from ..estimators.validation import cross_validate, trials, unfitted_copy
+from ..exact import Ratio
 from ..sums.rows import sums_of
 from .arguments import checked_model
-from .document import MOST_COLUMNS, Document
+from .document import MOST_COLUMNS, Document, as_typed
 from .formats import written
 from .keys.any_fit import fit_key, refusal_key
 from .keys.bare_matrix import determinant_key, inverse_key, solution_key
@@ -74,7 +76,10 @@ def explain_fit(
         fit = copy.fit_data(data).fitted()
     except SingularMatrixError as refusal:
         problem = copy.problem(sums_of(data))
-        return _explanation(refusal_key(copy.title, problem, data, refusal, brief), format)
+        alpha = Ratio(0)
+        if isinstance(copy, Ridge) and not problem.scale:  # a constant column has no scale
+            alpha = Ratio.of(as_typed(copy.alpha))
+        return _explanation(refusal_key(copy.title, problem, data, refusal, brief, alpha), format)
     asked = None if query is None else read_features([query], data.schema)
     if asked:
         asked.check()

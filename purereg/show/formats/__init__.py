@@ -16,4 +16,6 @@ FORMATS: dict[str, Format] = {
 
 
 def written(document: Document, format: str) -> str:
+    if document.brief:
+        return FORMATS[format].brief_document(document.blocks)
     return FORMATS[format].document(document.blocks)

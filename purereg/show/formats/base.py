@@ -11,6 +11,10 @@ class Format(ABC):
     def document(self, blocks: list[Block]) -> str:
         return "\n\n".join(map(self.block, blocks))
 
+    def brief_document(self, blocks: list[Block]) -> str:
+        """The same, unless a format has pages to save."""
+        return self.document(blocks)
+
     def block(self, block: Block) -> str:
         if isinstance(block, Heading):
             return self.heading(block.text)

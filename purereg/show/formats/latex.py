@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..blocks import MORE_COLUMNS, MORE_ROWS, Block, Grid, Steps, Tableau
+from ..blocks import MORE_COLUMNS, MORE_ROWS, Block, Grid, Heading, Paragraph, Steps, Tableau
 from .base import Format, filled
 from .latex_text import LONGEST_WORD, ems, escaped
 
@@ -19,6 +19,7 @@ SMALL_LINE = 38.5
 # What OPENING puts between columns, 6 and 10 points, in ems of the smallest type.
 MATRIX_GAP = 0.75
 TABLE_GAP = 1.25
+STEP_GAP = 1.5
 BRACKETS = 1.8
 DIGIT = 0.5
 SMALL_DIGIT = 0.44  # in a fraction or a power
@@ -38,6 +39,20 @@ class Latex(Format):
     def document(self, blocks: list[Block]) -> str:
         return "\n\n".join([OPENING, super().document(blocks), CLOSING])
 
+    def brief_document(self, blocks: list[Block]) -> str:
+        """All in small type. Text that follows narrow steps is set beside them."""
+        parts: list[str] = []
+        narrow = None
+        for block in blocks:
+            if isinstance(block, Heading):
+                parts.append(rf"\medskip\textbf{{{escaped(block.text)}}}{KEEP_WITH_NEXT}")
+            elif isinstance(block, Paragraph) and narrow:
+                parts[-1] = _beside(narrow, block.text)
+            else:
+                parts.append(self.block(block))
+            narrow = block if isinstance(block, Steps) and _leaves_room_for_text(block) else None
+        return "\n\n".join([OPENING, r"\footnotesize", *parts, CLOSING])
+
     def heading(self, text: str) -> str:
         return rf"\subsection*{{{escaped(text)}}}"
 
@@ -46,7 +61,8 @@ class Latex(Format):
 
     def grid(self, grid: Grid) -> str:
         """Each piece of a table that is cut repeats the first column, which names the rows."""
-        widths = [max(map(ems, column)) + TABLE_GAP for column in zip(grid.header, *grid.rows)]
+        columns = zip(grid.header, *grid.rows)
+        widths = [max(map(_cell_width, column)) + TABLE_GAP for column in columns]
         layout = ["l"] + ["r"] * (len(widths) - 1)
         for j, width in enumerate(widths):
             if width > LONGEST_WORD + TABLE_GAP and sum(widths) > SMALL_LINE:
@@ -66,11 +82,10 @@ class Latex(Format):
 
     def steps(self, steps: Steps) -> str:
         """Each step is a box, which LaTeX sets as it would a word in a paragraph."""
-        widths = [max(_tableau_width(step), ems(step.caption)) for step in steps.tableaux]
+        widths = list(map(_step_width, steps.tableaux))
         if max(widths) > SMALL_LINE:
             return super().steps(steps)
-        boxes = "\\hspace{1.5em}%\n".join(map(_box, steps.tableaux))
-        return _small(boxes)
+        return _small(_boxes(steps))
 
 
 def array(tableau: Tableau, columns: Sequence[int] = ()) -> str:
@@ -106,6 +121,22 @@ def _column_widths(tableau: Tableau) -> list[float]:
 
 def _tableau_width(tableau: Tableau) -> float:
     return sum(_column_widths(tableau)) + BRACKETS
+
+
+def _step_width(step: Tableau) -> float:
+    return max(_tableau_width(step), ems(step.caption))
+
+
+def _leaves_room_for_text(steps: Steps) -> bool:
+    width = sum(_step_width(step) + STEP_GAP for step in steps.tableaux)
+    return width + LONGEST_WORD <= SMALL_LINE
+
+
+def _cell_width(cell: str) -> float:
+    """A number's width is known, which keeps a table of numbers from being cut too soon."""
+    if set(cell) <= set("0123456789-./"):
+        return sum(OTHER_WIDTHS.get(character, DIGIT) for character in cell)
+    return ems(cell)
 
 
 def _cut(columns: range, widths: list[float], room: float) -> list[list[int]]:
@@ -146,6 +177,17 @@ def _small(latex: str) -> str:
 def _box(step: Tableau) -> str:
     lines = rf"{escaped(step.caption)} \\[2pt] {_matrix(step)}"
     return rf"\begin{{tabular}}[t]{{@{{}}l@{{}}}} {lines} \end{{tabular}}"
+
+
+def _boxes(steps: Steps) -> str:
+    return f"\\hspace{{{STEP_GAP}em}}%\n".join(map(_box, steps.tableaux))
+
+
+def _beside(steps: Steps, text: str) -> str:
+    """The steps are measured in box 0, and the text gets the rest of the line."""
+    boxes = rf"\sbox0{{{_boxes(steps)}\hspace{{{STEP_GAP}em}}}}"
+    paragraph = rf"\parbox[t]{{\dimexpr\linewidth-\wd0\relax}}{{\raggedright {escaped(text)}}}"
+    return rf"\leavevmode{boxes}\usebox0{paragraph}"
 
 
 def _tabular(grid: Grid, layout: list[str], columns: list[int]) -> str:

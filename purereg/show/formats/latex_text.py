@@ -41,6 +41,7 @@ LONGEST_WORD = 14  # ems. A longer one may be broken anywhere, so that it fits a
 
 
 def escaped(text: str) -> str:
+    text = re.sub(r"(?<![^ (])-(?=\d)", "−", text)  # a hyphen is too short, and may end a line
     return "".join(map(_escaped_word, re.split("( )", _spelt_out(text))))
 
 

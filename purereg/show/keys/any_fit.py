@@ -14,6 +14,7 @@ from ...fits.penalised import PenalisedFit
 from ...fits.stagewise import StagewiseFit
 from ...sums.problem import Problem
 from ...sums.rows import sums_of
+from ...text import number
 from ..document import Document, as_typed
 from .folds import penalty_of, show_penalties, show_split
 from .lasso import show_lasso
@@ -56,14 +57,26 @@ def fit_key(
 
 
 def refusal_key(
-    title: str, problem: Problem, data: Dataset, refusal: SingularMatrixError, brief: bool
+    title: str,
+    problem: Problem,
+    data: Dataset,
+    refusal: SingularMatrixError,
+    brief: bool,
+    alpha: Ratio,
 ) -> Document:
+    """`alpha` is a ridge penalty, or 0."""
     if problem.columns == [0]:  # all the columns are needed to show why none is left
         problem = Problem(problem.sums, True, problem.scale, list(range(problem.size)))
-    document = new_document(data, len(problem.columns), 0, brief)
+    document = new_document(data, len(problem.columns), alpha, brief)
     sheet = Worksheet(document, problem, data)
     sheet.show_data(title)
-    if solve_equations(sheet, Ratio(0)):
+    if not alpha:
+        document.say("The normal equations of least squares show what the data leaves open.")
+    elimination = solve_equations(sheet, alpha)
+    if elimination and alpha:
+        w = document.vector(elimination.reduction.solution())
+        document.say(f"So w = {w}, but it is the penalty that decides the slopes, not the data.")
+    elif elimination:
         document.say("The determinant is not quite 0, but rounding the inputs could make it so.")
     document.say(f"purereg refuses this fit: {refusal}")
     return document
@@ -73,6 +86,8 @@ def _show_first_split(document: Document, fit: PenalisedFit, data: Dataset, spli
     """How one entry of the table of penalties comes about."""
     train = sums_of(data.take(split.training_rows(len(data.rows))))
     problem = Problem(train, fit.problem.intercept, fit.problem.scale)
-    w = fit.solver(problem, False).in_fold(Ratio.of(fit.alpha))
+    alpha = penalty_of(fit)
+    w = fit.solver(problem, False).in_fold(alpha)
     document.heading("One fold of cross-validation")
-    show_split(document, type(fit)(problem, w, fit.alpha), data, split, "Split 1")
+    error = show_split(document, type(fit)(problem, w, alpha), data, split, "Split 1")
+    document.say(f"That is split 1's entry in the table, {number(error.rounded())}.")

@@ -4,7 +4,7 @@ from itertools import accumulate
 
 from ...exact import Matrix, Ratio
 from ..document import Document, as_typed
-from .reduction import Pivot, Reduction, Rows
+from .reduction import Operation, Pivot, Reduction, Rows
 
 EVERY_STEP = 4  # unknowns up to which each row operation is shown, or in a brief key each pivot
 EVERY_BRIEF_STEP = 2  # unknowns up to which a brief key too shows each row operation
@@ -93,22 +93,26 @@ class Elimination:
             reason = "" if self.document.brief else ", since a pivot cannot be 0"
             self._step(f"{own} ↔ R{pivot.swap.row + 1}{reason}", pivot.swap.result)
         size = len(self.names)
-        if self.document.brief and size <= EVERY_BRIEF_STEP:
-            if pivot.division.entry != 1:
-                self._step(division, pivot.division.result)
-            for each in pivot.subtractions:
-                if each.entry:
-                    self._step(f"R{each.row + 1} − {self._factor(each.entry)}·{own}", each.result)
-        elif not self.document.brief and size <= EVERY_STEP:
-            self._step(f"{own} ← {division}", pivot.division.result)
-            for each in pivot.subtractions:
-                other = f"R{each.row + 1}"
-                self._step(f"{other} ← {other} − {self._factor(each.entry)}·{own}", each.result)
+        divides = pivot.division.entry != 1
+        subtractions = [each for each in pivot.subtractions if each.entry]
+        if size <= (EVERY_BRIEF_STEP if self.document.brief else EVERY_STEP):
+            if divides:
+                self._show_operation(division, pivot.division)
+            for each in subtractions:
+                self._show_operation(f"R{each.row + 1} − {self._factor(each.entry)}·{own}", each)
         elif size <= EVERY_STEP or pivot.row < 2 or pivot is self.reduction.pivots[-1]:
-            caption = f"{division}, clear column {pivot.column + 1}"
+            actions = [division if divides else f"{own} stays"]
+            if subtractions:
+                actions.append(f"clear column {pivot.column + 1}")
+            caption = ", ".join(actions)
             if size > EVERY_STEP and pivot.row > 2:
-                caption = "After the pivots between: " + caption
-            self._step(caption, pivot.subtractions[-1].result)
+                self._step("After the pivots between: " + caption, pivot.subtractions[-1].result)
+            elif divides or subtractions:
+                self._step(caption, pivot.subtractions[-1].result)
+
+    def _show_operation(self, formula: str, operation: Operation) -> None:
+        target = "" if self.document.brief else f"R{operation.row + 1} ← "
+        self._step(target + formula, operation.result)
 
     def _step(self, caption: str, rows: Rows) -> None:
         self.document.step(caption, *self.in_parts(rows))

@@ -26,7 +26,12 @@ from .worksheet import Worksheet, new_document, show_residuals, typed_data
 
 def penalty_of(fit: Fit) -> Ratio:
     """As it was typed. It is 0 for a method that has none."""
-    return Ratio.of(as_typed(fit.alpha)) if isinstance(fit, PenalisedFit) else Ratio(0)
+    if not isinstance(fit, PenalisedFit):
+        return Ratio(0)
+    alpha = Ratio.of(as_typed(fit.alpha))
+    if fit.tuning and alpha == alpha.rounded():  # a search holds a float's exact value
+        return Ratio.of(as_typed(alpha.rounded()))
+    return alpha
 
 
 def validation_key(fits: list[Fit], data: Dataset, splits: list[Split], brief: bool) -> Document:
@@ -36,6 +41,10 @@ def validation_key(fits: list[Fit], data: Dataset, splits: list[Split], brief: b
     document = new_document(data, len(whole.columns), penalty_of(first), brief)
     sheet = Worksheet(document, whole, data)
     sheet.show_data(f"{first.title}, cross-validated")
+    document.say(
+        "Each split fits its training rows, and is tested on the rows that it holds out. "
+        "Its error is the mean of their r², where r is y less the prediction."
+    )
     errors = []
     for n, (fit, split) in enumerate(zip(fits, splits), 1):
         document.section(f"Split {n}")
@@ -53,11 +62,11 @@ def show_split(document: Document, fit: Fit, data: Dataset, split: Split, name: 
     """Returns the mean squared test error of this fit to the split's training rows."""
     test = data.take(split.test)
     head = test.between(0, MOST_ROWS)
-    text = f"{name} holds out these rows: {_row_numbers(split.test)}."
+    text = f"{name} holds out {_rows_in_words(split.test)}."
     if split.train:
-        text += f" It trains on these: {_row_numbers(split.train)}."
+        text += f" It trains on {_rows_in_words(split.train)}."
     if isinstance(fit, LocalFit):
-        text += f" Each gets a local fit, with k = {number(fit.bandwidth.rounded())}."
+        text += f" A local fit is made at each, with k = {number(fit.bandwidth.rounded())}."
         fitted = list(map(Ratio.of, fit.predict(head)))
         rss, tested = fit.measure(test.without_weightless())
     else:
@@ -76,7 +85,9 @@ def show_split(document: Document, fit: Fit, data: Dataset, split: Split, name: 
     mean = "weighted mean" if data.weights else "mean"
     verdict = f"The {mean} of r² is {document.number(error)}."
     if document.brief:
-        document.paragraph(f"{text} The predictions are {document.vector(fitted)}. {verdict}")
+        predicted = listing(list(map(document.number, fitted)))
+        actual = listing(list(map(document.number, test.y)))
+        document.paragraph(f"{text} It predicts {predicted}, where y is {actual}. {verdict}")
     else:
         document.say(f"{text.strip()} On the held-out rows:")
         show_residuals(document, "ŷ", test, fitted)
@@ -131,12 +142,18 @@ def _show_equations(sheet: Worksheet, fit: Fit) -> None:
 def _outcome(sheet: Worksheet, fit: Fit, w: list[Ratio]) -> str:
     setting = ""
     if isinstance(fit, PenalisedFit):
-        setting = f" at α = {sheet.document.number(fit.alpha)}"
+        setting = f" at α = {sheet.document.number(penalty_of(fit))}"
+        if fit.tuning:
+            setting += ", which the training rows chose by their own cross-validation,"
     text = f" The fit{setting} has w = {sheet.vector(w)}."
     left_out = listing(fit.problem.left_out())
     if left_out:
         text += f" It leaves out {left_out}, which the training rows do not determine."
     return text
+
+
+def _rows_in_words(positions: list[int]) -> str:
+    return ("row " if len(positions) == 1 else "rows ") + _row_numbers(positions)
 
 
 def _row_numbers(positions: list[int]) -> str:

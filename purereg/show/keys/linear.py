@@ -60,7 +60,9 @@ def solve_equations(sheet: Worksheet, alpha: Ratio) -> Elimination | None:
     if elimination.reduction.free:
         elimination.show_none_or_many("w")
         return None
-    if not document.brief:
+    if document.brief:
+        document.say(f"det({label}) = {document.number(elimination.reduction.determinant)}.")
+    else:
         elimination.show_determinant()
         elimination.show_inverse()
     return elimination
@@ -78,13 +80,12 @@ def meaning_of_d(sheet: Worksheet) -> str:
 def _show_penalty(sheet: Worksheet, alpha: Ratio, label: str, A: Matrix) -> None:
     document = sheet.document
     D = diagonal(sheet.squared_scales())
+    text = f"The penalty is α = {document.number(alpha)}. {meaning_of_d(sheet)}"
     if document.brief:
-        document.step(f"D, with α = {document.number(alpha)}", D)
+        document.step("D", D)
+        document.say(text)
         return
-    document.say(
-        f"The penalty is α = {document.number(alpha)}. {meaning_of_d(sheet)} "
-        "Adding αD shrinks the coefficients, and keeps every pivot above 0."
-    )
+    document.say(f"{text} Adding αD shrinks the coefficients, and keeps every pivot above 0.")
     document.matrix("D", D)
     document.matrix(label, A)
 

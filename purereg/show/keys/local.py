@@ -54,7 +54,7 @@ def _show_weights(sheet: Worksheet, fit: LocalFit, query: Dataset) -> list[Decim
     k = Ratio.of(as_typed(fit.bandwidth.rounded())) or fit.bandwidth
     scaling = ""
     if sheet.problem.scale:
-        scaling = f", once each column is divided by its {sheet.scale_name()}"
+        scaling = f", once each column is divided by its {sheet.scale_name()},"
     text = (
         f"A row at the distance d from the query {document.vector(query.rows[0])}{scaling} gets "
         f"the weight exp(−d²/(2k²)), with k = {document.number(k)}."
@@ -83,7 +83,7 @@ def _show_weights(sheet: Worksheet, fit: LocalFit, query: Dataset) -> list[Decim
     if sheet.data.weights:
         text += " W's diagonal is now these weights times the rows' own."
     else:
-        text += " W has these on its diagonal."
+        text += " W has the weights on its diagonal."
     if sheet.problem.intercept:
         text += " q is the query, with a 1 in front."
     else:
@@ -92,10 +92,11 @@ def _show_weights(sheet: Worksheet, fit: LocalFit, query: Dataset) -> list[Decim
     if len(shown) > MOST_ROWS:
         shown = nearest[:MOST_ROWS]
         text += " These rows are the nearest."
-    document.introduce(text)
     if document.brief and len(squares) <= MOST_ROWS:
         document.step("[d² | weight]", squares, kernel)
+        document.say(text)
     else:
+        document.say(text)
         document.table(["row", "d²", "weight"], [[i + 1, squares[i], kernel[i]] for i in shown])
     return kernel
 

@@ -52,7 +52,7 @@ def show_stagewise(sheet: Worksheet, fit: StagewiseFit) -> None:
     )
     _show_trials(walk)
     best = walk.best_moves()
-    back = "Each slope is its v" + (", over its column's scale" if sheet.problem.scale else "")
+    back = "The slopes are v" + (", each over its column's scale" if sheet.problem.scale else "")
     if sheet.problem.intercept:
         back += ". The intercept is ȳ, less each slope times its column's mean"
     document.say(
@@ -79,7 +79,7 @@ def _show_columns(walk: Walk, target: str) -> None:
         scales = document.vector(walk.sums.scales)
         meaning += f", with each divided by its scale, {scales}, which is its {sheet.scale_name()}"
     document.section("The columns that are stepped on")
-    document.introduce(meaning + ".")
+    document.say(meaning + ".")
     rows = design_rows(sheet.data.between(0, MOST_ROWS), [*columns, -1])
     centred = [[value - centre for value, centre in zip(row, centres)] for row in rows]
     Z = [[value / scale for value, scale in zip(row, walk.sums.scales)] for row in centred]

@@ -120,6 +120,10 @@ class Worksheet:
     def predictions(self, w: list[Ratio], data: Dataset) -> list[Ratio]:
         return [dot(row, [w[j] for j in self.columns]) for row in design_rows(data, self.columns)]
 
+    def Xtr(self, w: list[Ratio]) -> list[Ratio]:
+        products = residual_products(*self.problem.normal_equations(), [w[j] for j in self.columns])
+        return [product / self.problem.sums.denominator() for product in products]
+
     def show_check(self, w: list[Ratio], rule: str, label: str, expected: Vector) -> None:
         """Xᵀr, beside the values that the method's `rule` compares it with."""
         document = self.document
@@ -128,8 +132,7 @@ class Worksheet:
             fitted = self.predictions(w, self.data.between(0, MOST_ROWS))
             show_residuals(document, "Xw", self.data, fitted)
         document.say(rule)
-        Xtr = residual_products(*self.problem.normal_equations(), [w[j] for j in self.columns])
-        products = [product / self.problem.sums.denominator() for product in Xtr]
+        products = self.Xtr(w)
         if document.brief:
             found = f"{self.Xt}r = {document.vector(products)}"
             document.say(f"{found}, {label} = {document.vector(expected)}.")
