@@ -97,8 +97,8 @@ def test_levels_are_ordered_by_value_and_equal_numbers_are_one():
         (["$1,200", "$3"], r"numbers as text, such as '\$1,200'"),
         (["7"], "numbers as text"),
         (["a", "b", " ", "b"], "row 2, column g"),
-        ([None, "a", "b", float("nan")], "None in row 0, column g. Use a level"),
-        ([float("nan"), "a", "b", "a"], "nan in row 0, column g. Use a level"),
+        ([None, "a", "b", float("nan")], "None in row 0, column g, which is no level"),
+        ([float("nan"), "a", "b", "a"], "nan in row 0, column g, which is no level"),
     ],
 )
 def test_doubtful_text_is_refused(cells, message):

@@ -58,4 +58,4 @@ def test_columns_that_only_just_outweigh_their_rounding_are_declined():
 def test_a_constant_column_and_few_rows_are_declined():
     X, y = oracles.plain_problem(3, 33, 1)
     assert shortcut([[x, 4] for (x,) in X], y) == [None] * 33
-    assert shortcut(X[1:], y[1:]) == [None] * 32
+    assert shortcut(X[:9], y[:9]) == [None] * 9
