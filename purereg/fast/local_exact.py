@@ -57,13 +57,22 @@ class ExactFits:
         nearest = sorted(zip(halvings, rows))[:count]
         for bits in WEIGHT_BITS:
             weights = integer_weights([halved for halved, _ in nearest], bits)
-            if weights[-1]:
+            if weights[-1] and count < len(self.weights):
                 break
             weights = [weight for weight in weights if weight]
             w = self.fit(query, [row for _, row in nearest[: len(weights)]], weights)
             if w is not None:
                 return w
         return None
+
+    def check_without(self, row: int, query: list[Ratio]) -> None:
+        """Raise if even all the other rows leave the prediction open, as no kernel then helps."""
+        z = [column[row] for column in self.columns]
+        weight = self.weights[row]
+        others = []
+        for sums, a in zip(self.products, z):
+            others.append([total - weight * a * b for total, b in zip(sums, z)])
+        _solve(others, query)
 
     def rss(self, w: list[Ratio]) -> Ratio:
         """The RSS of all the rows without the kernel: vᵀ(ZᵀWZ)v, for v = (w, −1)."""

@@ -14,6 +14,7 @@ from .local_exact import ExactFits
 from .local_line import Line
 
 if TYPE_CHECKING:
+    from .local_groups import Groups
     from .local_rings import Rings
     from .local_sums import Plane
 
@@ -61,7 +62,8 @@ class LocalFits:
         self.kernel = Kernel(X)
         y = coordinates(columns[-1], units[-1], self.y_centre, Ratio(1) / y_deviation)
         self.y = [y[i] for i in self.kernel.order]
-        self.floats: Line | Plane | None = None
+        self.plane: Plane | None = None
+        self.floats: Line | Plane | Groups | None = None
         # The points serve as the features too, so no other column may have a coefficient.
         served = axes + self.constants if intercept else axes
         largest = max([max(map(abs, column)) for column in X + [y]])
@@ -119,6 +121,8 @@ class LocalFits:
             w = self._exact().fit(row, rows, [int(weight) for weight in weights if weight >= 1])
             if w is not None:
                 return w
+            if left_out is not None and bits == WEIGHT_BITS[0]:  # it may be alone in its category
+                self._exact().check_without(left_out, row)
         return None
 
     def nearest_rows(self, query: list[Ratio], count: int, left_out: "int | None") -> Integers:
@@ -143,7 +147,7 @@ class LocalFits:
             for j, factor in zip(self.axes, self.factors)
         )
 
-    def _float_fits(self, intercept: bool) -> "Line | Plane | None":
+    def _float_fits(self, intercept: bool) -> "Line | Plane | Groups | None":
         heaviest = max(self.weights)
         share_of = {weight: to_float(weight, heaviest) for weight in set(self.weights)}
         shares = [share_of[self.weights[i]] for i in self.kernel.order]
@@ -151,9 +155,15 @@ class LocalFits:
             return Line(self.kernel.keys, shares, self.y)
         if MICROPYTHON:
             return None
-        from . import local_sums
+        from . import local_groups, local_sums
 
-        return local_sums.Plane(self.kernel, shares, self.y, intercept)
+        self.plane = local_sums.Plane(self.kernel, shares, self.y, intercept)
+        in_order = sorted(self.axes)
+        category = local_groups.largest_category([self.columns[j] for j in in_order])
+        if not intercept or not category:
+            return self.plane
+        indicators = [self.axes.index(in_order[i]) for i in category]
+        return local_groups.Groups(self.plane, indicators, shares, self.y)
 
     def _exact(self) -> ExactFits:
         if self._exact_fits is None:
@@ -200,12 +210,12 @@ class LeaveOneOut:
     def __init__(self, fits: LocalFits) -> None:
         self.kernel = fits.kernel
         self.y = fits.y
-        self.floats: Line | Plane | Rings | None = fits.floats
-        if fits.floats and not isinstance(fits.floats, Line):
+        self.floats: Line | Plane | Groups | Rings | None = fits.floats
+        if fits.plane:
             from . import local_rings
 
-            if local_rings.repays_rings(fits.floats):
-                self.floats = local_rings.Rings(fits.floats)
+            if local_rings.repays_rings(fits.plane):
+                self.floats = local_rings.Rings(fits.plane)
 
     def error(self, row: int, k: float) -> "float | None":
         """The other rows' prediction less this row's y, in deviations of y; or None to decline."""

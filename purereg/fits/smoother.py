@@ -155,7 +155,9 @@ class Smoother:
             w = accelerator.coefficients(query, k.rounded(), neighbours, left_out)
             # Floats cannot weigh rows under a very narrow kernel, but they can find the nearest.
             count = max(FIRST_NEAREST, neighbours)
-            while w is None and count < len(self.row_weights):
+            has_all_rows = False
+            while w is None and not has_all_rows:
+                has_all_rows = count >= len(self.row_weights)
                 rows = accelerator.nearest_rows(query, count, left_out)
                 kernel = _kernel(self._squared_distances(query, rows), k, neighbours)
                 w = accelerator.coefficients_from_nearest(query, rows, kernel, count)
