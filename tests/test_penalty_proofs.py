@@ -269,13 +269,14 @@ def test_the_float_search_admits_and_releases_columns():
     assert seen[1:5] == [[0, 0, 1], [1, 1, 1], [1, 1, 0], [1, 1, -1]]
 
 
-def test_the_float_search_gives_up_on_dependent_columns_and_on_a_penalty_of_zero():
+def test_the_float_search_exchanges_dependent_columns_and_gives_up_on_a_penalty_of_zero():
     search = float_search([[1.0, 0.5], [0.5, 0.25 + 1e-12]], [1.0, 0.5])
     assert search.descend([0.0, 0.0]) == 0
     assert search.descend([0.5, 0.25 - 1e-3]) > 0
     search = float_search([[1.0, 0.5], [0.5, 0.25 + 1e-12]], [1.0, 0.5])
     assert search.descend([0.5, 0.5]) > 0
-    assert search.descend([0.5, 0.1]) == 0
+    assert search.descend([0.5, 0.1]) == pytest.approx(1 - (1 - 0.5 * 1.6) / 0.5)
+    assert (search.active, search.w) == ([1], pytest.approx([(0.5 - 0.1) / 0.25]))
 
 
 @pytest.mark.parametrize("gap", [0, 2**-53, 2**-51])

@@ -9,14 +9,13 @@ from ..exact import Ratio
 from ..methods.lasso import solve_lasso
 from ..runtime import FLOAT_BITS, TYPE_CHECKING, Floats, Integers, bit_length
 from .lasso_search import RefiningSearch
-from .lasso_signs import FloatSearch
+from .lasso_signs import FLOAT_TIE, FloatSearch
 from .standardised import Entry, Standardised, Y, centres_of
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
 BITS = 84  # in fixed point, room for all the digits of a coefficient well below 1
-FLOAT_TIE = 1e-7  # a |zᵀr|/λ this near to 1 may be a tie
 
 
 class QuickLasso:

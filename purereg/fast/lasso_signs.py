@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 LEAST_PIVOT = 1e-9
+FLOAT_TIE = 1e-7  # a |zᵀr|/λ this near to 1 may be a tie
 MOST_ENTERING = 200  # columns in one search, past which it gives up
 
 
@@ -38,27 +39,33 @@ class FloatSearch:
         """Move to the optimum. Return the other columns' least 1 − |zᵀr|/λ, or 0 if stuck."""
         if not min(lambdas) > 0:  # it is too small for a float
             return 0.0
+        breaking: Integers = []  # all columns are looked at again only once these are settled
         for _ in range(10 + 4 * len(self.active) + min(len(lambdas), MOST_ENTERING)):
             right = [self.Zty[j] - lambdas[j] * sign for j, sign in zip(self.active, self.signs)]
-            if not self._walk([sum(map(mul, row, right)) for row in self.inverse]):
+            if not self._walk(self._solution(right)):
                 continue
-            Ztr = self.residual_products()
-            shares = [abs(product) / limit for product, limit in zip(Ztr, lambdas)]
-            for j in self.active:
-                shares[j] = 0.0
-            worst = shares.index(max(shares))
-            if shares[worst] <= 1:
-                return 1 - shares[worst]
-            if not self._admit(worst, 1 if Ztr[worst] > 0 else -1):
+            shares = {j: self._residual_product(j) / lambdas[j] for j in breaking}
+            if not any(abs(share) > 1 for share in shares.values()):
+                # The inverse has gathered the rounding of every pivot. One more step mends that.
+                self.w = _plus_multiple(self.w, 1.0, self._solution(self._misses(lambdas)))
+                shares = {j: Ztr / lambdas[j] for j, Ztr in enumerate(self.residual_products())}
+                shares.update(dict.fromkeys(self.active, 0.0))
+            breaking = [j for j, share in shares.items() if abs(share) > 1]
+            if not breaking:
+                return 1 - max(map(abs, shares.values()))
+            worst = max(breaking, key=lambda j: abs(shares[j]))
+            breaking.remove(worst)
+            sign = 1 if shares[worst] > 0 else -1
+            if self._admit(worst, sign, 0.0):
+                continue
+            if abs(shares[worst]) < 1 + FLOAT_TIE or not self._exchange(worst, sign):
                 break
         return 0.0
 
     def distance(self, lambdas: Floats, room: float) -> "float | None":
         """How far w is from the optimum, given the room that `descend` found; None if in doubt."""
-        Ztr = self.residual_products()
-        miss = 2.0 ** (1 - FLOAT_BITS) * (1 + sum(map(abs, self.w)))  # rounding could hide this
-        for j, sign in zip(self.active, self.signs):
-            miss = max(miss, abs(Ztr[j] - sign * lambdas[j]))
+        hidden = 2.0 ** (1 - FLOAT_BITS) * (1 + sum(map(abs, self.w)))  # by rounding
+        miss = max([hidden] + list(map(abs, self._misses(lambdas))))
         distance = miss * sum([row[i] for i, row in enumerate(self.inverse)])  # trace ≥ 1/λmin
         # No entry of ZᵀZ exceeds 2, so this bounds how far another column's zᵀr may be off.
         if not room * min(lambdas) > miss + 2 * len(self.w) * distance:
@@ -70,6 +77,14 @@ class FloatSearch:
         rows = [self.rows[j] for j in self.active]
         weights = [1.0] + [-value for value in self.w]
         return [sum(map(mul, weights, column)) for column in zip(self.Zty, *rows)]
+
+    def _residual_product(self, j: int) -> float:
+        return self.Zty[j] - sum(map(mul, self.w, [self.rows[i][j] for i in self.active]))
+
+    def _misses(self, lambdas: Floats) -> Floats:
+        """By how much each active column's zᵀr misses ±λ."""
+        pairs = zip(self.active, self.signs)
+        return [self._residual_product(j) - sign * lambdas[j] for j, sign in pairs]
 
     def _walk(self, goal: Floats) -> bool:
         """Whether w reached the goal. If a coefficient meets 0 on the way, it stops and leaves."""
@@ -85,20 +100,40 @@ class FloatSearch:
         self._release(i)
         return False
 
-    def _admit(self, j: int, sign: int) -> bool:
+    def _exchange(self, j: int, sign: int) -> bool:
+        """Admit a column that the active ones can imitate, in place of one of them.
+
+        It grows while its imitation shrinks, which keeps the fit, until a coefficient meets 0.
+        """
+        rates = [sign * share for share in self._imitation(j)]
+        limits = [(w / rate, i) for i, (w, rate) in enumerate(zip(self.w, rates)) if w * rate > 0]
+        if not limits:
+            return False
+        size, i = min(limits)
+        self.w = _plus_multiple(self.w, -size, rates)
+        self._release(i)
+        return self._admit(j, sign, sign * size)
+
+    def _imitation(self, j: int) -> Floats:
+        """The coefficients of the active columns that come nearest to column j."""
+        return self._solution([self.rows[j][i] for i in self.active])
+
+    def _solution(self, right: Floats) -> Floats:
+        return [sum(map(mul, row, right)) for row in self.inverse]
+
+    def _admit(self, j: int, sign: int, value: float) -> bool:
         """Add a column to the inverse, by one Gauss-Jordan pivot. False if that is too small."""
         if j not in self.rows:
             self.rows[j] = self.row(j)
-        column = [self.rows[j][i] for i in self.active]
-        u = [sum(map(mul, row, column)) for row in self.inverse] + [-1.0]
-        pivot = self.rows[j][j] - sum(map(mul, u, column))
+        u = self._imitation(j) + [-1.0]
+        pivot = self.rows[j][j] - sum(map(mul, u, [self.rows[j][i] for i in self.active]))
         if pivot < LEAST_PIVOT:
             return False
         padded = [row + [0.0] for row in self.inverse] + [[0.0] * len(u)]
         self.inverse = [_plus_multiple(row, own / pivot, u) for row, own in zip(padded, u)]
         self.active.append(j)
         self.signs.append(sign)
-        self.w.append(0.0)
+        self.w.append(value)
         return True
 
     def _release(self, i: int) -> None:
