@@ -7,6 +7,9 @@ With Z and y centred, row weights W and penalties P = α·diag(s²),
 and the right side solves for one unknown per row. Exact values of P⁻¹ would need a denominator
 thousands of digits long, so they are cut short. The result is then put into the left side's
 equations, whose exact residual bounds its error. It is used only if that settles its rounding.
+
+A split's test errors need no coefficients. The test rows' predictions are linear in the unknowns of
+the right side, whose equations have the form of ridge's, so `ridge_errors` serves every penalty.
 """
 
 from ..exact import Ratio, over_one_denominator
@@ -14,9 +17,12 @@ from ..irrational import leading_bits
 from ..runtime import IntegerMatrix, Integers, bit_length, mul
 from .products import dot, lower_products, symmetric
 from .refinement import settled
+from .ridge_errors import ridge_errors
 from .solving import solve_ridge
+from .standardised import Entry
 
 PRECISIONS = (128, 512, 2048)  # the last one settles even a coefficient of exactly zero
+LEAST_ERROR = Ratio(1, 1 << 128)  # of yᵀy; a smaller test error could feel the cut in P⁻¹
 
 
 class WideRidge:
@@ -57,6 +63,34 @@ class WideRidge:
             if coefficients is not None:
                 return coefficients
         return None
+
+    def test_errors(
+        self, alphas: list[Ratio], columns: IntegerMatrix, common: int, weights: Integers
+    ) -> "list[Ratio | None]":
+        """The mean squared error on other rows for each α, or None where it is in doubt.
+
+        Their `columns` are like those of the training rows, but all over one `common` unit.
+        """
+        inverses, unit, kernel = self._kernel(PRECISIONS[0])
+        yty = dot(self.y, self.y)
+        largest = max(map(max, kernel)) or 1  # the unknowns are taken times this, to be like y
+        y = [value * largest for value in self.y]
+        train = _entries(largest, kernel + [y + [yty * largest]])
+
+        tested = []
+        for row in zip(*columns):
+            z = [v * f - c * common for v, f, c in zip(row, self.factors, self.centres)]
+            target = z.pop()
+            z = list(map(mul, z, inverses))
+            tested.append([dot(z, other) for other in self.rows] + [target * largest])
+        products = lower_products([list(column) for column in zip(*tested)], weights)
+        test = _entries(sum(weights) * (largest * common) ** 2, products)
+
+        unknowns = list(range(1, len(kernel) + 1))
+        scales = [Ratio(1, weight) for weight in self.weights]
+        errors = ridge_errors(alphas, train, test, unknowns, False, scales, Ratio(largest, unit))
+        least = LEAST_ERROR * yty
+        return [e / self.factors[-1] ** 2 if e and e > least else None for e in errors]
 
     def estimate(self, alpha: Ratio, bits: int) -> tuple[Integers, int]:
         """The slopes to about so many bits, as numerators and their denominator."""
@@ -102,3 +136,9 @@ class WideRidge:
             kernel = symmetric(lower_products(self.rows, inverses))
             self.kernels[bits] = (inverses, unit, kernel)
         return self.kernels[bits]
+
+
+def _entries(count: int, lower: IntegerMatrix) -> Entry:
+    """Sums with this lower triangle, after a column 0 of which only the `count` matters."""
+    table = symmetric([[count]] + [[0] + row[: i + 1] for i, row in enumerate(lower)])
+    return lambda i, j: table[i][j]

@@ -29,17 +29,26 @@ class RidgeSolver(Solver):
 
     def penalised(self, alpha: Ratio) -> list[Ratio]:
         problem = self.problem
-        w = self._from_kept_rows(alpha)
+        wide = self._wide_solver()
+        w = wide.solve(alpha) if wide else None
         if w is None:
             multiple = alpha * problem.sums.tabulated().denominator()  # as the equations are
             penalties = [(multiple * square).reduced() for square in self.squared_scales]
             XtX, Xty = problem.normal_equations()
             w = solve_penalised(XtX, Xty, penalties, problem.sums.count, self.many)
+        elif not problem.intercept:
+            w = w[1:]
         return problem.with_zeros(w)
 
     def quick_errors(self, alphas: list[Ratio], test: Sums) -> "list[Ratio | None]":
         problem = self.problem
         slopes = problem.slope_columns()
+        wide = self._wide_solver() if slopes else None
+        if wide and isinstance(test, KeptRows):
+            design = test.design()
+            columns = [[v * design.factors[j] for v in design.columns[j]] for j in slopes + [-1]]
+            weights = design.weighted(design.columns[0])
+            return wide.test_errors(alphas, columns, design.unit, weights)
         errors_of = quick_ridge_errors(len(slopes), problem.sums.count)
         if errors_of is None:
             return [None] * len(alphas)
@@ -61,7 +70,7 @@ class RidgeSolver(Solver):
         size = (size or Ratio(1)) * sums.total_weight() / sums.count
         return [as_float_if_possible(alpha * size) for alpha in book_penalties()]
 
-    def _from_kept_rows(self, alpha: Ratio) -> "list[Ratio] | None":
+    def _wide_solver(self) -> "WideRidge | None":
         """With more columns than rows, an accelerator solves for one unknown a row."""
         problem = self.problem
         if self._wide is None and isinstance(problem.sums, KeptRows):
@@ -77,8 +86,7 @@ class RidgeSolver(Solver):
                     problem.intercept,
                     self.squared_scales[problem.intercept :],
                 )
-        w = self._wide.solve(alpha) if self._wide else None
-        return w if w is None or problem.intercept else w[1:]
+        return self._wide
 
 
 class RidgeFit(PenalisedFit):

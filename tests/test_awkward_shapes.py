@@ -1,0 +1,104 @@
+"""Shapes of data that once took a slow route: each stays on its quick one, and is right there."""
+
+import math
+import random
+
+import pytest
+from local_oracle import coefficients
+from support import close
+
+from purereg import LassoCV, LocalRegression, RidgeCV
+from purereg.fast import local_exact, local_fits, local_groups
+from purereg.fits import penalised, smoother
+
+
+@pytest.fixture(autouse=True)
+def accelerated(monkeypatch):
+    monkeypatch.delenv("PUREREG_PLAIN", raising=False)
+
+
+def forbid(monkeypatch, owner, name):
+    monkeypatch.setattr(owner, name, lambda *_: pytest.fail(f"{name} is the slow route"))
+
+
+def with_levels(seed, count, levels, numbers):
+    """The indicators come between the numbers. Every level has at least five rows."""
+    rng = random.Random(seed)
+    X = []
+    y = []
+    for i in range(count):
+        level = i % levels if i < 5 * levels else rng.choice([1, rng.randrange(levels)])
+        values = [rng.gauss(level / 4, 1) for _ in range(numbers)]
+        X.append(values[:1] + [int(level == j) for j in range(1, levels)] + values[1:])
+        y.append(9 + level % 3 + math.sin(sum(values)) + rng.gauss(0, 0.2))
+    return X, y, [rng.uniform(0.2, 3) for _ in X]
+
+
+@pytest.mark.parametrize("numbers", [0, 1, 2])
+@pytest.mark.parametrize(("scale", "k"), [(1, 0.8), (1, 30), (9, 0.9)])
+def test_floats_fit_a_category_however_little_its_other_levels_weigh(
+    numbers, scale, k, monkeypatch
+):
+    X, y, weights = with_levels(numbers, 70, 5, numbers)
+    X = [[v * scale if isinstance(v, int) else v for v in row] for row in X]
+    expected = [coefficients(X, y, row, k, weights)[0] for row in X[:5]]
+    forbid(monkeypatch, local_fits.LocalFits, "coefficients")
+    assert LocalRegression(k).fit(X, y, weights).predict(X[:5]) == close(expected, 1e-10)
+
+
+def test_a_query_between_levels_is_fitted_too():
+    X, y, _ = with_levels(0, 50, 3, 1)
+    queries = [[0.2, 0.5, 0], [0.2, 1, 1]]
+    expected = [coefficients(X, y, query, 1)[0] for query in queries]
+    assert LocalRegression(1).fit(X, y).predict(queries) == close(expected, 1e-10)
+
+
+def test_a_row_is_left_out_of_its_own_level():
+    X, y, _ = with_levels(1, 50, 4, 1)
+    fit = LocalRegression(0.7).fit(X, y).fitted().smoother
+    search = fit.accelerator.leave_one_out()
+    for i in (0, 1, 7, 49):
+        expected = coefficients(X[:i] + X[i + 1 :], y[:i] + y[i + 1 :], X[i], 0.7)[0] - y[i]
+        error = search.error(i, 0.7 / fit.distance_unit.rounded()) * fit.y_deviation.rounded()
+        assert error == pytest.approx(expected, abs=1e-7)
+
+
+def test_the_largest_category_is_found_among_other_columns():
+    rows = [[i % 2, i, i % 5 == 1, i % 5 == 2, i % 5 == 4, i % 3 == 0] for i in range(30)]
+    assert local_groups.largest_category([list(column) for column in zip(*rows)]) == [2, 3, 4]
+
+
+def test_a_search_gives_up_at_once_on_a_row_that_is_alone_in_its_level(monkeypatch):
+    X, y, _ = with_levels(2, 40, 3, 2)
+    X = [[*row, int(i == 0)] for i, row in enumerate(X)]
+    fit = LocalRegression(1).fit(X, y).fitted().smoother
+    forbid(monkeypatch, local_exact.ExactFits, "fit_nearest")
+    with pytest.raises(local_exact.SingularMatrixError):
+        fit.left_out_error(0, 8.0)
+
+
+def test_a_narrow_kernel_that_needs_every_row_stays_with_the_accelerator(monkeypatch):
+    X = [[i % 2, 0] for i in range(39)] + [[0.5, 1000]]
+    y = [3 * (i % 2) + 1 for i in range(39)] + [10]
+    forbid(monkeypatch, smoother, "with_enough_bits")
+    assert LocalRegression(0.01).fit(X, y).predict([[1.5, 1000]]) == close([13])
+
+
+def wide(seed, count, width):
+    rng = random.Random(seed)
+    X = [[rng.gauss(j % 3, 1) * 10 ** (j % 4) for j in range(width)] for _ in range(count)]
+    y = [row[0] + row[1] / 9 + rng.gauss(5, 1) for row in X]
+    return X, y, [rng.uniform(0.1, 9) for _ in X]
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("kind", [RidgeCV, LassoCV])
+def test_wide_test_errors_need_no_exact_solve(kind, intercept, monkeypatch):
+    X, y, weights = wide(intercept, 12, 40)
+    model = kind(alphas=[9, 0.3, 0.01], cv=3, fit_intercept=intercept)
+    with monkeypatch.context() as patch:
+        forbid(patch, penalised.Solver, "in_fold")
+        quick = model.fit(X, y, weights).fitted().tuning.errors
+    monkeypatch.setattr(type(model.fitted()).solver, "quick_errors", lambda *_: [None] * 3)
+    solved = model.fit(X, y, weights).fitted().tuning.errors
+    assert quick == [close(row, 1e-10) for row in solved]
