@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 LEAST_PIVOT = 1e-9
 FLOAT_TIE = 1e-7  # a |zᵀr|/λ this near to 1 may be a tie
-MOST_ENTERING = 200  # columns in one search, past which it gives up
+SHORTLIST = 8  # columns that are settled before all the others are looked at again
 
 
 class FloatSearch:
@@ -39,12 +39,14 @@ class FloatSearch:
         """Move to the optimum. Return the other columns' least 1 − |zᵀr|/λ, or 0 if stuck."""
         if not min(lambdas) > 0:  # it is too small for a float
             return 0.0
-        breaking: Integers = []  # all columns are looked at again only once these are settled
-        for _ in range(10 + 4 * len(self.active) + min(len(lambdas), MOST_ENTERING)):
+        breaking: Integers = []
+        rounds = 0
+        while rounds < 10 + 4 * len(self.rows):  # with more, it is going round in circles
+            rounds += 1
             right = [self.Zty[j] - lambdas[j] * sign for j, sign in zip(self.active, self.signs)]
             if not self._walk(self._solution(right)):
                 continue
-            shares = {j: self._residual_product(j) / lambdas[j] for j in breaking}
+            shares = {j: Ztr / lambdas[j] for j, Ztr in zip(breaking, self._products(breaking))}
             if not any(abs(share) > 1 for share in shares.values()):
                 # The inverse has gathered the rounding of every pivot. One more step mends that.
                 self.w = _plus_multiple(self.w, 1.0, self._solution(self._misses(lambdas)))
@@ -53,8 +55,8 @@ class FloatSearch:
             breaking = [j for j, share in shares.items() if abs(share) > 1]
             if not breaking:
                 return 1 - max(map(abs, shares.values()))
-            worst = max(breaking, key=lambda j: abs(shares[j]))
-            breaking.remove(worst)
+            ranked = sorted([(-abs(shares[j]), j) for j in breaking])
+            worst, *breaking = [j for _, j in ranked[:SHORTLIST]]
             sign = 1 if shares[worst] > 0 else -1
             if self._admit(worst, sign, 0.0):
                 continue
@@ -78,13 +80,15 @@ class FloatSearch:
         weights = [1.0] + [-value for value in self.w]
         return [sum(map(mul, weights, column)) for column in zip(self.Zty, *rows)]
 
-    def _residual_product(self, j: int) -> float:
-        return self.Zty[j] - sum(map(mul, self.w, [self.rows[i][j] for i in self.active]))
+    def _products(self, columns: Integers) -> Floats:
+        """Zᵀr for these columns alone."""
+        rows = [self.rows[j] for j in self.active]
+        return [self.Zty[j] - sum(map(mul, self.w, [row[j] for row in rows])) for j in columns]
 
     def _misses(self, lambdas: Floats) -> Floats:
         """By how much each active column's zᵀr misses ±λ."""
-        pairs = zip(self.active, self.signs)
-        return [self._residual_product(j) - sign * lambdas[j] for j, sign in pairs]
+        parts = zip(self._products(self.active), self.signs, self.active)
+        return [Ztr - sign * lambdas[j] for Ztr, sign, j in parts]
 
     def _walk(self, goal: Floats) -> bool:
         """Whether w reached the goal. If a coefficient meets 0 on the way, it stops and leaves."""
