@@ -241,3 +241,66 @@ def test_a_categorical_type_is_never_taken_for_names():
     model = p.Ridge().fit({"x": range(8), "g": column}, Y * 2)
     assert model.feature_names_in_ == ["x", *(f"g={level}" for level in "bcdefg")]
     assert p.Ridge().fit({"x": range(8), "g": list(column)}, Y * 2).feature_names_in_ == ["x"]
+
+
+def test_sums_of_single_rows_notice_a_category():
+    parts = [p.Moments().update({"x": [i], "g": [g]}, [i]) for i, g in enumerate("abc" * 4)]
+    with pytest.raises(p.DataError, match="proves to hold categories"):
+        sum(parts)
+    names = [p.Moments().update({"x": [i], "g": [f"n{i}"]}, [i]) for i in range(12)]
+    assert sum(names) == p.Moments().update([[i] for i in range(12)], range(12))
+
+
+def test_weightless_rows_declare_the_levels_of_sums():
+    data, y = {"x": [1, 2, 4, 7, 8], "g": list("aaabb")}, [1, 3, 2, 9, 8]
+    sums = p.Moments().update({"x": [0] * 4, "g": list("aabb")}, [0] * 4, [0] * 4)
+    assert sums.count == 0
+    streamed(sums, data, y, [1] * 5)
+    whole = p.LinearRegression().fit(data, y)
+    assert p.LinearRegression().fit_moments(sums).coef_ == whole.coef_
+    sums.degree = 2
+    with pytest.raises(p.DataError, match="degree has changed"):
+        sums.update(data, y)
+
+
+def test_changing_a_table_leaves_a_fitted_model_alone():
+    data = {"x": [1, 2, 4, 7, 8, 9], "g": list("ababab"), "y": [1, 3, 2, 9, 8, 5]}
+    table = p.from_formula("y ~ x + g", data)
+    model = p.LinearRegression().fit([row.copy() for row in table.X], table.y)
+    before = p.dumps(model)
+    design = table.design()
+    table.categories["g"].reverse()
+    table.X.columns.insert(0, "constant")
+    table.names[0] = "z"
+    table.X.reverse()
+    assert p.dumps(model) == before
+    assert model.summary().names == ["intercept", "x", "g=b"]
+    assert table.design() == design[::-1]
+
+
+@pytest.mark.parametrize("cells", [["1 kg", "2 kg"], ["20.1C", "19.5C"], ["3 °C", "4 °C"]])
+def test_a_frames_measurements_with_units_are_no_categories(cells):
+    with pytest.raises(p.DataError, match="numbers as text"):
+        p.LinearRegression().fit({"x": cells * 3}, range(6))
+    assert p.LinearRegression().fit({"x": ["2wd", "4wd"] * 3}, [1, 3] * 3).coef_ == [2]
+
+
+def test_a_search_by_scikit_learn_survives_a_rare_level():
+    selection = pytest.importorskip("sklearn.model_selection")
+    data = {"x": list(range(12)), "g": list("aaaaaabbbbbc")}
+    table = p.from_formula("y ~ x + g", data | {"y": [2 * x + x % 2 for x in data["x"]]})
+    splits = selection.KFold(3, shuffle=True, random_state=0)
+    searches = [selection.GridSearchCV(p.Ridge(), {"alpha": [1000, 1]}, cv=splits) for _ in "ab"]
+    searches[0].fit(table.X, table.y)
+    searches[1].fit(table.design(), table.y)
+    assert searches[0].best_params_ == {"alpha": 1}
+    assert searches[0].best_score_ == searches[1].best_score_
+
+
+@pytest.mark.parametrize(
+    "model", [p.LinearRegression, p.Ridge, p.Lasso, p.RidgeCV, p.ForwardStagewise]
+)
+def test_a_model_needs_a_term_or_an_intercept(model):
+    table = p.from_formula("y ~ 1", {"y": list(range(12))})
+    with pytest.raises(p.DataError, match="no term and no intercept"):
+        model(fit_intercept=False).fit(table.X, table.y)

@@ -111,8 +111,6 @@ def test_an_unseen_pair_is_refused(formula, file):
         for ask in (model.predict, model.confidence_interval, model.prediction_interval):
             with pytest.raises(p.DataError, match=f"row 600, which has a = {other}, b = v"):
                 ask(rows)
-        with pytest.raises(p.DataError, match="do not determine"):
-            model.score(rows[-3:], [1, 2, 3])
     assert fitted("y ~ a + b", file).predict(rows[-1:]) == [11]
     assert original.partial_fit(rows[-1:], [2]).predict(rows[-1:]) == [2]
 

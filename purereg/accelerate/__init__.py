@@ -37,7 +37,7 @@ def solve_normal_equations(
         from ..fast import solving
 
         return solving.solve_least_squares(XtX, Xty, rounding)
-    if are_many_rows(rows):
+    if not MICROPYTHON and are_many_rows(rows):  # a board has more use for the heap
         from ..fast.few_unknowns import solve_if_independent
 
         w = solve_if_independent(XtX, Xty, rounding)

@@ -6,7 +6,7 @@ from ..runtime import FLOAT_BITS, Any, Integers
 from .coding import Cells, check_distinct, coded_rows
 from .columns import CategoryColumn, Column, DateColumn, LeftOutColumn, NumberColumn
 from .dataset import Dataset
-from .levels import are_categories, category, doubtful_levels, level_of, still_left_out
+from .levels import are_categories, category, doubtful_levels, is_unit, level_of, still_left_out
 from .schema import Schema
 
 AS_CATEGORIES = "If they are categories, use a categorical type, or C(…) in a formula."
@@ -202,7 +202,11 @@ def is_missing(cell: object) -> bool:
 
 
 def is_numeral(text: str) -> bool:
-    """Whether the text is meant as a number, with any marks between its digits or a symbol."""
+    """Whether the text is meant as a number, with any marks in it, a symbol or a unit."""
+    word = text.lstrip("0123456789.,+-")
+    number = text[: len(text) - len(word)]
+    if number and word.lstrip(" °").isalpha() and is_unit(word.strip(), number):
+        text = number
     digits = "".join([mark for mark in text.strip("$€£¥%() ") if mark not in ".,' "])
     try:
         float(digits)

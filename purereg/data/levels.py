@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 
 MAX_LEVELS = 500
 FEW_LEVELS = 10
+UNITS = set("% mm cm m km in ft mg g kg lb ml l ms s min h v mv ma hz pa kpa k °c °f".split())  # noqa: SIM905
 
 
 def level_of(cell: object) -> str:
@@ -41,6 +42,11 @@ def are_categories(levels: int, cells: int, is_declared: bool = False) -> bool:
     if is_declared and levels <= MAX_LEVELS:
         return levels > 1
     return levels > 1 and not are_names(levels, cells)
+
+
+def is_unit(word: str, number: str) -> bool:
+    """Whether the word after a number makes it a measurement, as in 5 kg or 20.1C, but not 4wd."""
+    return word.lower() in UNITS or not number.lstrip("+-−").isdigit()
 
 
 def doubtful_levels(
@@ -86,3 +92,16 @@ def still_left_out(
             "batch, with a weight of 0 if they are made up."
         )
     return column
+
+
+def left_out_of_both(
+    first: list[LeftOutColumn], second: list[LeftOutColumn]
+) -> list[LeftOutColumn]:
+    """The columns that two sets of rows left out, as one pass over both would have seen them."""
+    columns = {column.name: column for column in first}
+    for column in second:
+        earlier = columns.get(column.name)
+        columns[column.name] = (
+            still_left_out(earlier, column.texts, column.count) if earlier else column
+        )
+    return list(columns.values())

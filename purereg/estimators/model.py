@@ -41,13 +41,10 @@ class Model(Estimator):
         """R² on these rows: 1 − RSS/Σ w·(y − mean)², from the unrounded predictions."""
         from ..sums.metrics import explained_share
 
-        data = read(X, y, sample_weight, self.schema(), type(self).__name__)
-        rows = data.without_weightless()
+        rows = read(X, y, sample_weight, self.schema(), type(self).__name__).without_weightless()
         if not rows.rows:
             raise DataError("there is nothing to score. Pass at least one row of positive weight.")
-        fit = self.fitted()
-        fit.check_determined(data, data.weights)
-        return explained_share(*fit.measure(rows))
+        return explained_share(*self.fitted().measure(rows))
 
     def summary(self, level: float = 0.95) -> "Summary":
         """The statistics that are valid for this model, as data that prints as a table."""

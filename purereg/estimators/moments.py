@@ -1,12 +1,13 @@
 """`Moments`: the exact sums of some rows, for users to add, subtract and fit."""
 
-from ..data.levels import still_left_out
+from ..data.levels import left_out_of_both
 from ..data.read import read
 from ..data.terms import checked_degree
 from ..errors import DataError
 from ..runtime import IntegerMatrix, Integers
 from ..sums.arithmetic import are_equal, combine, describe, in_lowest_terms
 from ..sums.base import NEVER_ADDED, NO_ROWS, SummedRows, Sums
+from ..sums.one_row import no_rows
 from ..sums.rows import sum_rows
 from ..sums.subtraction import check_subtraction
 from .conventions import Picklable
@@ -34,12 +35,16 @@ class Moments(Picklable):
     def update(self, X: object, y: object, sample_weight: object = None) -> "Moments":
         """Add rows, and return self. A rejected batch changes nothing."""
         like = self.sums.schema if self.sums else None
-        data = read(X, y, sample_weight, like, for_stream=True).without_weightless()
-        if data.rows and self.sums:
-            self.sums = combine(sum_rows(data), self.sums, 1)
-        elif data.rows:
-            schema = data.schema.for_model(checked_degree(self.degree), True)
-            self.sums = sum_rows(data.with_schema(schema))
+        data = read(X, y, sample_weight, like, for_stream=True)
+        if not data.rows:
+            return self
+        intercept = like.terms.intercept if like else True
+        schema = data.schema.for_model(checked_degree(self.degree), intercept)
+        if like and not schema.terms.same_as(like.terms):
+            raise DataError("degree has changed since the earlier rows were summed. Set it back.")
+        data = data.with_schema(schema).without_weightless()
+        sums = sum_rows(data) if data.rows else no_rows(schema)  # which may declare the levels
+        self.sums = combine(sums, self.sums, 1) if self.sums else sums
         return self
 
     def table(self) -> IntegerMatrix:
@@ -50,11 +55,13 @@ class Moments(Picklable):
         sums = _sums_of(other)
         if not (self.sums and sums):
             return moments_of(self.sums or sums, self.degree)
-        own = {column.name: column for column in self.sums.schema.left_out}
-        for column in sums.schema.left_out:
-            if column.name in own:
-                still_left_out(own[column.name], column.texts, column.count)
-        return moments_of(combine(self.sums, sums, 1), self.degree)
+        total = combine(self.sums, sums, 1)
+        left_out = left_out_of_both(self.sums.schema.left_out, sums.schema.left_out)
+        schema = total.schema.replace(left_out=left_out)
+        total = SummedRows(
+            schema, total.tally, total.triangle, total.denominator(), total.guard_bits
+        )
+        return moments_of(total, self.degree)
 
     def __radd__(self, other: object) -> "Moments":
         return moments_of(self.sums, self.degree) if other == 0 else NotImplemented  # for `sum`

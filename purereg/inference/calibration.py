@@ -36,7 +36,7 @@ class Estimate:
 class Calibration:
     """A least-squares curve in one variable v, which is x, or its log, root or reciprocal."""
 
-    def __init__(self, influence: Influence, level: object) -> None:
+    def __init__(self, influence: Influence, level: float) -> None:
         fit = influence.fit
         variables = fit.schema.terms.variables
         undo = None
@@ -158,7 +158,7 @@ class Calibration:
 
 
 def inverse_predict(
-    influence: Influence, y: object, level: object, sample_weight: object
+    influence: Influence, y: object, level: float, sample_weight: object
 ) -> list[tuple[float, float, float]]:
     """(x, low, high) for each reading."""
     readings = as_list(y, "y")

@@ -40,11 +40,11 @@ class Influence:
         self.deviation = float_root(self.variance or Ratio(0))
         self.short_rss = leading_bits(self.rss, WORKING_BITS)
 
-    def confidence_intervals(self, data: Dataset, level: object) -> list[tuple[float, float]]:
+    def confidence_intervals(self, data: Dataset, level: float) -> list[tuple[float, float]]:
         """ŷ ± t·s·√(xᵀ(XᵀWX)⁻¹x)."""
         return self._intervals(data, level, self._unweighted_leverages(data))
 
-    def prediction_intervals(self, data: Dataset, level: object) -> list[tuple[float, float]]:
+    def prediction_intervals(self, data: Dataset, level: float) -> list[tuple[float, float]]:
         """The same with 1/w added under the root, for the new observation's own noise."""
         weights = self.weights(data.weights, len(data.rows))
         if not all(weights):
@@ -96,7 +96,7 @@ class Influence:
             raise DataError("this needs more rows than coefficients. Add rows.")
         return self.variance
 
-    def squared_margin(self, level: object) -> Ratio:
+    def squared_margin(self, level: float) -> Ratio:
         """(t·s)². With weights, it may lie past the range of floats where no interval does."""
         variance = self.known_variance()
         t = t_critical(level, self.df)
@@ -112,7 +112,7 @@ class Influence:
         return [h for block in data.blocks() for h in self.leverage.of_design(Design(block))]
 
     def _intervals(
-        self, data: Dataset, level: object, shares: list[Ratio]
+        self, data: Dataset, level: float, shares: list[Ratio]
     ) -> list[tuple[float, float]]:
         """ŷ ± t·s·√share, for each row."""
         squared_margin = self.squared_margin(level)

@@ -8,7 +8,7 @@ from .least_squares import describe_least_squares
 from .printing import Summary as Summary
 
 
-def summarise(fit: Fit, level: object) -> Summary:
+def summarise(fit: Fit, level: float) -> Summary:
     """Each other method is an optional part, which least squares does not load."""
     confidence = check_level(level)
     summary = Summary(fit)

@@ -15,12 +15,12 @@ from ..exact import Ratio
 from ..sums.rows import sums_of
 from .arguments import checked_model
 from .document import MOST_COLUMNS, Document, as_typed
-from .formats import written
+from .formats import FORMATS, written
 from .keys.any_fit import fit_key, refusal_key
 from .keys.bare_matrix import determinant_key, inverse_key, solution_key
 from .keys.folds import validation_key
 
-FORMAT_NAMES = ("text", "markdown", "latex")
+FORMAT_NAMES = tuple(name for name in FORMATS if name != "html")  # that is for `report`
 MOST_SPLITS = 20
 
 

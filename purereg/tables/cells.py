@@ -7,6 +7,7 @@ from itertools import compress, repeat
 from math import hypot, isfinite
 from operator import not_
 
+from ..data.levels import is_unit
 from ..runtime import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -21,7 +22,6 @@ EXACT_INTEGERS = 2.0**53  # floats hold every integer below this
 OTHER_MARK = {".": ",", ",": "."}
 DIGITS_AND_MARKS = "0123456789.,+-−"
 CURRENCIES = "$€£¥"
-UNITS = set("% mm cm m km in ft mg g kg lb ml l ms s min h v mv ma hz pa kpa k °c °f".split())  # noqa: SIM905
 SPELLINGS = str.maketrans("−－．０\xa0\u202f\u2009'’", "--.0     ")
 
 
@@ -94,8 +94,7 @@ def stuck_text(cell: str) -> str:
     """
     digits, unit = number_and_unit(cell)
     if unit:
-        has_fraction = not digits.lstrip("+-−").isdecimal()
-        return unit if has_fraction or unit.lower() in UNITS or unit in CURRENCIES else ""
+        return unit if is_unit(unit, digits) or unit in CURRENCIES else ""
     text = cell.strip()
     before = text.rstrip("0123456789.,").rstrip("+-−")
     digits = text[len(before) :]

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from ..data.coding import decoded
 from ..data.dataset import Dataset
+from ..data.read import read_features
 from ..runtime import Any, Floats
 from ..sums.design import term_rows
 
@@ -42,7 +43,7 @@ class Rows(Labelled):
 
     @property
     def columns(self) -> list[str]:
-        return self.origin.schema.features
+        return list(self.origin.schema.features)
 
 
 class Targets(Labelled):
@@ -56,6 +57,11 @@ class FormulaRow(dict[str, object]):
 
     origin: Dataset
 
+    def copy(self) -> FormulaRow:
+        row = FormulaRow(self)
+        row.origin = self.origin
+        return row
+
 
 class Table:
     """`lines` are the rows' line numbers. `skipped` counts those left out, and `notes` say why."""
@@ -65,9 +71,9 @@ class Table:
         self.lines = list(lines)
         self.notes = notes
         self.skipped = skipped
-        self.names = data.schema.features
+        self.names = list(data.schema.features)
         self.target = data.schema.target
-        self.categories = {column.name: column.levels for column in data.schema.categories()}
+        self.categories = {each.name: list(each.levels) for each in data.schema.categories()}
         self.weights = None if data.weights is None else list(data.weights)
         self._origin = Dataset(data.schema, [], data.bits)
 
@@ -88,8 +94,8 @@ class Table:
         return self.data.schema.terms.names()[1:]
 
     def design(self) -> list[Floats]:
-        """The terms as rows of floats, without the intercept's column."""
-        return term_rows(self.data)
+        """The terms of `X` as rows of floats, without the intercept's column."""
+        return term_rows(read_features(self.X, self.data.schema))
 
     def _repr_html_(self) -> str:
         """The first rows, as the features that a model is given."""
