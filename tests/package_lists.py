@@ -9,7 +9,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 ON_COMPUTERS = {"audit", "cli", "drawing", "show", "tables", "__main__.py", "public.py"}
-ON_COMPUTERS |= {"dates.py", "expansion.py", "parser.py", "pickling.py", "request.py"}
+ON_COMPUTERS |= {"dates.py", "expansion.py", "parser.py", "request.py"}
+ON_COMPUTERS |= {"pickling.py", "protocols.py"}
 REFERENCE = {"__init__", "errors", "exact", "matrix", "methods", "runtime"}
 
 

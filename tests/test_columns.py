@@ -255,9 +255,9 @@ def test_weightless_rows_declare_the_levels_of_sums():
     data, y = {"x": [1, 2, 4, 7, 8], "g": list("aaabb")}, [1, 3, 2, 9, 8]
     sums = p.Moments().update({"x": [0] * 4, "g": list("aabb")}, [0] * 4, [0] * 4)
     assert sums.count == 0
-    streamed(sums, data, y, [1] * 5)
+    sums = streamed(pickle.loads(pickle.dumps(sums)), data, y, [1] * 5)
     whole = p.LinearRegression().fit(data, y)
-    assert p.LinearRegression().fit_moments(sums).coef_ == whole.coef_
+    assert p.dumps(p.LinearRegression().fit_moments(sums)) == p.dumps(whole)
     sums.degree = 2
     with pytest.raises(p.DataError, match="degree has changed"):
         sums.update(data, y)

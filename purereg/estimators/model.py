@@ -62,9 +62,6 @@ class Model(Estimator):
             raise AttributeError("the model was fitted on columns without names")
         return list(self.schema().features)
 
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "n_features_in_")
-
     def prepare(self, data: Dataset) -> Dataset:
         """The data with this model's terms. The settings are checked first."""
         self._check_settings()

@@ -43,8 +43,10 @@ class Moments(Picklable):
         if like and not schema.terms.same_as(like.terms):
             raise DataError("degree has changed since the earlier rows were summed. Set it back.")
         data = data.with_schema(schema).without_weightless()
-        sums = sum_rows(data) if data.rows else no_rows(schema)  # which may declare the levels
-        self.sums = combine(sums, self.sums, 1) if self.sums else sums
+        if self.sums is None or not self.count:
+            self.sums = sum_rows(data) if data.rows else no_rows(schema)  # which keeps the levels
+        elif data.rows:
+            self.sums = combine(sum_rows(data), self.sums, 1)
         return self
 
     def table(self) -> IntegerMatrix:
@@ -53,8 +55,8 @@ class Moments(Picklable):
 
     def __add__(self, other: "Moments") -> "Moments":
         sums = _sums_of(other)
-        if not (self.sums and sums):
-            return moments_of(self.sums or sums, self.degree)
+        if not (self.sums and self.count and sums):
+            return moments_of(sums or self.sums, self.degree)
         total = combine(self.sums, sums, 1)
         left_out = left_out_of_both(self.sums.schema.left_out, sums.schema.left_out)
         schema = total.schema.replace(left_out=left_out)

@@ -8,7 +8,7 @@ from .base import SummedRows, Tally
 
 
 def no_rows(schema: Schema) -> SummedRows:
-    tally = Tally(0, 0, [EXACT] * len(schema.terms.variables), [])
+    tally = Tally(0, 0, [EXACT] * len(schema.terms.variables), None)
     return SummedRows(schema, tally, [[0] * (i + 1) for i in range(len(schema.terms) + 2)], 1)
 
 
