@@ -27,6 +27,8 @@ def code_terms(
     >>> code_terms([("x",), ("x", "g")], True, {"g": ["g=a", "g=b"]})[1:]
     (['x', 'g=a', 'g=b'], [((0, 1),), ((0, 1), (2, 1))])
     """
+    if not terms and not intercept:
+        raise DataError("the model has no term and no intercept. Add a term or the intercept.")
     variables = _Variables(indicators)
     design: list[Term] = []
     has_constant = intercept

@@ -30,9 +30,11 @@ def read_formula(item: object, columns: list[Column]) -> Formula:
     widths: dict[Expression, int] = {
         c.name if isinstance(c, CategoryColumn) else c.features[0]: len(c.features) for c in columns
     }
+    # Arithmetic on True and False names an indicator, and not its column.
+    known = set(widths).union(*[column.features for column in columns])
     for factor in factors:
         for name in columns_in(factor):
-            require(name in widths, "its formula uses a column that it lacks")
+            require(name in known, "its formula uses a column that it lacks")
     require(columns_in(response), "its formula has no target")
     _check_repeats(terms, widths)
     return Formula(response, terms, flag(intercept))
