@@ -23,6 +23,9 @@ CHARACTERS_PER_BLOCK = 1 << 22  # long lines make shorter blocks
 SMALL_FILE = 1 << 19  # bytes; the cells of such a file stay in memory between passes
 TOTALS = {"total", "totals", "subtotal", "grand total", "sum", "mean", "average"}
 TOTALS |= {"summe", "gesamt", "合计"}
+# One of these alone may name a row, as SD does a state. Next to another, it is a summary.
+STATISTICS = TOTALS | {"avg", "median", "min", "max", "minimum", "maximum", "count", "variance"}
+STATISTICS |= {"sd", "std", "stdev", "std dev", "standard deviation", "sem", "rsd", "cv"}
 
 
 class Block:
@@ -149,6 +152,11 @@ class Body:
             ):
                 suspects.add(label)
         rows = [i for i, label in enumerate(labels) if label in suspects] if suspects else []
+        statistics = set(filter(_is_statistic, distinct))
+        statistics = {label for label in statistics if among_names or labels.count(label) == 1}
+        if len(statistics) > 1:
+            found = {i for i, label in enumerate(labels) if label in statistics}
+            rows = sorted({i for i in found if i - 1 in found or i + 1 in found}.union(rows))
         if rows:
             skip = skip_advice(lines[i] for i in rows)
             complaint = f"looks like totals. Pass {skip} if so, or --skip none if it is data."
@@ -191,6 +199,10 @@ class Body:
 
 def is_total_label(cell: str) -> bool:
     return cell.strip().lower().rstrip(":") in TOTALS
+
+
+def _is_statistic(cell: str) -> bool:
+    return cell.lower().replace(".", "").strip(" :%()") in STATISTICS
 
 
 def _is_remark(cell: str) -> bool:
