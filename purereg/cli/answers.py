@@ -20,7 +20,8 @@ from ..formulas.parser import arithmetic, parse
 from ..inference.calibration import Calibration
 from ..inference.influence import Influence
 from ..runtime import FLOAT_BITS, Floats
-from ..tables.cells import loose
+from ..sums.fading import remembered_ranges
+from ..tables.cells import is_number, loose
 
 
 class Forward:
@@ -33,7 +34,8 @@ class Forward:
         self._level = level
         self._influence = _influence(fit) if interval else None
         self._undo = solved_for_column(schema.response, "y")
-        ranges = zip(schema.terms.variables, fit.sums.tally.ranges or ())
+        trained = remembered_ranges(fit.sums) if fit.sums.guard_bits else fit.sums.tally.ranges
+        ranges = zip(schema.terms.variables, trained or ())
         self._limits = [
             (variable, low.rounded(), high.rounded()) for variable, (low, high) in ranges
         ]
@@ -101,6 +103,11 @@ class Inverse:
         self._response = fit.schema.response
         self._x = fit.schema.features[0]
         self._names = columns_in(self._response)
+        if self._x in self._names:
+            raise DataError(
+                f"the target is computed from {self._x}, which --inverse is to find. "
+                "Make the reading alone the target."
+            )
         self.weights = _new_weights(fit, weights)
         # Weights that come from x cannot be read from the file. They are taken at the estimate.
         self._weight_at = _if_it_uses(self.weights, self._x) if self.weights else None
@@ -147,8 +154,15 @@ def _influence(fit: Fit) -> Influence:
 
 def _new_weights(fit: Fit, given: str | None) -> str | None:
     """How widely a new observation may scatter depends on its weight."""
-    weights = given or fit.schema.reading.weights
-    if not weights and fit.sums.is_weighted():
+    if given and is_number(given):
+        raise DataError(
+            f"--weights {given} may be a weight or a column's position. Pass --weights "
+            f"'I({given})' for that weight in every row, or else the column's name."
+        )
+    if given or not fit.sums.is_weighted():  # a table's weights may never have reached the model
+        return given
+    weights = fit.schema.reading.weights
+    if not weights:
         raise DataError("the model is weighted. Name the rows' weights with --weights COLUMN.")
     return weights
 
@@ -167,12 +181,16 @@ def _if_it_uses(weights: str, column: str) -> Expression | None:
 
 
 def _in_own_units(undo: Expression, answer: Floats) -> Floats:
-    """The same for the column that the target is made from. 1/y has no bounds across 0."""
+    """The same for the column that the target is made from.
+
+    1/y has no bounds across 0, and √y has none below it, where they would both come out as 0.
+    """
     undone = evaluate_or_none(undo, {"y": answer}, len(answer))
     values = [float(value) for value in undone if value is not None]
     if len(values) < len(answer):
         return []
     estimate, *bounds = values
-    if bounds and min(bounds) <= estimate <= max(bounds):
+    has_collapsed = len(set(bounds)) < len(set(answer[1:]))
+    if bounds and not has_collapsed and min(bounds) <= estimate <= max(bounds):
         return [estimate, *sorted(bounds)]
     return [estimate]

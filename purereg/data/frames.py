@@ -6,7 +6,16 @@ from ..runtime import FLOAT_BITS, Any, Integers
 from .coding import Cells, check_distinct, coded_rows
 from .columns import CategoryColumn, Column, DateColumn, LeftOutColumn, NumberColumn
 from .dataset import Dataset
-from .levels import are_categories, category, doubtful_levels, is_unit, level_of, still_left_out
+from .levels import (
+    are_booleans,
+    are_categories,
+    category,
+    doubtful_levels,
+    in_known_spelling,
+    is_unit,
+    level_of,
+    still_left_out,
+)
 from .schema import Schema
 
 AS_CATEGORIES = "If they are categories, use a categorical type, or C(…) in a formula."
@@ -76,6 +85,8 @@ class Series:
                     "which is no level. Drop or fill the rows with a missing value."
                 )
             levels = [level_of(value) for value in self.values]
+            if are_booleans(column.levels):
+                levels = in_known_spelling(levels, column.levels)
             unknown = set(levels).difference(column.levels)
             if unknown:
                 i = min([levels.index(level) for level in unknown])

@@ -19,6 +19,16 @@ def level_of(cell: object) -> str:
     return str(cell).strip()
 
 
+def are_booleans(levels: list[str]) -> bool:
+    return [level.lower() for level in levels] == ["false", "true"]
+
+
+def in_known_spelling(texts: list[str], booleans: list[str]) -> list[str]:
+    """R writes TRUE, Python True and JSON true. Each becomes the one that is among `booleans`."""
+    spellings = {level.lower(): level for level in booleans}
+    return [spellings.get(text.lower(), text) for text in texts]
+
+
 def by_value(levels: "Iterable[str]") -> list[str]:
     """The levels in R's order: numbers by their size, and other text by its spelling."""
     try:

@@ -7,9 +7,10 @@ from contextlib import contextmanager
 
 from ..data.coding import Cells, coded_rows
 from ..data.columns import SECONDS, SPAN, CategoryColumn, Column, DateColumn
+from ..data.levels import are_booleans, in_known_spelling
 from ..data.schema import Reading
 from ..errors import DataError, brief, listing
-from ..formulas.expressions import columns_in, evaluate_or_none
+from ..formulas.expressions import Expression, columns_in, evaluate_or_none
 from ..runtime import TYPE_CHECKING
 from . import survey
 from .body import Block, Body
@@ -48,9 +49,8 @@ class PredictionReader:
         self._shown = [j for j in range(len(sheet.names)) if j not in sheet.excluded]
         header = sheet.header.names if sheet.header.is_given else sheet.names
         self.header = [header[j] for j in self._shown]
-        option = "the intervals' --weights"
-        self._weights = 1 if weights is None else sheet.expression(weights, option)
-        weighing = sheet.find_all(columns_in(self._weights), option)
+        self._weights = 1 if weights is None else _weights_in(sheet, weights)
+        weighing = sheet.find_all(columns_in(self._weights), "--weights")
         names = [column.name for column in columns]
         free = [j for j in self._shown if sheet.names[j] != self._weights or self._weights in names]
         matches = list(zip(columns, self._match(free)))
@@ -68,7 +68,8 @@ class PredictionReader:
         name = self._sheet.names[j]
         if isinstance(column, CategoryColumn):
             by_value = all(level == numeric_level(level) for level in column.levels)
-            return CategoryField(name, j, column.levels, {""}, by_value)
+            kind = BooleanField if are_booleans(column.levels) else CategoryField
+            return kind(name, j, column.levels, {""}, by_value)
         if isinstance(column, DateColumn) and column.unit != SPAN and name not in column.features:
             pattern = survey.find_date_format(self._body, j, column.unit == SECONDS)
             return DateField(self._sheet, j, pattern)
@@ -147,6 +148,25 @@ class PredictionReader:
             if weight is not None and float(weight) < 0:
                 raise DataError(f"line {line} has a negative weight. Correct it, or --skip {line}")
         return weights
+
+
+class BooleanField(CategoryField):
+    """Reads R's TRUE for a model that knows Python's True, and the other way round."""
+
+    def texts(self, block: Block) -> list[str]:
+        return in_known_spelling(super().texts(block), self.levels)
+
+
+def _weights_in(sheet: Sheet, weights: Selector) -> Expression:
+    """They may be the model's own, which the user did not type, so the message names them."""
+    try:
+        return sheet.expression(weights, "--weights")
+    except DataError:
+        raise DataError(
+            f"the intervals need each row's weight, but --weights {brief(weights)} cannot be had "
+            f"from the file's columns: {listing(sheet.names, 40)}. Add what it needs, or pass "
+            "other --weights, such as 'I(0.5)' for that weight in every row."
+        ) from None
 
 
 @contextmanager
