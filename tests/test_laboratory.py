@@ -21,7 +21,7 @@ def command(tmp_path, monkeypatch, capsys):
 
     def run(line, **files):
         for name, text in files.items():
-            (tmp_path / name).write_text(text)
+            (tmp_path / name).write_text(text, encoding="utf-8")
         code = main(shlex.split(line))
         printed = capsys.readouterr()
         return code, list(csv.reader(printed.out.splitlines()))[1:], printed.err
@@ -116,3 +116,11 @@ def test_one_skip_leaves_out_every_row_of_statistics(command, tmp_path, labels):
 def test_one_such_label_alone_is_a_name(tmp_path):
     (tmp_path / "data").write_text(SAMPLES + "SD,6,13\n")
     assert len(p.read_table(tmp_path / "data").y) == 6
+
+
+@pytest.mark.parametrize("levels", [3, 30])
+def test_numbers_with_uncertainties_are_neither_levels_nor_names(command, levels):
+    rows = [f"{i},{i % levels}.5 ± 0.1,{2 * i}\n" for i in range(30)]
+    code, _, notes = command("fit data", data="x,z,y\n" + "".join(rows))
+    assert code == 1
+    assert "'± 0.1' stuck" in notes

@@ -92,6 +92,9 @@ def stuck_text(cell: str) -> str:
     >>> list(map(stuck_text, ["20.1C", "5 kg", "$5", "T=20", "10:01:02 -> 101", "Market 1"]))
     ['C', 'kg', '$', 'T=', '10:01:02 ->', '']
     """
+    value, sign, uncertainty = cell.partition("±")
+    if sign and is_number(value):
+        return sign + uncertainty.rstrip()
     digits, unit = number_and_unit(cell)
     if unit:
         return unit if is_unit(unit, digits) or unit in CURRENCIES else ""
