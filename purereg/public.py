@@ -7,9 +7,10 @@ from .errors import (
     PureregError as PureregError,
     SingularMatrixError as SingularMatrixError,
 )
+from .estimators.anova import anova as anova
 from .estimators.compare import compare as compare
 from .estimators.lasso import Lasso as Lasso, LassoCV as LassoCV, lasso_path as lasso_path
-from .estimators.least_squares import LinearRegression as LinearRegression, anova as anova
+from .estimators.least_squares import LinearRegression as LinearRegression
 from .estimators.local import LocalRegression as LocalRegression
 from .estimators.moments import Moments as Moments
 from .estimators.ridge import Ridge as Ridge, RidgeCV as RidgeCV, ridge_path as ridge_path

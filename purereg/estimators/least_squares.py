@@ -1,14 +1,12 @@
-"""`LinearRegression`, and `anova`, which compares two of them."""
+"""`LinearRegression`: least squares, and the intervals and diagnostics that only it has."""
 
 from ..data.read import read, read_features
-from ..errors import DataError
 from ..fits.least_squares import LeastSquaresFit, fit_least_squares
 from ..runtime import TYPE_CHECKING, Floats
 from ..sums.problem import Problem
 from .streaming import StreamingModel
 
 if TYPE_CHECKING:
-    from ..inference.anova import Anova
     from ..inference.influence import Influence
 
 
@@ -81,12 +79,3 @@ class LinearRegression(StreamingModel):
         from ..inference.influence import Influence
 
         return Influence(self.fitted())
-
-
-def anova(smaller: object, larger: object) -> "Anova":
-    """Whether the larger model's added terms explain more than chance would."""
-    from ..inference.anova import f_test
-
-    if not (isinstance(smaller, LinearRegression) and isinstance(larger, LinearRegression)):
-        raise DataError("anova tests least-squares models. Pass two fitted LinearRegressions.")
-    return f_test(smaller.fitted(), larger.fitted())

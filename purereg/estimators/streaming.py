@@ -7,6 +7,7 @@ from ..data.terms import checked_degree
 from ..errors import DataError, choice, positive
 from ..exact import NOT_A_NUMBER, Ratio
 from ..fits.linear import LinearFit
+from ..memory import collect_garbage
 from ..runtime import TYPE_CHECKING, Any, Floats, Integers
 from ..sums.base import Sums
 from ..sums.problem import SCALES, Problem
@@ -122,6 +123,7 @@ class StreamingModel(Model):
         if fit is None:
             stream = self._continued()
             self._check_settings()
+            collect_garbage()
             fit = self._solve_stream(stream, False)
             self.restore(stream, fit)
         return fit

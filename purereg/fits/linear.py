@@ -3,6 +3,7 @@
 from ..data.dataset import Dataset
 from ..errors import DataError
 from ..exact import NOT_A_NUMBER, Ratio, over_one_denominator, to_float
+from ..memory import collect_garbage
 from ..runtime import INFINITY, Floats
 from ..sums.base import Sums
 from ..sums.problem import Problem
@@ -38,6 +39,7 @@ class LinearFit(Fit):
     def predictor(self) -> Predictor:
         """The form that floats evaluate. Many fits never predict, so it is made when asked for."""
         if self._predictor is None:
+            collect_garbage()
             self._predictor = centred_form(self.sums, self.exact)
         return self._predictor
 

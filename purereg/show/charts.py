@@ -91,14 +91,9 @@ def prediction_charts(fit: Fit, data: Dataset) -> list[Chart]:
     return [first, second]
 
 
-def diagnostic_charts(rows: list[RowDiagnosis], weights: Vector | None, s: float) -> list[Svg]:
+def diagnostic_charts(rows: list[RowDiagnosis]) -> list[Svg]:
     """Both show the standardised residuals √w·r/(s·√(1 − h)), as R's plots do."""
-    residuals = []
-    for row, weight in zip(rows, weights or [1] * len(rows)):
-        if row.leverage < 1:
-            residuals.append(row.residual / s * sqrt(float(weight) / (1 - row.leverage)))
-        else:
-            residuals.append(0.0)
+    residuals = [row.standardised or 0.0 for row in rows]
     name = "standardised residual"
     quantiles = [NormalDist().inv_cdf((i + 0.5) / len(rows)) for i in range(len(rows))]
     ends = [quantiles[0], quantiles[-1]]

@@ -75,7 +75,7 @@ def report_page(
     figures = _plots(fit, data)
     if isinstance(fit, LeastSquaresFit) and summary.residual_sd:  # some scatter to judge rows by
         rows = Influence(fit).diagnose(data)
-        figures += charts.diagnostic_charts(rows, data.weights, summary.residual_sd)
+        figures += charts.diagnostic_charts(rows)
         figures.append(_most_influential(rows, "line" if lines else "row", numbers))
     return f"""<!DOCTYPE html>
 <html lang="en">
