@@ -9,6 +9,7 @@ from support import close
 
 from purereg import LassoCV, LocalRegression, RidgeCV
 from purereg.fast import local_exact, local_fits, local_groups
+from purereg.fast.lasso_signs import FloatSearch
 from purereg.fits import penalised, smoother
 
 
@@ -102,3 +103,22 @@ def test_wide_test_errors_need_no_exact_solve(kind, intercept, monkeypatch):
     monkeypatch.setattr(type(model.fitted()).solver, "quick_errors", lambda *_: [None] * 3)
     solved = model.fit(X, y, weights).fitted().tuning.errors
     assert quick == [close(row, 1e-10) for row in solved]
+
+
+def test_copied_columns_are_no_tie_and_the_first_copy_is_tested(monkeypatch):
+    X, y, _ = wide(2, 36, 4)
+    # The last column is a copy only in the training rows.
+    X = [[*row, -row[0], 2 * row[2], row[1] + (i < 12)] for i, row in enumerate(X)]
+    model = LassoCV(alphas=[0.5, 0.01], cv=[(range(12, 36), range(12))])
+    with monkeypatch.context() as patch:
+        forbid(patch, penalised.Solver, "in_fold")
+        quick = model.fit(X, y).fitted().tuning.errors
+    monkeypatch.setenv("PUREREG_PLAIN", "1")
+    assert quick == [close(row, 1e-10) for row in model.fit(X, y).fitted().tuning.errors]
+
+
+def test_the_float_search_admits_hundreds_of_columns_at_one_penalty():
+    size = 220
+    search = FloatSearch(lambda j: [float(i == j) for i in range(size)], [1.0] * size, lambda j: [])
+    assert search.descend([0.25] * size) == 1
+    assert search.w == [0.75] * size

@@ -247,7 +247,7 @@ def test_wide_ridge_allows_for_the_slopes_errors_in_the_intercept():
 
 
 def float_search(ZtZ, Zty):
-    return FloatSearch(lambda j: ZtZ[j], Zty)
+    return FloatSearch(lambda j: ZtZ[j], Zty, lambda j: [])
 
 
 def test_the_float_search_admits_and_releases_columns():
@@ -352,15 +352,14 @@ def test_the_lasso_takes_one_solve_for_each_penalty_and_none_for_a_test_error(
 
 
 def test_a_tied_penalty_has_no_test_error_and_nor_has_the_one_before():
-    """Column 2 is a copy of column 1, and the two enter at α = 1."""
-    X = [[1, 0, 0], [0, 1, 1]]
-    entry = entry_of(X, [8, 2])
-    alphas = [Ratio(9), Ratio(3), Ratio(2), Ratio(1, 2)]
-    errors = lasso_of(X, [8, 2]).test_errors(alphas, entry, entry, [1, 2, 3], False)
-    assert [error and float(error) for error in errors] == [close(34), close(20), None, None]
-    assert (
-        lasso_of(X, [8, 2]).test_errors([ONE, ZERO], entry, entry, [1, 2, 3], False) == [None] * 2
-    )
+    """The last column is the mean of the two before it, and the three enter at α = 2/3."""
+    X = [[1, 0, 0, 0], [0, 2, 0, 1], [0, 0, 2, 1]]
+    y = [8, 1, 1]
+    entry = entry_of(X, y)
+    alphas = [Ratio(9), Ratio(2), Ratio(1), Ratio(1, 3)]
+    errors = lasso_of(X, y).test_errors(alphas, entry, entry, [1, 2, 3, 4], False)
+    assert [error and float(error) for error in errors] == [close(22), close(38 / 3), None, None]
+    assert lasso_of(X, y).test_errors([ONE, ZERO], entry, entry, [1, 2, 3, 4], False) == [None] * 2
 
 
 @pytest.mark.parametrize("seed", range(60))

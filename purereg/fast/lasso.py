@@ -8,7 +8,7 @@ still cannot show that it ended where the reference would, the reference itself 
 from ..exact import Ratio
 from ..methods.lasso import solve_lasso
 from ..runtime import FLOAT_BITS, TYPE_CHECKING, Floats, Integers, bit_length
-from .lasso_search import RefiningSearch
+from .lasso_search import RefiningSearch, is_copy
 from .lasso_signs import FLOAT_TIE, FloatSearch
 from .standardised import Entry, Standardised, Y, centres_of
 
@@ -46,7 +46,9 @@ class QuickLasso:
         self.unit_scales = []
         for scale, exponent in zip(scales, self.exponents):
             self.unit_scales.append(scale / (1 << (exponent + self.y_exponent)))
-        self.search = FloatSearch(self._float_row, self._floats(Zty, self.y_exponent))
+        self.search = FloatSearch(
+            self._float_row, self._floats(Zty, self.y_exponent), self._later_copies
+        )
         self.last_lambdas: list[Ratio] = []
         self.last_optimum = [Ratio(0)] * len(Zty)
 
@@ -122,6 +124,12 @@ class QuickLasso:
 
     def _float_row(self, j: int) -> Floats:
         return self._floats(self.ZtZ[j], self.exponents[j])
+
+    def _later_copies(self, i: int) -> Integers:
+        row = self.ZtZ[i]
+        squares = self.squares
+        parallel = [j for j in range(i + 1, len(row)) if row[j] ** 2 == squares[i] * squares[j]]
+        return [j for j in parallel if is_copy(self.ZtZ, squares, self.scales, i, j)]
 
     def _floats(self, row: "Sequence[int]", own: int) -> Floats:
         """The products of one column with all the others, when each has a length near 1."""

@@ -104,10 +104,13 @@ class RefiningSearch(ActiveSetMethod):
         return abs(value) * self.squares[j] < self.lambdas[j] * NEGLIGIBLE
 
     def _is_later_copy(self, j: int, signs: Integers) -> bool:
-        """Whether xⱼ/λⱼ = ±xᵢ/λᵢ for an active i < j. The reference never admits such a column."""
-        for i in nonzero_positions(signs[:j]):
-            product = abs(Ratio.of(self.XtX[i][j]))
-            ratio = self.lambdas[j] / self.lambdas[i]
-            if product == ratio * self.squares[i] and product * ratio == self.squares[j]:
-                return True
-        return False
+        """Whether it is a copy of an earlier active column. The reference never admits those."""
+        earlier = nonzero_positions(signs[:j])
+        return any(is_copy(self.XtX, self.squares, self.lambdas, i, j) for i in earlier)
+
+
+def is_copy(XtX: Matrix, squares: Integers, lambdas: list[Ratio], i: int, j: int) -> bool:
+    """Whether xⱼ/λⱼ = ±xᵢ/λᵢ."""
+    product = abs(Ratio.of(XtX[i][j]))
+    ratio = lambdas[j] / lambdas[i]
+    return product == ratio * squares[i] and product * ratio == squares[j]

@@ -23,12 +23,17 @@ class FloatSearch:
     """Works on columns and a y of length near 1. `row(j)` makes row j of ZᵀZ.
 
     `w` holds the coefficients of the `active` columns, and `inverse` the inverse of their ZᵀZ.
-    Each search goes on from where the last one ended.
+    Each search goes on from where the last one ended. The reference never admits the
+    `later_copies(j)` of a column, so they are `barred`, and are not taken for ties.
     """
 
-    def __init__(self, row: "Callable[[int], Floats]", Zty: Floats) -> None:
+    def __init__(
+        self, row: "Callable[[int], Floats]", Zty: Floats, later_copies: "Callable[[int], Integers]"
+    ) -> None:
         self.row = row
         self.Zty = Zty
+        self.later_copies = later_copies
+        self.barred: Integers = []
         self.rows: dict[int, Floats] = {}  # of every column that was ever admitted
         self.active: Integers = []
         self.signs: Integers = []
@@ -43,6 +48,7 @@ class FloatSearch:
         rounds = 0
         while rounds < 10 + 4 * len(self.rows):  # with more, it is going round in circles
             rounds += 1
+            breaking = [j for j in breaking if j not in self.barred]
             right = [self.Zty[j] - lambdas[j] * sign for j, sign in zip(self.active, self.signs)]
             if not self._walk(self._solution(right)):
                 continue
@@ -51,7 +57,7 @@ class FloatSearch:
                 # The inverse has gathered the rounding of every pivot. One more step mends that.
                 self.w = _plus_multiple(self.w, 1.0, self._solution(self._misses(lambdas)))
                 shares = {j: Ztr / lambdas[j] for j, Ztr in enumerate(self.residual_products())}
-                shares.update(dict.fromkeys(self.active, 0.0))
+                shares.update(dict.fromkeys(self.active + self.barred, 0.0))
             breaking = [j for j, share in shares.items() if abs(share) > 1]
             if not breaking:
                 return 1 - max(map(abs, shares.values()))
@@ -129,6 +135,7 @@ class FloatSearch:
         """Add a column to the inverse, by one Gauss-Jordan pivot. False if that is too small."""
         if j not in self.rows:
             self.rows[j] = self.row(j)
+            self.barred += self.later_copies(j)
         u = self._imitation(j) + [-1.0]
         pivot = self.rows[j][j] - sum(map(mul, u, [self.rows[j][i] for i in self.active]))
         if pivot < LEAST_PIVOT:
