@@ -44,11 +44,12 @@ def rank(rows):
 
 
 @pytest.mark.parametrize("model", [*LINEAR_MODELS, lambda: p.LocalRegression(1)])
-def test_score_refuses_what_predict_refuses(model):
+def test_score_takes_every_row_as_cross_validation_does(model):
     model = fitted(model(), "y ~ a * b", ROWS)
     rows = [UNSEEN[0], *UNSEEN, {"a": "q", "b": "v"}]
     with pytest.raises(p.DataError, match="row 2, which has a = q, b = u"):
-        model.score(rows, [1, 2, 3, 4], [0, 1, 1, 1])
+        model.predict(rows)
+    assert model.score(rows, [1, 2, 3, 4]) < 1
     assert model.score(rows, [1, 2, 3, 4], [1, 0, 0, 1]) == model.score(rows[::3], [1, 4])
 
 

@@ -31,7 +31,7 @@ def read_formula(item: object, columns: list[Column]) -> Formula:
         c.name if isinstance(c, CategoryColumn) else c.features[0]: len(c.features) for c in columns
     }
     # Arithmetic on True and False names an indicator, and not its column.
-    known = set(widths).union(*[column.features for column in columns])
+    known = set(widths) | {name for column in columns for name in column.features}
     for factor in factors:
         for name in columns_in(factor):
             require(name in known, "its formula uses a column that it lacks")

@@ -1,6 +1,6 @@
 """A regression problem, posed on the sums."""
 
-from ..errors import DataError, choice
+from ..errors import choice
 from ..exact import Matrix, Ratio
 from ..methods.dependence import squared_rounding
 from ..runtime import TYPE_CHECKING, IntegerMatrix, Integers
@@ -27,8 +27,6 @@ class Problem:
         self.intercept = intercept and sums.schema.allows_intercept
         self.scale = choice(scale, "scale", SCALES)
         self.size = len(sums.schema.terms) + 1  # of a solution, with the intercept
-        if self.size == 1 and not self.intercept:
-            raise DataError("the model has no term and no intercept. Give it one or the other.")
         if columns is None:
             columns = list(range(1, self.size))
             if self.intercept:
