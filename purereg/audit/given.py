@@ -16,13 +16,14 @@ NUMBER = r"[-+−]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+−]?\d+)?|NA|NaN|nan"
 PAIR = re.compile(rf"(.{{1,500}}?)\s*=\s*({NUMBER})(?:[,;\s]+|$)")
 # Headings, by their letters alone: of R, broom and statsmodels.
 ESTIMATES = ("estimate", "coef", "coefficient", "coefficients", "params")
-ERRORS = ("stderror", "stderr", "standarderror", "bse", "se")
+ERRORS = ("stderror", "stderrors", "stderr", "standarderror", "standarderrors", "bse", "se")
 
 
 class Given:
     """The `values` keep the digits that they were typed with. None stands for R's NA.
 
-    Unless the answer has them, there are no `names` and no standard `errors`.
+    Unless the answer has them, there are no `names` and no standard `errors`. `others` are
+    the headings of a table's remaining columns.
     """
 
     def __init__(
@@ -30,10 +31,12 @@ class Given:
         values: list[Decimal | None],
         names: list[str] | None = None,
         errors: list[Decimal | None] | None = None,
+        others: list[str] | None = None,
     ) -> None:
-        self.values = values
+        self.values = _with_full_zeros(values)
         self.names = names
-        self.errors = errors
+        self.errors = errors and _with_full_zeros(errors)
+        self.others = others or []
 
 
 def read_given(argument: str) -> Given:
@@ -45,12 +48,24 @@ def read_given(argument: str) -> Given:
             text = file.read(MOST_CHARACTERS + 1)
     if len(text) > MOST_CHARACTERS or "\0" in text:
         raise DataError("--coefficients is too long, or is not text. Give only the coefficients.")
-    given = _table(text) if is_file else None
+    given = _table(text)
     if given is None:
         given = _pairs(text.strip()) if "=" in text else _numbers(text)
     if not given.values:
         raise DataError("--coefficients has no values. Give one for each term.")
     return given
+
+
+def _with_full_zeros(values: list[Decimal | None]) -> list[Decimal | None]:
+    """Tools print an exact zero as 0 or 0.0, which would pass for 0.04 rounded.
+
+    So a zero gets as many decimal places as the other value that has fewest.
+    """
+    places = [int(value.as_tuple().exponent) for value in values if value]
+    if not places:
+        return values
+    zero = Decimal(0).scaleb(max(places))  # a sum has the places of its longer part
+    return [value + zero if value == 0 else value for value in values]
 
 
 def _table(text: str) -> Given | None:
@@ -65,18 +80,26 @@ def _table(text: str) -> Given | None:
         return None
     if len(rows[0]) < 2 or len(set(map(len, rows))) > 1:
         return None
-    if re.fullmatch(NUMBER, rows[0][0].replace(",", ".")) or "=" in rows[0][1]:
+    first, second = rows[0][:2]
+    if re.fullmatch(NUMBER, first.lstrip("[(").replace(",", ".")) or "=" in second or not second:
         return None
-    has_header = not rows[0][0] or not re.fullmatch(NUMBER, rows[0][1].replace(",", "."))
-    headings = [re.sub("[^a-z]", "", cell.lower()) for cell in rows.pop(0)] if has_header else []
+    has_header = not first or not re.fullmatch(NUMBER, second.replace(",", "."))
+    header = rows.pop(0) if has_header else [""] * len(rows[0])
+    headings = [re.sub("[^a-z]", "", cell.lower()) for cell in header]
 
     def column(j: int) -> list[Decimal | None]:
         return [_value(row[j]) for row in rows]
 
     estimates = next((j for j, heading in enumerate(headings) if heading in ESTIMATES), 1)
-    errors = next((column(j) for j, heading in enumerate(headings) if heading in ERRORS), None)
+    errors = next((j for j, heading in enumerate(headings) if heading in ERRORS), None)
     names = headings.index("term") if "term" in headings else 0
-    return Given(column(estimates), [row[names] for row in rows], errors)
+    used = (0, names, estimates, errors)
+    return Given(
+        column(estimates),
+        [row[names] for row in rows],
+        None if errors is None else column(errors),
+        [cell or f"number {j + 1}" for j, cell in enumerate(header) if j not in used],
+    )
 
 
 def _pairs(text: str) -> Given:
@@ -99,6 +122,7 @@ def _pairs(text: str) -> Given:
 
 def _numbers(text: str) -> Given:
     """Between tabs or semicolons, a comma inside a number is a spreadsheet's decimal mark."""
+    text = re.sub(r"(?m)^ *\[\d+\] +(?=\S)", "", text)  # R starts each line with a position
     text = text.strip().strip("[]()")
     separator = r"[;\s]+|,(?!\d)" if "\t" in text or ";" in text else r"[,\s]+"
     return Given([_value(part) for part in re.split(separator, text) if part])

@@ -81,6 +81,26 @@ def standard_errors(totals: Totals, solution: Solution) -> list[Ratio]:
     return [square_root(variance * row[i]) for i, row in enumerate(inverse)]
 
 
+def unaffected_columns(totals: Totals, solution: Solution) -> Integers:
+    """The solved columns whose coefficients are the same as if each undetermined one were 0."""
+    columns = solution.solved
+    XtX = _submatrix(totals.XtX, columns)
+    affected: set[int] = set()
+    for k in solution.undetermined:
+        if solution.values[k]:
+            imitation = exact_solution(XtX, [totals.XtX[j][k] for j in columns])
+            affected.update(j for j, share in zip(columns, imitation) if share)
+    return [j for j in columns if j not in affected]
+
+
+def natural_size(totals: Totals, j: int) -> Ratio:
+    """The coefficient at which term j would be as large as y's spread, or as y if it has none."""
+    spread = totals.yty - totals.Xty[0] ** 2 / totals.XtX[0][0]
+    if not totals.XtX[j][j]:
+        return Ratio(1)
+    return square_root((spread or totals.yty) / totals.XtX[j][j])
+
+
 def is_constant(totals: Totals, j: int) -> bool:
     """Whether column j varies by no more than the rounding of its variables."""
     terms = totals.terms.products

@@ -1,100 +1,192 @@
 """Which term another tool means by a name, such as `I(x ** 2):C(g)[T.b]` for x^2:g=b.
 
-Its names and ours are reduced to the same plain form and compared. No name is ever run.
+A name is read as a product of powers, and compared with each term as one. No name is ever run.
 """
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Iterator
 
-from ..data.columns import DateColumn
+from ..data.columns import CategoryColumn, Column
 from ..data.schema import Schema
 from ..errors import DataError, brief, listing
+from ..formulas.expressions import Call, Expression
+from ..formulas.parser import MOST_CHARACTERS, arithmetic, parse
 from ..runtime import Integers
 
-INTERCEPT = ["intercept", "(Intercept)", "Intercept", "const"]
+Powers = Counter[Expression]
+
+INTERCEPT = ("intercept", "(intercept)", "const")
+LEVEL_FORMS = ("={}", "{}", "[T.{}]", "[{}]", "_{}")  # ours, R's, statsmodels' two, and pandas'
+MOST_NAMES = 100  # more than check has terms, so any more are refused
+MOST_COLONS = 12  # a term has at most six factors, though a level may hold a colon too
 REWRITES = (
-    (r"\*\*", "^"),
+    (r"""\bQ\((['"])(.+?)\1\)""", r"`\2`"),
     (r"\b(np|numpy|math)\.(?=\w+\()", ""),
-    (r"\bpower\(([^:]+?), *(\d+)\)", r"\1^\2"),
-    (r"\bpoly\(([^:]+?), *(?:degree = )?\d+, *raw = T(?:RUE)?\)(\d+)", r"\1^\2"),
-    (r", *Treatment(\(.*?\))?(?=\))", ""),
-    (r"\b(I|C|Q|as\.factor|factor)\(", "("),
-    (r"\[T\.", "["),
+    (r"\bpower\(([^:]+?), *([-\d.]+)\)", r"I((\1)^\2)"),
+    (r"\bpoly\(([^:]+?), *(?:degree = )?\d+, *raw = T(?:RUE)?\)(\d+)", r"I((\1)^\2)"),
+    (r"\b(?:C|as\.factor|factor)\((`.+?`|[\w.]+)(?:, *Treatment(?:\(.*?\))?)?\)", r"\1"),
 )
+
+
+def with_their_references(names: list[str], schema: Schema) -> Schema:
+    """The schema, with each category measured against the level that the names leave out.
+
+    Tools differ in which level comes first: R sorts by the locale, and its users may choose.
+    The reference has no term of its own. If that does not settle it, it is in the fewest terms.
+    """
+    products = [product for name in names[:MOST_NAMES] for product in _products(name, schema)]
+    columns = list(schema.columns)
+    for column in schema.categories():
+        counts = [
+            (products.count(_powers(level)), sum(level in product for product in products))
+            for level in column.indicators
+        ]
+        levels = list(column.levels)
+        reference = levels.pop(counts.index(min(counts)))
+        columns[columns.index(column)] = CategoryColumn(column.name, [reference, *levels])
+    return Schema(columns, schema.named, schema.target, schema.formula, schema.reading)
 
 
 def columns_named(names: list[str], schema: Schema, intercept: bool) -> Integers:
     """The column of the design that each name stands for. Column 0 is the intercept's."""
-    terms = schema.terms
-    spellings = _spellings(schema)
-    if not intercept:
-        del spellings[0]
-    found = _matched(names, spellings)
+    own = schema.terms.names()
+    columns = list(range(0 if intercept else 1, len(own)))
+    names = names[:MOST_NAMES]
+    found = _matched(names, schema, columns)
     if None in found and _are_numbered(names):
         has_constant = intercept and "const" in names
-        others = (j for j in spellings if j or not has_constant)
+        others = (j for j in columns if j or not has_constant)
         found = [0 if has_constant and name == "const" else next(others, None) for name in names]
     if None in found:
-        own = [terms.names()[j] for j in spellings]
         raise DataError(
             f"--coefficients names {brief(names[found.index(None)])}, which is no term or is "
-            f"named twice. The terms are {listing(own, 60)}. Give the options of the model that "
-            "was fitted, with the same reference levels."
+            f"named twice. The terms are {listing([own[j] for j in columns], 60)}. Give the "
+            "options of the model that was fitted."
         )
     return [j for j in found if j is not None]
 
 
-def _spellings(schema: Schema) -> dict[int, list[str]]:
-    """For each column: its name, and the same with each date called by its column's name."""
-    names = schema.terms.names()
-    spellings = {0: INTERCEPT}
-    for j in range(1, len(names)):
-        plain = names[j]
-        for column in schema.columns:
-            if isinstance(column, DateColumn):
-                plain = plain.replace(column.features[0], column.name)
-        spellings[j] = [names[j], plain]
-    return spellings
-
-
-def _matched(names: list[str], spellings: dict[int, list[str]]) -> list[int | None]:
-    """Closer matches come first. Names that are then still alike are taken in order."""
+def _matched(names: list[str], schema: Schema, columns: Integers) -> list[int | None]:
+    """R calls both a column g1 and level 1 of g by one name. Such names go last, in order."""
+    choices = [[j for j in _meanings(name, schema) if j in columns] for name in names]
     found: list[int | None] = [None] * len(names)
-    forms: list[Callable[[str], object]] = [str, _factors, _loose_factors]
-    for form in forms:
-        ours = {j: list(map(form, own)) for j, own in spellings.items()}
-        for i, name in enumerate(names):
-            if found[i] is None:
-                theirs = form(name)
-                found[i] = next((j for j in ours if theirs in ours[j] and j not in found), None)
+    for i in sorted(range(len(names)), key=lambda i: len(choices[i])):
+        found[i] = next((j for j in choices[i] if j not in found), None)
     return found
 
 
-def _factors(name: str) -> Counter[str]:
-    """The power of each factor, whatever their order, brackets and quotes."""
+def _meanings(name: str, schema: Schema) -> Integers:
+    """The columns of the design that the name may stand for."""
+    meanings = {j for j, own in enumerate(schema.terms.names()) if own == name}
+    if name.lower() in INTERCEPT:
+        meanings.add(0)
+    products = _products(name, schema)
+    meanings.update(j for j, term in enumerate(_terms(schema), 1) if term in products)
+    return sorted(meanings)
+
+
+def _products(name: str, schema: Schema) -> list[Powers]:
+    """The products that the name may stand for, whether or not they are terms."""
+    if name.count(":") > MOST_COLONS or len(name) > MOST_CHARACTERS:
+        return []
     for pattern, replacement in REWRITES:
         name = re.sub(pattern, replacement, name)
-    powers: Counter[str] = Counter()
-    for factor in re.split("[:*]", re.sub(r"""[\s`'"()\[\]=]""", "", name)):
-        as_power = re.fullmatch(r"(.+)\^(\d\d?)", factor)
-        if as_power:
-            powers[as_power[1]] += int(as_power[2])
-        else:
-            powers[factor] += 1
-    return powers
+    return list(_readings(name, schema))
 
 
-def _loose_factors(name: str) -> Counter[str]:
-    """The same, by letters and digits alone.
+def _terms(schema: Schema) -> Iterator[Powers]:
+    """A reference level's variable is arithmetic on the other levels, so it goes by its name."""
+    terms = schema.terms
+    indicators = {name for column in schema.categories() for name in column.indicators}
+    for term in terms.products:
+        powers: Powers = Counter()
+        for j, power in term:
+            name = terms.variable_names[j]
+            powers += _powers(name if name in indicators else terms.variables[j], power)
+        yield powers
 
-    R's read.csv turns other marks into dots, and puts X before a name that starts with no letter.
-    Levels vary too: pandas may have 2.0 for 2, and True may be a level or the number 1.
-    """
-    name = re.sub(r"(?<![^:(])X(?=[\d.])|(?<=\d)\.0+\b|TRUE\b|\bTrue\b", "", name)
-    return Counter(re.sub(r"[\W_]", "", each).lower() for each in _factors(name).elements())
+
+def _powers(expression: Expression, power: int = 1) -> Powers:
+    """The factors of expression^power, so that x:I(x^2) and I(x*x*x) are both x³."""
+    if isinstance(expression, Call) and expression.operation in ("*", "^"):
+        left, right = expression.arguments
+        if expression.operation == "*":
+            return _powers(left, power) + _powers(right, power)
+        if isinstance(right, int) and right > 0:
+            return _powers(left, power * right)
+    return Counter({expression: power})
+
+
+def _readings(name: str, schema: Schema) -> Iterator[Powers]:
+    """Each way to read the name as a product. A colon may join factors, or be part of a level."""
+    yield from _factors(name, schema)
+    for colon in re.finditer(":", name):
+        for first in _factors(name[: colon.start()], schema):
+            for rest in _readings(name[colon.end() :], schema):
+                yield first + rest
+
+
+def _factors(text: str, schema: Schema) -> list[Powers]:
+    """The text as a column or a level, or else as arithmetic."""
+    features = _features(text.replace("`", "").strip(), schema)
+    if features:
+        return [_powers(feature) for feature in features]
+    try:
+        part = parse(text, lambda word: next(iter(_features(word, schema)), None), [])
+        return [_powers(arithmetic(part))]
+    except DataError:
+        return []
+
+
+def _features(text: str, schema: Schema) -> list[str]:
+    """Those that the text names. A level must be spelled in full: A+ is not A-."""
+    exact = []
+    loose = []
+    for column in schema.columns:
+        for feature, ending in _endings(column):
+            if text.endswith(ending):
+                start = text.removesuffix(ending)
+                if start == column.name:
+                    exact.append(feature)
+                elif _is_renamed(column.name, start):
+                    loose.append(feature)
+    return list(dict.fromkeys(exact or loose))
+
+
+def _endings(column: Column) -> Iterator[tuple[str, str]]:
+    """Each of the column's features, with what may follow the column's name to mean it."""
+    if not isinstance(column, CategoryColumn):
+        levels = {column.features[0]: "True"}  # another tool may take 1 for the level True
+    else:
+        levels = dict(zip(column.indicators, column.levels))
+    for feature, level in levels.items():
+        if level.lower() == "true":
+            yield feature, ""
+        for spelling in _level_spellings(level):
+            for form in LEVEL_FORMS:
+                yield feature, form.format(spelling)
+
+
+def _level_spellings(level: str) -> list[str]:
+    """Other tools read numbers and booleans, and print them anew: 2.0 or 2, and TRUE or True."""
+    if level.lower() in ("true", "false"):
+        return [level, level.upper(), level.title()]
+    try:
+        return [level, repr(float(level)), f"{float(level):.15g}"]
+    except ValueError:
+        return [level]
+
+
+def _is_renamed(name: str, text: str) -> bool:
+    """R's read.csv turns marks into dots, and puts X before a name that starts with no letter."""
+    if not re.fullmatch(r"[\w. ]+", text):
+        return False
+    if not name[0].isalpha():
+        text = text.removeprefix("X")
+    return re.sub(r"[\W_]", "", name).lower() == re.sub(r"[\W_]", "", text).lower()
 
 
 def _are_numbered(names: list[str]) -> bool:

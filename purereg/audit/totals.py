@@ -52,7 +52,8 @@ class Totals:
         self.count += len(rows)
         self.weightless += len(block.rows) - len(rows)
         if rows:
-            cells = dict(zip(self.features, zip(*rows)))
+            cells: dict[str, Vector] = dict(zip(self.features, zip(*rows)))
+            self._add_reference_levels(cells)
             variables = []
             for j, expression in enumerate(self.terms.variables):
                 values = evaluate(expression, cells, range(len(rows)), "row")
@@ -67,6 +68,14 @@ class Totals:
 
     def variance(self, j: int) -> Ratio:
         return (self.mean_square(j) - self.mean(j) ** 2).reduced()
+
+    def _add_reference_levels(self, cells: dict[str, Vector]) -> None:
+        """The file's reference level has no column, but another tool may have given it a term."""
+        for column in self.schema.categories():
+            for name in column.features:
+                if name not in cells:
+                    others = [cells[other] for other in column.indicators if other != name]
+                    cells[name] = [int(not any(row)) for row in zip(*others)]
 
     def _add_variable(self, j: int, values: Vector) -> tuple[Integers, int]:
         """Widen what is known of variable j. Its values come back as integers over one unit."""

@@ -10,7 +10,7 @@ from ..runtime import TYPE_CHECKING, Integers
 from .digits import agrees, correct_digits, other_order
 from .given import Given
 from .saved import claim_of, fit_faults
-from .solving import Method, Solution, solve, standard_errors
+from .solving import Method, Solution, natural_size, solve, standard_errors, unaffected_columns
 from .spellings import columns_named
 from .totals import ZERO, Totals
 
@@ -19,26 +19,35 @@ if TYPE_CHECKING:
 
 
 class Comparison:
-    """The `exact` values of one kind for the terms with these `names`, and any `given` ones."""
+    """The `exact` values of one kind for the terms with these `names`, and any `given` ones.
+
+    Each term's `sizes` entry is a value that would matter in the data's units.
+    """
 
     def __init__(
-        self, names: list[str], exact: list[Ratio], given: list[Decimal | None] | None = None
+        self,
+        names: list[str],
+        exact: list[Ratio],
+        sizes: list[Ratio],
+        given: list[Decimal | None] | None = None,
     ) -> None:
         self.names = names
         self.exact = exact
+        self.sizes = sizes
         self.given = given
 
     def digits(self) -> list[float | None]:
         pairs = zip(self.given or [], self.exact)
         return [None if value is None else correct_digits(value, exact) for value, exact in pairs]
 
-    def faults(self, kind: str, bar: float | None) -> list[str]:
+    def faults(self, kind: str, bar: float | None, are_named: bool) -> list[str]:
         """`kind` is what the values are, and `bar` the number of correct digits that they need."""
         given = self.given or []
-        wrong = [i for i, value in enumerate(given) if not agrees(value, self.exact[i], bar)]
+        choices = [self._places_for(value, bar) for value in given]
+        wrong = [i for i, places in enumerate(choices) if i not in places]
         if not wrong:
             return []
-        order = other_order(given, self.exact, bar)
+        order = None if are_named else other_order(choices)
         if order:
             is_reversed = order == sorted(order, reverse=True)
             how = "in reverse order, as LINEST gives them" if is_reversed else "in another order"
@@ -54,6 +63,10 @@ class Comparison:
         elif inexact:
             faults.append(f"The {kind} have fewer than {bar:g} correct digits for {inexact}.")
         return faults
+
+    def _places_for(self, value: Decimal | None, bar: float | None) -> Integers:
+        pairs = enumerate(zip(self.exact, self.sizes))
+        return [j for j, (exact, size) in pairs if agrees(value, exact, size, bar)]
 
 
 class Verdict:
@@ -97,17 +110,33 @@ def judge_given(given: Given, totals: Totals, method: Method, bar: float | None)
     solution = solve(totals, method, [None if v is None else Ratio.of(v) for v in values])
     coefficients = _coefficients(totals, method, solution, values)
     notes = _notes(totals, solution)
-    faults = coefficients.faults("coefficients", bar)
+    faults = coefficients.faults("coefficients", bar, given.names is not None)
+    subject = "Every coefficient"
     errors = None
     if given.errors:
-        errors = _errors(totals, method, solution, _by_column(given.errors, columns, totals.size))
+        given_errors = _by_column(given.errors, columns, totals.size)
+        errors = _errors(totals, method, solution, given_errors)
+        checked = errors.names if errors else []
+        stated = [name for name, value in zip(totals.names, given_errors) if value is not None]
+        unchecked = [name for name in stated if name not in checked]
         if errors:
-            faults += errors.faults("standard errors", bar)
-        else:
-            notes.append("The standard errors are not checked, since this fit has none.")
-    subject = "Every coefficient and standard error" if errors else "Every coefficient"
-    measure = "its last digit, or to six digits" if bar is None else f"{bar:g} digits"
-    return Verdict(coefficients, errors, notes, faults, f"{subject} agrees to {measure}.")
+            faults += errors.faults("standard errors", bar, are_named=True)
+            subject += " and checked standard error" if unchecked else " and standard error"
+        if unchecked:
+            notes.append(
+                f"The standard errors of {listing(unchecked)} are not checked. That needs least "
+                "squares, spare rows, and a coefficient that the data determines."
+            )
+    if given.others:
+        notes.append(f"These columns of the answer are not checked: {listing(given.others)}.")
+    return Verdict(coefficients, errors, notes, faults, _agreement(subject, bar))
+
+
+def _agreement(subject: str, bar: float | None) -> str:
+    """Any number has 0 correct digits, so that bar gives no verdict."""
+    if bar is None:
+        return f"{subject} agrees to its last digit, or to six digits."
+    return f"{subject} agrees to {bar:g} digits." if bar else ""
 
 
 def _given_columns(given: Given, totals: Totals, intercept: bool) -> Integers:
@@ -133,19 +162,29 @@ def _coefficients(
     totals: Totals, method: Method, solution: Solution, given: list[Decimal | None] | None
 ) -> Comparison:
     first = 0 if method.intercept else 1
-    return Comparison(totals.names[first:], solution.values[first:], given and given[first:])
+    sizes = [natural_size(totals, j) for j in range(first, totals.size)]
+    return Comparison(totals.names[first:], solution.values[first:], sizes, given and given[first:])
 
 
 def _errors(
     totals: Totals, method: Method, solution: Solution, given: list[Decimal | None]
 ) -> Comparison | None:
-    """Only least squares has standard errors. It needs spare rows, and no weight shared out."""
-    columns = solution.solved
-    is_shared = any(solution.values[j] for j in solution.undetermined if totals.XtX[j][j])
-    if method.name != "ols" or is_shared or totals.count <= len(columns) or not columns:
+    """Only least squares has standard errors. It needs spare rows.
+
+    Where dependent terms share an effect, their errors depend on how the other tool shared it.
+    """
+    if method.name != "ols" or not 0 < len(solution.solved) < totals.count:
         return None
-    names = [totals.names[j] for j in columns]
-    return Comparison(names, standard_errors(totals, solution), [given[j] for j in columns])
+    columns = unaffected_columns(totals, solution)
+    if not columns:
+        return None
+    exact = dict(zip(solution.solved, standard_errors(totals, solution)))
+    return Comparison(
+        [totals.names[j] for j in columns],
+        [exact[j] for j in columns],
+        [natural_size(totals, j) for j in columns],
+        [given[j] for j in columns],
+    )
 
 
 def _notes(totals: Totals, solution: Solution) -> list[str]:

@@ -11,11 +11,12 @@ from ..audit.digits import MOST_DIGITS
 from ..audit.given import read_given
 from ..audit.saved import column_faults
 from ..audit.solving import Method
+from ..audit.spellings import with_their_references
 from ..audit.totals import Totals
 from ..audit.verdict import Comparison, Verdict, exact_answer, judge_given, judge_saved
 from ..data.chosen import AUTO
 from ..data.schema import Schema
-from ..errors import DataError, positive
+from ..errors import DataError, listing, positive
 from ..exact import Ratio
 from ..runtime import TYPE_CHECKING
 from ..tables import open_table
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 QUICK_TERMS = 20
 MOST_TERMS = 50  # the time of exact elimination grows as their fifth power
 TITLES = {"ols": "Least squares", "ridge": "Ridge", "lasso": "Lasso"}
+ANSWER_HELP = "numbers, name=value pairs, or a CSV file, as in --coefficients=-2.5,0.75"
 SHARED = [
     "Solved by the reference, with no accelerator.",
     "Beside the reference, only the reading of the file and the list of terms are shared with fit.",
@@ -42,12 +44,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.description = f"Check least squares, ridge or the lasso, for up to {MOST_TERMS} terms."
     arguments.add_table(parser)
     add = parser.add_argument
-    add("--model", choices=tuple(TITLES), default="ols", help="the method (default: ols)")
+    add("--model", choices=tuple(TITLES), help="the method (default: ols)")
     add("--no-intercept", action="store_true", help="fit through the origin")
     add("--scale", choices=("std", "variance", "none"), help="ridge, lasso (default: std)")
     add("--alpha", type=float, help="ridge, lasso: the penalty")
     either = parser.add_mutually_exclusive_group().add_argument
-    either("--coefficients", metavar="ANSWER", help="numbers, name=value pairs, or a CSV file")
+    either("--coefficients", metavar="ANSWER", help=ANSWER_HELP)
     either("--saved", metavar="MODEL", help="confirm that this model is the fit of the file")
     add("--digits", type=float, metavar="N", help="fail if a value has fewer correct digits")
     add("--json", action="store_true", help="print the result as data")
@@ -65,9 +67,10 @@ def run(options: Namespace) -> None:
 
 def _check_answer(options: Namespace) -> None:
     """Another tool read the same decimals, so they are taken as typed."""
-    if options.model == "ols" and (options.alpha is not None or options.scale):
+    name = options.model or "ols"
+    if name == "ols" and (options.alpha is not None or options.scale):
         raise DataError("--alpha and --scale go with --model ridge or lasso. Add it, or drop them.")
-    if options.model != "ols" and options.alpha is None:
+    if name != "ols" and options.alpha is None:
         raise DataError("check does not choose a penalty. Give --alpha, or a --saved model.")
     alpha = positive(options.alpha or 0, "--alpha", or_zero=True)
     scale = None if options.scale == "none" else options.scale or "std"
@@ -77,12 +80,15 @@ def _check_answer(options: Namespace) -> None:
         reading["exact"] = True
     with open_table(options.file, **reading) as reader:
         degree = inputs.degrees(options.degree, reader.schema)
-        schema = reader.schema.for_model(degree, not options.no_intercept)
+        schema = reader.schema
+        if given and given.names:
+            schema = with_their_references(given.names, schema)
+        schema = schema.for_model(degree, not options.no_intercept)
         totals = _totals(reader, schema)
     intercept = schema.allows_intercept and not options.no_intercept
     if not (intercept or len(schema.terms)):
         raise DataError("the model has no term and no intercept. Drop --no-intercept.")
-    method = Method(options.model, intercept, alpha, scale)
+    method = Method(name, intercept, alpha, scale)
     if given:
         verdict = judge_given(given, totals, method, options.digits)
     else:
@@ -103,11 +109,43 @@ def _check_saved(options: Namespace) -> None:
             note("The model's rows have weights, but it does not name them. Give --weights.")
         faults = column_faults(fit.schema, reader.schema)
         totals = _totals(reader, reader.schema if faults else fit.schema)
+    faults = faults or _option_faults(options, model, reader.schema)
     if faults:
-        verdict = Verdict(Comparison([], []), None, [], faults, "")
+        verdict = Verdict(Comparison([], [], []), None, [], faults, "")
     else:
         verdict = judge_saved(fit, totals, method)
     _report(verdict, method, totals, reader, options.json)
+
+
+def _option_faults(options: Namespace, model: Model, file: Schema) -> list[str]:
+    """A saved model needs no options. Any that are given are claims about it, so they must hold."""
+    method = _method_of(model)
+    saved = model.fitted().schema
+    other = []
+    if options.model and TITLES[options.model] != model.title:
+        other.append("--model")
+    if options.alpha is not None and options.alpha != method.alpha.rounded():
+        other.append("--alpha")
+    if options.scale and method.name != "ols" and options.scale != (method.scale or "none"):
+        other.append("--scale")
+    if options.no_intercept and method.intercept:
+        other.append("--no-intercept")
+    if options.degree is not None:
+        asked = saved.for_model(inputs.degrees(options.degree, saved), saved.terms.intercept)
+        if not asked.terms.same_as(saved.terms):
+            other.append("--degree")
+    if options.formula and not _has_formulas_terms(saved, file, method.intercept):
+        other.append("--formula")
+    return [f"The model was not fitted with the given {listing(other)}."] if other else []
+
+
+def _has_formulas_terms(saved: Schema, file: Schema, intercept: bool) -> bool:
+    if intercept and not file.allows_intercept:
+        return False
+    terms = file.for_model(1, saved.terms.intercept).terms
+    if not saved.named:
+        return file.variables_are_features and terms.products == saved.terms.products
+    return set(terms.names()) == set(saved.terms.names())
 
 
 def _method_of(model: Model) -> Method:
@@ -148,6 +186,12 @@ def _open_as_fitted(schema: Schema, options: Namespace) -> Iterator[TableReader]
     levels = {column.name: column.levels for column in schema.categories()}
     declared = given["categorical"] or list(levels)
     with open_sheet(options.file, **file_options) as sheet:
+        absent = [name for name in names if sheet.named(name) is None]
+        if absent and not given["features"]:
+            raise DataError(
+                f"the file has no column for the model's {listing(absent)}. Give the file that "
+                "was fitted, with any --skip, --separator or --header that it needed."
+            )
         reader = TableReader(sheet, target, features, weights, declared, formula)
         # Declaring a category makes NA a level. If the model has no such level, it was undeclared.
         undeclared = [
