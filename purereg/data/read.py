@@ -6,9 +6,12 @@ so none of those packages is imported.
 
 from ..errors import DataError, as_list, as_rows, finite, is_sequence, listing
 from ..exact import Vector
-from ..runtime import FLOAT_BITS, Any
+from ..runtime import FLOAT_BITS, TYPE_CHECKING, Any
 from .dataset import Dataset
 from .schema import Schema, unnamed_schema
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeGuard
 
 PLAIN_KINDS = ({float}, {int}, {float, int})
 
@@ -97,6 +100,6 @@ def read_weights(weights: object, length: int) -> "Vector | None":
     return vector
 
 
-def is_plain_row(row: Any) -> bool:
+def is_plain_row(row: Any) -> "TypeGuard[Vector]":
     """Whether it is a list or a tuple of built-in numbers."""
     return type(row) in (list, tuple) and set(map(type, row)) in PLAIN_KINDS

@@ -155,7 +155,7 @@ class StreamingModel(Model):
                 )
         return stream
 
-    def _with_plain_row(self, row: Any, y: Any, weight: Any) -> "Stream | None":
+    def _with_plain_row(self, row: object, y: Any, weight: Any) -> "Stream | None":
         """The stream with a list of built-in numbers added. None leaves the row to `read`."""
         if not is_plain_row(row):
             return None
