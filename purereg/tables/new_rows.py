@@ -17,7 +17,7 @@ from .body import Block, Body
 from .fields import CategoryField, DateField, NumberField, numeric_level
 from .options import listed
 from .sheet import Sheet, open_sheet
-from .suspects import Tally, refuse_codes
+from .suspects import ColumnTally, refuse_codes
 
 if TYPE_CHECKING:
     from typing import Optional
@@ -105,7 +105,7 @@ class PredictionReader:
         One that has no answer anyway needs no refusal, since its row stays empty either way.
         """
         tallies = [
-            Tally(field, self._ranges.get(column.features[0], ()))
+            ColumnTally(field, self._ranges.get(column.features[0], ()))
             for column, field in zip(self._columns, self._fields)
             if isinstance(field, NumberField)
         ]

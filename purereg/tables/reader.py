@@ -23,7 +23,7 @@ from .options import advice, skip_advice
 from .roles import Roles
 from .shape import check_width
 from .sheet import Sheet, open_sheet
-from .suspects import Tally, refuse_codes, refuse_totals
+from .suspects import ColumnTally, refuse_codes, refuse_totals
 from .table import Table
 
 if TYPE_CHECKING:
@@ -230,7 +230,7 @@ class TableReader:
             raise DataError("every complete row has a weight of 0. Give some a weight above 0.")
         return used
 
-    def _complete_rows(self, tallies: list[Tally]) -> Iterator[CompleteRows]:
+    def _complete_rows(self, tallies: list[ColumnTally]) -> Iterator[CompleteRows]:
         """One pass: for each block, the rows that lack no cell. The tallies see every row."""
         fields = [*self._outputs, *self._features]
         gaps = dict.fromkeys(fields, 0)
@@ -308,7 +308,7 @@ class TableReader:
         """
         fields = [*self._outputs, *self._features]
         numeric = {field.position: field for field in fields if isinstance(field, NumberField)}
-        tallies = [Tally(field) for field in numeric.values()]
+        tallies = [ColumnTally(field) for field in numeric.values()]
         last_line = 0
         for rows in self._complete_rows(tallies):
             last_line = rows.lines[-1]

@@ -23,7 +23,7 @@ HIGHEST_NEGATIVE_CODE = -99
 MOST_CODE_DIGITS = 5  # as in -32768
 
 
-class Tally:
+class ColumnTally:
     """What one pass has seen of a column. `known` are values that a model was fitted to."""
 
     def __init__(self, field: NumberField, known: Sequence[float] = ()) -> None:
@@ -97,7 +97,7 @@ class Tally:
         return self._low >= 0 or self._high <= 0
 
 
-def refuse_codes(sheet: Sheet, tallies: list[Tally]) -> None:
+def refuse_codes(sheet: Sheet, tallies: list[ColumnTally]) -> None:
     """Refuse the first likely code, with advice that covers those of every column."""
     found = {tally.field: tally.likely_code() for tally in tallies}
     places = [(code[1], field.position, f"{code[0]:.15g}") for field, code in found.items() if code]
@@ -110,7 +110,7 @@ def refuse_codes(sheet: Sheet, tallies: list[Tally]) -> None:
         raise sheet.error(*min(places), complaint)
 
 
-def refuse_totals(sheet: Sheet, tallies: list[Tally], line: int) -> None:
+def refuse_totals(sheet: Sheet, tallies: list[ColumnTally], line: int) -> None:
     """Refuse the last row in use, on this line, if it sums the rest. The target's tally is first.
 
     Short columns of whole numbers can do so by chance, as 1, 2, 3 does. So either a second column
