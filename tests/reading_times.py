@@ -23,6 +23,8 @@ for x, row, y in READINGS:
     {before}
     fit.add(row, y)
     model.partial_fit(x, y)
+fit.predict(row)
+model.predict([x])
 """
 TIMING = """
 count = 0
