@@ -4,9 +4,11 @@ import gc
 import json
 import math
 import os
+from collections import OrderedDict
 
 import purereg as p
 from purereg.methods.running_fit import RunningFit
+from purereg.runtime import MICROPYTHON
 
 X = [[i * 7 % 13 / 3 + 0.1, 1750000000 + i * i % 29] for i in range(30)]
 Y = [2 * a + (b - 1750000000) / 4 + i % 3 / 100 for i, (a, b) in enumerate(X)]
@@ -122,8 +124,15 @@ def check_anova():
 
 
 def check_text_columns():
-    columns = {"size": [1, 2, 3, 4, 5], "kind": ["a", "b", "a", "b", "a"]}
+    columns = OrderedDict([("size", [1, 2, 3, 4, 5]), ("kind", ["a", "b", "a", "b", "a"])])
     fitted = p.LinearRegression().fit(columns, [2, 14, 6, 18, 10])
+    assert fitted.predict([[5, 1]]) == [20]
+    if MICROPYTHON:
+        assert "OrderedDict" in refusal(p.Ridge().fit, {"a": [1, 2], "b": [4, 3]}, [1, 2])
+    rows = [
+        OrderedDict([(name, i * i % (j + 3)) for j, name in enumerate("zbyax")]) for i in range(9)
+    ]
+    assert p.Ridge().fit(rows, range(9)).feature_names_in_ == list("zbyax")
     for model in (fitted, p.loads(p.dumps(fitted))):
         assert dict(zip(model.feature_names_in_, model.coef_)) == {"size": 2, "kind=b": 10}
         assert model.predict([{"kind": "b", "size": 5}]) == [20]

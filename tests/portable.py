@@ -6,6 +6,7 @@ project's root. It uses nothing that MicroPython lacks.
 
 import math
 import os
+from collections import OrderedDict
 
 import purereg
 from purereg import matrix
@@ -123,11 +124,9 @@ def check_inference():
 
 def check_levels():
     X, y, _ = problem(12, 2)
-    columns = {"size": [row[1] for row in X], "kind": list("uvw" * 4)}
+    columns = OrderedDict([("size", [row[1] for row in X]), ("kind", list("uvw" * 4))])
     model = purereg.loads(purereg.dumps(purereg.Ridge(0.5).fit(columns, y)))
-    # A board's dict has no order, so the coefficients are taken by name.
-    by_name = sorted(zip(model.feature_names_in_, model.coef_))
-    show("same-levels", [coefficient for _, coefficient in by_name])
+    show("same-levels", model.coef_)
     show("close-levels", model.predict([{"kind": "w", "size": 2}]))
 
     model = opened("unseen_pair.json")

@@ -18,7 +18,13 @@ from support import ROOT, close, output, program, run
 import purereg
 
 # The figures of docs/runtimes.md, with room for fragmentation.
-HEAPS = {"least_squares": 54, "stream": 106, "stream and save": 166, "RidgeCV": 334}
+HEAPS = {
+    "least_squares": 54,
+    "stream": 106,
+    "stream and save": 166,
+    "with forget too": 186,
+    "RidgeCV": 334,
+}
 
 
 def parsed(text):

@@ -1,8 +1,10 @@
 """Data that comes as named columns: a data frame, a dict of columns or a list of dicts."""
 
+from collections import OrderedDict
+
 from ..errors import DataError, as_list, brief, listing
 from ..exact import float_width
-from ..runtime import FLOAT_BITS, Any, Integers
+from ..runtime import FLOAT_BITS, MICROPYTHON, Any, Integers
 from .coding import Cells, check_distinct, coded_rows
 from .columns import CategoryColumn, Column, DateColumn, LeftOutColumn, NumberColumn
 from .dataset import Dataset
@@ -108,6 +110,8 @@ class Frame:
     """Each column is read when it is first used. Unless `named`, the `names` were made up."""
 
     def __init__(self, X: Any) -> None:
+        first = X[0] if isinstance(X, list) and X else X
+        self._is_unordered = MICROPYTHON and type(first) is dict and len(first) > 1
         if isinstance(X, list):
             X = _as_columns(X)
         labels = list(X if isinstance(X, dict) else getattr(X, "column_names", None) or X.columns)
@@ -138,13 +142,13 @@ class Frame:
 
     def dataset(self, like: "Schema | None", for_stream: bool) -> Dataset:
         """The rows. They are matched to the columns of `like` by name, or else taken in order."""
-        if like is None:
-            return self.coded_as(self._schema())
-        if not (like.named and self.named):
-            return self._in_order(like)
-        if for_stream and like.left_out:
-            like = like.replace(left_out=[self._watched(column) for column in like.left_out])
-        return self.coded_as(like)
+        if like and like.named and self.named:
+            if for_stream and like.left_out:
+                like = like.replace(left_out=[self._watched(column) for column in like.left_out])
+            return self.coded_as(like)
+        if self._is_unordered:
+            raise DataError("on a board, a dict loses the columns' order. Pass an OrderedDict.")
+        return self._in_order(like) if like else self.coded_as(self._schema())
 
     def coded_as(self, schema: Schema) -> Dataset:
         """The rows, with each of the schema's columns found by its name, or by its features'."""
@@ -269,7 +273,8 @@ def _as_columns(rows: list[Any]) -> dict[object, list[object]]:
     for i, record in enumerate(records):
         if set(record) != labels:
             raise DataError(f"row {i} of X has other keys than row 0. Give all the same.")
-    return {label: [record[label] for record in records] for label in records[0]}
+    in_order = list(rows[0].keys()) if labels else []
+    return OrderedDict([(label, [record[label] for record in records]) for label in in_order])
 
 
 def _contents(unit: str, is_text: bool) -> str:
