@@ -50,5 +50,5 @@ class Leverage:
 
 
 def _quadratic_form(half: IntegerMatrix, x: "Sequence[int]") -> int:
-    total: int = sum(map(mul, x, [sum(map(mul, row, x)) for row in half]))
-    return total
+    # Skipping the zeros matters for a category of many levels.
+    return sum([own * sum(map(mul, row, x)) for own, row in zip(x, half) if own])
