@@ -128,3 +128,28 @@ def test_each_row_is_diagnosed_as_by_deleting_it():
 def test_an_ordinary_fit_is_spared_the_search_for_a_perfect_one(monkeypatch):
     monkeypatch.delattr(influence, "check_definite")
     assert p.LinearRegression().fit([[x] for x in X], Y).summary().rss > 0
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_gross_outlier_keeps_its_digits(seed):
+    """The oracle is the definition: refit without the row, and predict it, in 100 digits."""
+    rng = random.Random(seed)
+    X = [[rng.gauss(0, 1) for _ in range(14)] for _ in range(40)]
+    X = [[row[0], row[0] + 1e-7 * row[1], *row[2:]] for row in X]
+    X[3][5] *= 1e7 if seed % 2 else 1  # which brings its leverage within 1e-12 of 1
+    y = [sum(row) + rng.gauss(0, 1) for row in X]
+    y[3] += 1e9
+    weights = [rng.randint(1, 3) for _ in X]
+    with mpmath.workdps(100):
+        roots = list(map(mpmath.sqrt, weights))
+        rows = [[root, *(root * v for v in row)] for root, row in zip(roots, X)]
+        targets = [root * v for root, v in zip(roots, y)]
+        x = mpmath.matrix(rows.pop(3))
+        target = targets.pop(3)
+        A = mpmath.matrix(rows)
+        inverse = (A.T * A) ** -1
+        w = inverse * (A.T * mpmath.matrix(targets))
+        s = mpmath.norm(mpmath.matrix(targets) - A * w) / mpmath.sqrt(39 - 15)
+        expected = (target - (x.T * w)[0]) / s / mpmath.sqrt(1 + (x.T * inverse * x)[0])
+    found = p.LinearRegression().fit(X, y, weights).studentised_residuals(X, y, weights)
+    assert found[3] == pytest.approx(float(expected), rel=1e-12)

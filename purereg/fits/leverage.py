@@ -2,6 +2,7 @@
 
 from ..accelerate.inverses import invert
 from ..exact import Ratio, Vector, over_one_denominator
+from ..matrix.algebra import dot, exact_vector_product
 from ..runtime import TYPE_CHECKING, IntegerMatrix, Integers, mul
 from ..sums.design import Design
 from ..sums.problem import Problem
@@ -18,9 +19,10 @@ class Leverage:
 
     def __init__(self, problem: Problem) -> None:
         self.columns = problem.columns
-        self.XtX = problem.normal_equations()[0]
+        self.XtX, self._Xty = problem.normal_equations()
         self.inverse, self.factor = invert(self.XtX, problem.sums.count)
-        self.unit = self.factor * problem.sums.denominator()
+        self._denominator = problem.sums.denominator()
+        self.unit = self.factor * self._denominator
         # The inverse is symmetric, so xᵀAx needs only its lower half, doubled below the diagonal.
         self._half = [[2 * a for a in row[:i]] + [row[i]] for i, row in enumerate(self.inverse)]
 
@@ -28,6 +30,17 @@ class Leverage:
         """For a value of each fitted column."""
         numerators, denominator = over_one_denominator(x)
         return self.unit * _quadratic_form(self._half, numerators) / denominator**2
+
+    def refined(self, x: list[Ratio]) -> tuple[Ratio, Ratio]:
+        """The row's leverage and fitted value, to twice the bits of an accelerator's inverse.
+
+        They are x·g and Xᵀy·g, where XᵀX·g = x. Solving again for g's error doubles its bits.
+        """
+        g = [self.factor * entry for entry in exact_vector_product(self.inverse, x)]
+        missing = [wanted - got for wanted, got in zip(x, exact_vector_product(self.XtX, g))]
+        corrections = exact_vector_product(self.inverse, missing)
+        g = [entry + self.factor * correction for entry, correction in zip(g, corrections)]
+        return dot(x, g) * self._denominator, dot(self._Xty, g)
 
     def of_powers(self, x: Ratio, powers: Integers) -> Ratio:
         """For a row that holds these powers of one number."""

@@ -15,6 +15,7 @@ from ..sums.design import Design
 from .distributions import t_critical
 
 NEGLIGIBLE = 2.0**-60  # an accelerator's inverse is right to 64 bits
+DELICATE = 2.0**-20  # so a difference as small as this has only 44
 WORKING_BITS = 160  # of a row's diagnostics, which leaves 100 after the worst cancellation
 # Products of a few numbers between these two stay within the range of a board's floats.
 SMALL = 1e-15
@@ -78,7 +79,11 @@ class Influence:
         if data.weights:
             leverages = [h * weight for h, weight in zip(leverages, weights)]
         rows = zip(data.y, weights, residuals, leverages)
-        return [RowDiagnosis(self, y, weight, r, h) for y, weight, r, h in rows]
+        diagnoses = [RowDiagnosis(self, y, weight, r, h) for y, weight, r, h in rows]
+        for i, diagnosis in enumerate(diagnoses):
+            if diagnosis.is_delicate():
+                diagnoses[i] = self._refined(data.between(i, i + 1), weights[i])
+        return diagnoses
 
     def covariance(self) -> "list[list[float | None]]":
         """s²·(XᵀWX)⁻¹, with None for a column that has no coefficient of its own."""
@@ -107,6 +112,12 @@ class Influence:
         if given is None and count and self.fit.sums.is_weighted():
             raise DataError("the model is weighted. Pass these rows' weights as sample_weight.")
         return given or [1] * count
+
+    def _refined(self, row: Dataset, weight: Number) -> "RowDiagnosis":
+        design = Design(row)
+        x = [Ratio(design.columns[j][0], design.units[j]) for j in self.leverage.columns]
+        h, fitted = self.leverage.refined(x)
+        return RowDiagnosis(self, row.y[0], weight, -fitted + row.y[0], h * weight)
 
     def _unweighted_leverages(self, data: Dataset) -> list[Ratio]:
         return [h for block in data.blocks() for h in self.leverage.of_design(Design(block))]
@@ -141,10 +152,18 @@ class RowDiagnosis:
         self.leverage = leverage = h.rounded()
         self.standardised: float | None = None
         self.cooks_distance: float | None = None
-        rest = 1 - leverage if leverage < 0.5 else (Ratio(1) - h).rounded()
+        self._rest = rest = 1 - leverage if leverage < 0.5 else (Ratio(1) - h).rounded()
         if influence.is_noisy and rest > NEGLIGIBLE:
             self.standardised = e = self._in_deviations() / math.sqrt(rest)
             self.cooks_distance = e * e * leverage / (influence.unknowns * rest)
+
+    def is_delicate(self) -> bool:
+        """Whether 1 − h, or the RSS that is left without this row, cancels many bits."""
+        e = self.standardised
+        if e is None:
+            return False
+        remaining = 1 - e * e / self._influence.df if self._influence.df > 1 else 1
+        return self._rest * remaining < DELICATE
 
     @property
     def fitted(self) -> float:
