@@ -62,7 +62,8 @@ def _load(path: str) -> object:
     """MicroPython never moves an object, so code that loads amid garbage splits the free memory."""
     set_threshold = getattr(gc, "threshold", lambda *_: None)  # only MicroPython has it
     before = set_threshold()
-    set_threshold(2048)
+    free = getattr(gc, "mem_free", int)()
+    set_threshold(max(2048, free >> 7))  # a large heap is slow to collect, and has less need
     try:
         return __import__(__name__ + "." + path, None, None, ["__name__"])
     finally:

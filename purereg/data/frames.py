@@ -210,6 +210,8 @@ def as_array(values: Any) -> object:
 
 
 def is_missing(cell: object) -> bool:
+    if type(cell) is float:
+        return cell != cell
     if isinstance(cell, str):
         return not cell.strip()
     kind = type(cell).__name__

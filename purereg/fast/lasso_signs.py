@@ -52,10 +52,12 @@ class FloatSearch:
             right = [self.Zty[j] - lambdas[j] * sign for j, sign in zip(self.active, self.signs)]
             if not self._walk(self._solution(right)):
                 continue
-            shares = {j: Ztr / lambdas[j] for j, Ztr in zip(breaking, self._products(breaking))}
+            products = self._products(breaking) if breaking else []
+            shares = {j: Ztr / lambdas[j] for j, Ztr in zip(breaking, products)}
             if not any(abs(share) > 1 for share in shares.values()):
-                # The inverse has gathered the rounding of every pivot. One more step mends that.
-                self.w = _plus_multiple(self.w, 1.0, self._solution(self._misses(lambdas)))
+                if len(self.rows) > SHORTLIST:
+                    # The inverse has gathered the rounding of many pivots. One more step mends it.
+                    self.w = _plus_multiple(self.w, 1.0, self._solution(self._misses(lambdas)))
                 shares = {j: Ztr / lambdas[j] for j, Ztr in enumerate(self.residual_products())}
                 shares.update(dict.fromkeys(self.active + self.barred, 0.0))
             breaking = [j for j, share in shares.items() if abs(share) > 1]

@@ -37,10 +37,12 @@ def _tally_with_row(
         from ..irrational import fixed_log
 
         log_weights += fixed_log(weight)
-    precisions = tally.precisions[:]
-    for j, bits in enumerate(precisions):
-        if bits > FLOAT_BITS and type(row[j]) is float:
-            precisions[j] = min(bits, precision_of(row[j : j + 1], FLOAT_BITS))
+    precisions = tally.precisions
+    if precisions and max(precisions) > FLOAT_BITS:  # some column has held only whole numbers
+        precisions = precisions[:]
+        for j, bits in enumerate(precisions):
+            if bits > FLOAT_BITS and type(row[j]) is float:
+                precisions[j] = min(bits, precision_of(row[j : j + 1], FLOAT_BITS))
     ranges = None
     if not tally.count:
         ranges = [(Ratio(value, unit), Ratio(value, unit)) for value in values[:-1]]
