@@ -50,7 +50,8 @@ class Stream:
             positions = self._positions(len(data.rows))
             batches = ((fold, data.take(own)) for fold, own in positions.items())
         for fold, batch in batches:
-            collect_garbage()
+            if self.folds > 1:
+                collect_garbage()
             sums = sums_of(batch)
             parts[fold] = add_sums(parts[fold], sums) if fold in parts else sums
         return Stream(data.schema, self.folds, self.seed, parts, self.grace)
