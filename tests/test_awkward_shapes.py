@@ -10,6 +10,7 @@ from support import close
 from purereg import LassoCV, LocalRegression, RidgeCV
 from purereg.fast import local_exact, local_fits, local_groups
 from purereg.fast.lasso_signs import FloatSearch
+from purereg.fast.local_sums import WeightedSums
 from purereg.fits import penalised, smoother
 
 
@@ -62,6 +63,26 @@ def test_a_row_is_left_out_of_its_own_level():
         expected = coefficients(X[:i] + X[i + 1 :], y[:i] + y[i + 1 :], X[i], 0.7)[0] - y[i]
         error = search.error(i, 0.7 / fit.distance_unit.rounded()) * fit.y_deviation.rounded()
         assert error == pytest.approx(expected, abs=1e-7)
+
+
+def test_the_bound_on_centred_sums_covers_the_worst_noise():
+    """Errors in Σ1, Σx and Σx² add up in Σx² − (Σx)²/Σ1, if their signs alternate."""
+    X, y, _ = with_levels(0, 50, 3, 1)
+    groups = LocalRegression(1).fit(X, y).fitted().smoother.accelerator.floats
+    rows = [(1, 40, 1), (1, 42, 2)]
+    true = [sum(row[i] * row[j] for row in rows) for i, j in groups.pairs]
+    noise = 2.0**-20
+    moved = [total + noise * (-1) ** (i + j) for total, (i, j) in zip(true, groups.pairs)]
+    centred = groups._centred(WeightedSums(moved, noise, 0.0))
+    assert centred.values[2] - 2 == pytest.approx(centred.noise, rel=1e-3)
+
+
+def test_a_level_of_slight_weight_still_settles_a_slope():
+    """The query's own level has a single x, so only the other, of weight e⁻³², has a slope."""
+    X = [[0, 0]] * 300 + [[i % 5 / 10, 8] for i in range(300)]
+    y = [1 + i % 2 for i in range(300)] + [3 * row[0] for row in X[300:]]
+    fit = LocalRegression(1).fit(X, y)
+    assert fit.predict([[0.1, 0]]) == close([1.8], 1e-10)
 
 
 def test_the_largest_category_is_found_among_other_columns():

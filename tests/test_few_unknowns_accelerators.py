@@ -7,7 +7,7 @@ import pytest
 
 from purereg.errors import SingularMatrixError
 from purereg.exact import Ratio
-from purereg.fast.few_unknowns import solve_if_independent
+from purereg.fast.few_unknowns import _bits_below_one, solve_if_independent
 from purereg.methods.dependence import is_far_from_dependent
 from purereg.methods.least_squares import solve_least_squares
 
@@ -54,3 +54,9 @@ def test_shares_add_up_along_a_row():
 def test_the_bound_is_a_third_of_the_scaled_determinant():
     assert is_far_from_dependent(31, 10 << 5, 5)
     assert not is_far_from_dependent(30, 10 << 5, 5)
+
+
+@pytest.mark.parametrize("size", [1, 3, 7, 15])
+def test_no_rows_shares_exceed_their_bound(size):
+    share = Ratio(255, 1 << 20)  # as large as numbers of these lengths can make it
+    assert share * size <= Fraction(1, 1 << _bits_below_one([[share] * size] * size))
