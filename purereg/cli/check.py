@@ -86,8 +86,6 @@ def _check_answer(options: Namespace) -> None:
         schema = schema.for_model(degree, not options.no_intercept)
         totals = _totals(reader, schema)
     intercept = schema.allows_intercept and not options.no_intercept
-    if not (intercept or len(schema.terms)):
-        raise DataError("the model has no term and no intercept. Drop --no-intercept.")
     method = Method(name, intercept, alpha, scale)
     if given:
         verdict = judge_given(given, totals, method, options.digits)
@@ -109,7 +107,7 @@ def _check_saved(options: Namespace) -> None:
             note("The model's rows have weights, but it does not name them. Give --weights.")
         faults = column_faults(fit.schema, reader.schema)
         totals = _totals(reader, reader.schema if faults else fit.schema)
-    faults = faults or _option_faults(options, model, reader.schema)
+    faults = faults or _option_faults(options, method, model, reader.schema)
     if faults:
         verdict = Verdict(Comparison([], [], []), None, [], faults, "")
     else:
@@ -117,9 +115,8 @@ def _check_saved(options: Namespace) -> None:
     _report(verdict, method, totals, reader, options.json)
 
 
-def _option_faults(options: Namespace, model: Model, file: Schema) -> list[str]:
+def _option_faults(options: Namespace, method: Method, model: Model, file: Schema) -> list[str]:
     """A saved model needs no options. Any that are given are claims about it, so they must hold."""
-    method = _method_of(model)
     saved = model.fitted().schema
     other = []
     if options.model and TITLES[options.model] != model.title:
