@@ -45,11 +45,15 @@ def rank(rows):
 
 @pytest.mark.parametrize("model", [*LINEAR_MODELS, lambda: p.LocalRegression(1)])
 def test_score_takes_every_row_as_cross_validation_does(model):
+    data = {"a": [*ROWS["a"], *"ppqq"], "b": [*ROWS["b"], *"uuuv"], "y": [*ROWS["y"], 1, 2, 3, 4]}
+    table = p.from_formula("y ~ a * b", data)
+    split = (list(range(18)), list(range(18, 22)))
+    [error] = p.cross_validate(model(), table.X, table.y, [split]).errors
     model = fitted(model(), "y ~ a * b", ROWS)
     rows = [UNSEEN[0], *UNSEEN, {"a": "q", "b": "v"}]
     with pytest.raises(p.DataError, match="row 2, which has a = q, b = u"):
         model.predict(rows)
-    assert model.score(rows, [1, 2, 3, 4]) < 1
+    assert model.score(rows, [1, 2, 3, 4]) == pytest.approx(1 - error / 1.25, rel=1e-9)
     assert model.score(rows, [1, 2, 3, 4], [1, 0, 0, 1]) == model.score(rows[::3], [1, 4])
 
 
