@@ -16,6 +16,7 @@ from purereg.fast import inverse, leave_one_out, products, refinement, solving
 from purereg.fast.columns import scaled_together
 from purereg.fast.inverse import RoughInverse, norm_of, proved_accuracy
 from purereg.fast.products import PackedRows, lower_products
+from purereg.matrix.algebra import symmetric
 from purereg.methods import dependence
 
 
@@ -121,7 +122,7 @@ def test_only_the_full_columns_of_an_interaction_are_packed(monkeypatch):
     append = products.Pack.append
     monkeypatch.setattr(products.Pack, "append", lambda *a: packed.append(a[1]) or append(*a))
     columns = interaction_columns(20)
-    assert products.symmetric(lower_products(columns, None)) == gram(columns)
+    assert symmetric(lower_products(columns, None)) == gram(columns)
     assert packed == columns[:1]  # the last full column needs no slot
 
 
@@ -401,7 +402,7 @@ def test_a_sparse_matrix_is_refused_for_its_first_dependent_column(
     columns = interaction_columns(50)
     for j, original in copies.items():
         columns[j] = [3 * entry for entry in columns[original]]
-    A = products.symmetric(lower_products(columns, None))
+    A = symmetric(lower_products(columns, None))
     starts = []
     invert = inverse.invert
     monkeypatch.setattr(inverse, "invert", lambda E, bits: starts.append(E[0]) or invert(E, bits))

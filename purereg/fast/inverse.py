@@ -9,9 +9,10 @@ columns that is shown to cancel in exact arithmetic. Norms are the largest sum o
 """
 
 from ..errors import singular
+from ..matrix.algebra import symmetric
 from ..progress import show_progress
 from ..runtime import IntegerMatrix, Integers, bit_length
-from .products import PackedRows, count_nonzero, dot, is_sparse, length_of, symmetric
+from .products import PackedRows, count_nonzero, dot, is_sparse, length_of
 
 FIRST_BITS = 59  # two of CPython's 30-bit digits
 LONG_WORK = 100 * FIRST_BITS  # columns × bits from which progress is worth showing

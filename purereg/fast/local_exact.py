@@ -6,7 +6,7 @@ of accuracy needs the RSS of all the rows, and that comes from their sums, which
 
 from ..errors import SingularMatrixError
 from ..exact import Ratio, over_one_denominator
-from ..matrix.algebra import dot
+from ..matrix.algebra import dot, symmetric
 from ..methods.local_precision import (
     WEIGHT_BITS,
     Exponential,
@@ -18,7 +18,7 @@ from ..methods.local_precision import (
 )
 from ..runtime import IntegerMatrix, Integers, mul
 from .local_solving import solve_with_leverage
-from .products import length_of, lower_products, symmetric
+from .products import length_of, lower_products
 
 
 class ExactFits:

@@ -169,8 +169,3 @@ def dot(a: "Iterable[int]", b: "Iterable[int]") -> int:
 def length_of(values: Integers) -> int:
     """The bits of the longest value."""
     return bit_length(max(max(values), -min(values)))
-
-
-def symmetric(triangle: IntegerMatrix) -> IntegerMatrix:
-    """The full matrix that has this lower triangle."""
-    return [row + [below[i] for below in triangle[i + 1 :]] for i, row in enumerate(triangle)]

@@ -8,8 +8,9 @@ d·√(trace T). An error is given only if this, and the rounding here, are belo
 
 from ..exact import Ratio, over_one_denominator
 from ..irrational import sqrt
+from ..matrix.algebra import symmetric
 from ..runtime import TYPE_CHECKING, Integers, bit_length
-from .products import PackedRows, dot, symmetric
+from .products import PackedRows, dot
 
 if TYPE_CHECKING:
     from collections.abc import Callable

@@ -14,8 +14,9 @@ the right side, whose equations have the form of ridge's, so `ridge_errors` serv
 
 from ..exact import Ratio, over_one_denominator
 from ..irrational import leading_bits
+from ..matrix.algebra import symmetric
 from ..runtime import IntegerMatrix, Integers, bit_length, mul
-from .products import dot, lower_products, symmetric
+from .products import dot, lower_products
 from .refinement import settled
 from .ridge_errors import ridge_errors
 from .solving import solve_ridge

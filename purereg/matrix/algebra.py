@@ -35,6 +35,11 @@ def diagonal(values: "Sequence[Entry]") -> "list[list[Entry | int]]":
     return A
 
 
+def symmetric(triangle: IntegerMatrix) -> IntegerMatrix:
+    """The full matrix that has this lower triangle: entry (i, j) above it is entry (j, i)."""
+    return [row + [below[i] for below in triangle[i + 1 :]] for i, row in enumerate(triangle)]
+
+
 def exact_sum(A: Matrix, B: Matrix) -> list[list[Number]]:
     """A + B. Where B has a 0, as it mostly does, A's entry serves as it is."""
     return [[(Ratio.of(a) + b) if b else a for a, b in zip(*rows)] for rows in zip(A, B)]

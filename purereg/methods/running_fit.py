@@ -10,7 +10,7 @@ sides have the same denominator, so it cancels.
 
 from ..errors import DataError, brief, singular, whole
 from ..exact import EXACT, float_width, is_finite, over_one_denominator, precision_of, ratio
-from ..matrix.algebra import gauss_jordan, nearest_float
+from ..matrix.algebra import gauss_jordan, nearest_float, symmetric
 from ..runtime import Floats, IntegerMatrix, Integers, mul
 from .arguments import checked_vector
 from .dependence import SLACK_BITS, check_row_count, is_far_from_dependent
@@ -119,9 +119,8 @@ def solve_sums(sums: RunningSums) -> tuple[Integers, int]:
 
 
 def normal_tableau(sums: RunningSums) -> IntegerMatrix:
-    """[XᵀWX | XᵀWy]. Entry (i, j) above the diagonal is entry (j, i) of the triangle."""
-    lower = sums.triangle
-    return [row + [below[i] for below in lower[i + 1 :]] for i, row in enumerate(lower[:-1])]
+    """[XᵀWX | XᵀWy]: the whole table of sums, but for y's own row."""
+    return symmetric(sums.triangle)[:-1]
 
 
 def check_independence(sums: RunningSums, determinant: int, precisions: Integers) -> None:

@@ -7,6 +7,7 @@ are the same for any row order, and sets of rows can be added and taken away wit
 from ..data.schema import Schema
 from ..errors import DataError
 from ..exact import Matrix, Number, Ratio, Vector, over_one_denominator
+from ..matrix.algebra import symmetric
 from ..methods.dependence import squared_rounding
 from ..methods.running_sums import FADED_PRECISION
 from ..runtime import IntegerMatrix, Integers, mul
@@ -158,5 +159,4 @@ class SummedRows(Sums):
         return self
 
     def table(self) -> IntegerMatrix:
-        lower = self.triangle
-        return [row + [below[i] for below in lower[i + 1 :]] for i, row in enumerate(lower)]
+        return symmetric(self.triangle)
