@@ -4,11 +4,11 @@ from fractions import Fraction
 from math import exp, log10
 
 from purereg import ForwardStagewise, Ridge, cross_validate, lasso_path, plots, read_table
-from purereg.drawing.svg import Chart, Svg
 from purereg.methods.lasso import lasso
 from purereg.methods.least_squares import least_squares
 from purereg.methods.locally_weighted import locally_weighted
 from purereg.methods.stagewise import stagewise
+from purereg.models.drawing.svg import Chart, Svg
 
 THREE_POINTS = ([1, 2, 3], [2, 3, 5])
 FOUR_POINTS = ([1, 2, 3, 4], [2, 3, 5, 4])

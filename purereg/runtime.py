@@ -1,5 +1,6 @@
 """All that differs between interpreters, so that no other module has to ask."""
 
+import gc
 import math
 import sys
 
@@ -59,3 +60,9 @@ else:
             mantissa = mantissa >> 1
             shift = shift - 1
         return (mantissa, 1 << shift) if shift > 0 else (mantissa << -shift, 1)
+
+
+def collect_garbage() -> None:
+    """MicroPython never moves an object, so one made amid garbage splits the free memory."""
+    if MICROPYTHON:
+        gc.collect()

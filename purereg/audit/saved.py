@@ -5,21 +5,21 @@ from __future__ import annotations
 from math import isclose, isfinite, ldexp, ulp
 from random import Random
 
-from ..data.schema import Schema
 from ..errors import listing
 from ..exact import Ratio
-from ..irrational import LOG_PLACES
 from ..matrix.algebra import dot, exact_vector_product
+from ..methods.irrational import LOG_PLACES
 from ..methods.lasso import residual_products
+from ..models.data.schema import Schema
 from ..runtime import TYPE_CHECKING, Integers
 from .solving import Method, Solution, is_constant
 from .totals import ZERO, Totals
 
 if TYPE_CHECKING:
-    from ..data.terms import Term
-    from ..fits.linear import LinearFit
-    from ..fits.predictor import Predictor
-    from ..sums.base import Sums
+    from ..models.data.terms import Term
+    from ..models.fits.linear import LinearFit
+    from ..models.fits.predictor import Predictor
+    from ..models.sums.base import Sums
 
 # Shares of the size of y. A fit may stop refining its coefficients once their rounding is certain,
 # and the lasso's scales are square roots.

@@ -9,11 +9,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ..data.columns import CategoryColumn, Column
-from ..data.schema import Schema
 from ..errors import DataError, brief, listing
-from ..formulas.expressions import Call, Expression
-from ..formulas.parser import MOST_CHARACTERS, arithmetic, parse
+from ..models.data.columns import CategoryColumn, Column
+from ..models.data.schema import Schema
+from ..models.formulas.expressions import Call, Expression
+from ..models.formulas.parser import MOST_CHARACTERS, arithmetic, parse
 from ..runtime import Integers
 
 Powers = Counter[Expression]

@@ -6,12 +6,12 @@ from itertools import compress
 from math import fsum, log
 from operator import mul
 
-from ..data.dataset import Dataset
-from ..data.schema import Schema
 from ..exact import EXACT, Number, Ratio, Vector, over_one_denominator, precision_of, ratio
-from ..formulas.expressions import evaluate
 from ..matrix.algebra import dot
 from ..methods.least_squares import normal_equations, times_diagonal
+from ..models.data.dataset import Dataset
+from ..models.data.schema import Schema
+from ..models.formulas.expressions import evaluate
 from ..runtime import FLOAT_BITS, Integers
 
 ZERO = Ratio(0)

@@ -15,7 +15,7 @@ from .spellings import columns_named
 from .totals import ZERO, Totals
 
 if TYPE_CHECKING:
-    from ..fits.linear import LinearFit
+    from ..models.fits.linear import LinearFit
 
 
 class Comparison:

@@ -9,18 +9,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ..data.columns import Column, NumberColumn
-from ..data.dataset import Dataset
 from ..errors import DataError
 from ..exact import Matrix, Number, Vector
-from ..fits.fit import Fit
-from ..fits.least_squares import LeastSquaresFit
-from ..formulas.expressions import Expression, columns_in, evaluate_or_none, solved_for_column
-from ..formulas.parser import arithmetic, parse
-from ..inference.calibration import Calibration
-from ..inference.influence import Influence
+from ..models.data.columns import Column, NumberColumn
+from ..models.data.dataset import Dataset
+from ..models.fits.fit import Fit
+from ..models.fits.least_squares import LeastSquaresFit
+from ..models.formulas.expressions import (
+    Expression,
+    columns_in,
+    evaluate_or_none,
+    solved_for_column,
+)
+from ..models.formulas.parser import arithmetic, parse
+from ..models.inference.calibration import Calibration
+from ..models.inference.influence import Influence
+from ..models.sums.fading import remembered_ranges
 from ..runtime import FLOAT_BITS, Floats
-from ..sums.fading import remembered_ranges
 from ..tables.cells import is_number, loose
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser
 
-from ..data.chosen import chosen
+from ..models.data.chosen import chosen
 
 METHODS = ("ols", "ridge", "local", "stagewise", "lasso")
 

@@ -14,21 +14,21 @@ from ..audit.solving import Method
 from ..audit.spellings import with_their_references
 from ..audit.totals import Totals
 from ..audit.verdict import Comparison, Verdict, exact_answer, judge_given, judge_saved
-from ..data.chosen import AUTO
-from ..data.schema import Schema
 from ..errors import DataError, listing, positive
 from ..exact import Ratio
+from ..models.data.chosen import AUTO
+from ..models.data.schema import Schema
+from ..models.text import printable, table
 from ..runtime import TYPE_CHECKING
 from ..tables import open_table
 from ..tables.cells import MISSING_TEXT
 from ..tables.reader import TableReader
 from ..tables.sheet import open_sheet
-from ..text import printable, table
 from . import arguments, inputs
 from .output import as_json, note, result
 
 if TYPE_CHECKING:
-    from ..estimators.model import Model
+    from ..models.estimators.model import Model
 
 QUICK_TERMS = 20
 MOST_TERMS = 50  # the time of exact elimination grows as their fifth power
@@ -95,7 +95,7 @@ def _check_answer(options: Namespace) -> None:
 
 
 def _check_saved(options: Namespace) -> None:
-    from ..fits.linear import LinearFit
+    from ..models.fits.linear import LinearFit
 
     model = inputs.load_model(options.saved)
     fit = model.fitted()
@@ -147,7 +147,7 @@ def _has_formulas_terms(saved: Schema, file: Schema, intercept: bool) -> bool:
 
 def _method_of(model: Model) -> Method:
     """What the model was asked to do. Its fit has a say only in what the settings leave open."""
-    from ..fits.penalised import PenalisedFit
+    from ..models.fits.penalised import PenalisedFit
 
     fit = model.fitted()
     settings = model.get_params()

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from ..data.splits import plan_splits
 from ..errors import DataError
-from ..estimators.compare import compare_methods
-from ..estimators.least_squares import LinearRegression
-from ..estimators.validation import validate
-from ..fits.least_squares import LeastSquaresFit
-from ..inference.anova import Anova, f_test
-from ..inference.summary import summarise
+from ..models.data.splits import plan_splits
+from ..models.estimators.compare import compare_methods
+from ..models.estimators.least_squares import LinearRegression
+from ..models.estimators.validation import validate
+from ..models.fits.least_squares import LeastSquaresFit
+from ..models.inference.anova import Anova, f_test
+from ..models.inference.summary import summarise
+from ..models.text import number, table
 from ..tables.reader import TableReader
 from ..tables.sheet import open_sheet
 from ..tables.table import Table
-from ..text import number, table
 from . import arguments, inputs
 from .output import as_json, note, result
 

@@ -7,12 +7,12 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 
 from ..errors import DataError
-from ..estimators.model import Model
-from ..estimators.streaming import StreamingModel
-from ..fits.least_squares import LeastSquaresFit
-from ..inference.distributions import check_level
-from ..inference.influence import Influence
-from ..inference.summary import Summary, summarise
+from ..models.estimators.model import Model
+from ..models.estimators.streaming import StreamingModel
+from ..models.fits.least_squares import LeastSquaresFit
+from ..models.inference.distributions import check_level
+from ..models.inference.influence import Influence
+from ..models.inference.summary import Summary, summarise
 from ..tables import open_table
 from ..tables.reader import TableReader
 from ..tables.table import Table
@@ -64,7 +64,7 @@ def _show_and_write(
     summary.notes += reader.notes
     texts: dict[str, Iterable[str]] = {}
     if options.save:
-        from ..estimators.saving import dumps
+        from ..models.estimators.saving import dumps
 
         texts[options.save] = [dumps(model)]
     if options.report and table:

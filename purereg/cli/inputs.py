@@ -5,12 +5,12 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 
-from ..data.columns import CategoryColumn
-from ..data.schema import Schema
-from ..data.terms import MAX_DEGREE
 from ..errors import DataError, whole
-from ..estimators.least_squares import LinearRegression
-from ..estimators.model import Model
+from ..models.data.columns import CategoryColumn
+from ..models.data.schema import Schema
+from ..models.data.terms import MAX_DEGREE
+from ..models.estimators.least_squares import LinearRegression
+from ..models.estimators.model import Model
 from ..runtime import TYPE_CHECKING
 from .output import note, read_if_kind
 
@@ -76,7 +76,7 @@ def whole_table(options: Namespace) -> Table:
 
 
 def load_model(path: str) -> Model:
-    from ..estimators.saving import loads
+    from ..models.estimators.saving import loads
 
     if path == "-" and sys.stdin is None:
         raise DataError("standard input is closed. Name a file, or pipe one in.")
@@ -125,19 +125,19 @@ def with_degrees(model: Model, options: Namespace, schema: Schema) -> None:
 def _default_model(method: str, is_tuned: bool) -> Model:
     """Only the method that was asked for is loaded. Files mix units, so penalties are scaled."""
     if method == "ridge":
-        from ..estimators.ridge import Ridge, RidgeCV
+        from ..models.estimators.ridge import Ridge, RidgeCV
 
         return RidgeCV() if is_tuned else Ridge(scale="std")
     if method == "lasso":
-        from ..estimators.lasso import Lasso, LassoCV
+        from ..models.estimators.lasso import Lasso, LassoCV
 
         return LassoCV() if is_tuned else Lasso(scale="std")
     if method == "stagewise":
-        from ..estimators.stagewise import ForwardStagewise
+        from ..models.estimators.stagewise import ForwardStagewise
 
         return ForwardStagewise()
     if method == "local":
-        from ..estimators.local import LocalRegression
+        from ..models.estimators.local import LocalRegression
 
         return LocalRegression()
     return LinearRegression()

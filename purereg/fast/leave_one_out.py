@@ -9,7 +9,7 @@ row that has 1 − h > 1/MARGIN. The caller makes that check. Other rows get Non
 """
 
 from ..exact import Ratio
-from ..irrational import leading_bits
+from ..methods.irrational import leading_bits
 
 MARGIN = 1 << 10
 

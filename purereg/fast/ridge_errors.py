@@ -10,7 +10,7 @@ error. Floats are too short for a tiny α, so the work is in fixed point, with t
 """
 
 from ..exact import Ratio
-from ..irrational import sqrt
+from ..methods.irrational import sqrt
 from ..runtime import IntegerMatrix, Integers
 from .products import PackedRows, dot
 from .standardised import Entry, Standardised, Y, centres_of

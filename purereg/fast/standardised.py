@@ -7,8 +7,8 @@ d·√(trace T). An error is given only if this, and the rounding here, are belo
 """
 
 from ..exact import Ratio, over_one_denominator
-from ..irrational import sqrt
 from ..matrix.algebra import symmetric
+from ..methods.irrational import sqrt
 from ..runtime import TYPE_CHECKING, Integers, bit_length
 from .products import PackedRows, dot
 

@@ -13,8 +13,8 @@ the right side, whose equations have the form of ridge's, so `ridge_errors` serv
 """
 
 from ..exact import Ratio, over_one_denominator
-from ..irrational import leading_bits
 from ..matrix.algebra import symmetric
+from ..methods.irrational import leading_bits
 from ..runtime import IntegerMatrix, Integers, bit_length, mul
 from .products import dot, lower_products
 from .refinement import settled

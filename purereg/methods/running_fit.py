@@ -14,9 +14,9 @@ from ..matrix.algebra import gauss_jordan, nearest_float, symmetric
 from ..runtime import Floats, IntegerMatrix, Integers, mul
 from .arguments import checked_vector
 from .dependence import SLACK_BITS, check_row_count, is_far_from_dependent
-from .forgetting import LEAST_TRUSTED, SHARE_BITS, faded_sums
-from .running_sums import FADED_PRECISION, RunningSums
-from .running_text import saved_state, saved_text
+from .running.forgetting import LEAST_TRUSTED, SHARE_BITS, faded_sums
+from .running.sums import FADED_PRECISION, RunningSums
+from .running.text import saved_state, saved_text
 
 MOST_COLUMNS = 100  # exact elimination takes minutes for so many
 

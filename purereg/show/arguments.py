@@ -1,7 +1,7 @@
 """The check of a model that a user passes."""
 
 from ..errors import DataError, brief
-from ..estimators.model import Model
+from ..models.estimators.model import Model
 
 
 def checked_model(model: object) -> Model:

@@ -6,19 +6,19 @@ from collections.abc import Iterable
 from math import isfinite, log, sqrt
 from statistics import NormalDist
 
-from ..data.dataset import Dataset
-from ..drawing.paths import coefficient_chart
-from ..drawing.svg import Chart, Svg
 from ..errors import DataError, finite
 from ..exact import Ratio, Vector
-from ..fits.bandwidth import MOST_QUERIES, seeded_rows
-from ..fits.fit import Fit
-from ..fits.least_squares import LeastSquaresFit
-from ..fits.local import LocalFit
-from ..fits.penalised import PenalisedFit
-from ..fits.stagewise import StagewiseFit
-from ..inference.influence import Influence, RowDiagnosis
-from ..text import number
+from ..models.data.dataset import Dataset
+from ..models.drawing.paths import coefficient_chart
+from ..models.drawing.svg import Chart, Svg
+from ..models.fits.bandwidth import MOST_QUERIES, seeded_rows
+from ..models.fits.fit import Fit
+from ..models.fits.least_squares import LeastSquaresFit
+from ..models.fits.local import LocalFit
+from ..models.fits.penalised import PenalisedFit
+from ..models.fits.stagewise import StagewiseFit
+from ..models.inference.influence import Influence, RowDiagnosis
+from ..models.text import number
 
 CURVE_POINTS = 240
 MOST_PATH_POINTS = 400

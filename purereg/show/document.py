@@ -7,7 +7,7 @@ from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 
 from ..errors import listing
 from ..exact import Matrix, Number, Ratio, Vector, ratio
-from ..text import printable
+from ..models.text import printable
 from .blocks import MORE_COLUMNS, MORE_ROWS, Block, Cells, Grid, Heading, Paragraph, Steps, Tableau
 
 MOST_ROWS = 12

@@ -5,14 +5,14 @@ from __future__ import annotations
 from contextlib import suppress
 
 from .. import matrix
-from ..data.read import read, read_features, read_vector
-from ..data.splits import Split, is_fold_count, plan_splits
 from ..errors import DataError, SingularMatrixError, as_rows, check_entries, choice
-from ..estimators.ridge import Ridge
-from ..estimators.tuned import TunedModel
-from ..estimators.validation import cross_validate, trials, unfitted_copy
 from ..exact import Ratio
-from ..sums.rows import sums_of
+from ..models.data.read import read, read_features, read_vector
+from ..models.data.splits import Split, is_fold_count, plan_splits
+from ..models.estimators.ridge import Ridge
+from ..models.estimators.tuned import TunedModel
+from ..models.estimators.validation import cross_validate, trials, unfitted_copy
+from ..models.sums.rows import sums_of
 from .arguments import checked_model
 from .document import MOST_COLUMNS, Document, as_typed
 from .formats import FORMATS, written

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from ..data.dataset import Dataset
-from ..data.read import read
-from ..drawing.svg import WIDTH, Svg, picture
 from ..errors import DataError, as_list
-from ..estimators.local import LocalRegression
-from ..estimators.model import Model
-from ..estimators.stagewise import ForwardStagewise
-from ..fits.fit import Fit
-from ..fits.paths import Path
+from ..models.data.dataset import Dataset
+from ..models.data.read import read
+from ..models.drawing.svg import WIDTH, Svg, picture
+from ..models.estimators.local import LocalRegression
+from ..models.estimators.model import Model
+from ..models.estimators.stagewise import ForwardStagewise
+from ..models.fits.fit import Fit
+from ..models.fits.paths import Path
 from . import charts
 from .arguments import checked_model
 

@@ -7,21 +7,21 @@ from html import escape
 from math import inf
 
 from .. import __version__
-from ..data.dataset import Dataset
-from ..data.read import read
-from ..drawing.markup import as_markup
 from ..errors import DataError
-from ..estimators.model import Model
 from ..exact import Ratio
-from ..fits.fit import Fit
-from ..fits.least_squares import LeastSquaresFit
-from ..fits.paths import fit_path
-from ..fits.penalised import PenalisedFit
-from ..fits.stagewise import StagewiseFit
-from ..inference.influence import Influence, RowDiagnosis
-from ..inference.printing import Summary, heading
-from ..inference.summary import summarise
-from ..text import number
+from ..models.data.dataset import Dataset
+from ..models.data.read import read
+from ..models.drawing.markup import as_markup
+from ..models.estimators.model import Model
+from ..models.fits.fit import Fit
+from ..models.fits.least_squares import LeastSquaresFit
+from ..models.fits.paths import fit_path
+from ..models.fits.penalised import PenalisedFit
+from ..models.fits.stagewise import StagewiseFit
+from ..models.inference.influence import Influence, RowDiagnosis
+from ..models.inference.printing import Summary, heading
+from ..models.inference.summary import summarise
+from ..models.text import number
 from . import charts
 from .arguments import checked_model
 from .document import Document

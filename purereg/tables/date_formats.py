@@ -100,7 +100,7 @@ def value(cell: str, pattern: str, exact: bool) -> Value:
     """Seconds for a clock time, and days for a date, which is in UTC unless it names a zone."""
     from fractions import Fraction
 
-    from ..data.dates import since_origin
+    from ..models.data.dates import since_origin
 
     moment = parse(cell.strip(), pattern)
     elapsed, unit = since_origin(moment.time() if is_clock(pattern) else moment)

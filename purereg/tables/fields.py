@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from ..data.columns import DAYS, SECONDS, CategoryColumn, DateColumn, NumberColumn
-from ..data.levels import level_of
 from ..errors import DataError, brief
+from ..models.data.columns import DAYS, SECONDS, CategoryColumn, DateColumn, NumberColumn
+from ..models.data.levels import level_of
 from ..runtime import TYPE_CHECKING
 from . import date_formats
 from .body import Block

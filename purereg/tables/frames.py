@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from ..data.coding import check_distinct
-from ..data.columns import Column, LeftOutColumn
-from ..data.dataset import Dataset
-from ..data.frames import Frame, Series, is_missing, refuse_lazy
-from ..data.levels import by_value, category
-from ..data.read import read_weights
-from ..data.schema import Reading, Schema
-from ..data.variables import formula_on
 from ..errors import DataError
 from ..exact import Vector
-from ..formulas.expressions import Expression, columns_in, evaluate, spelled
-from ..formulas.parser import arithmetic, parse
-from ..formulas.request import Request
+from ..models.data.coding import check_distinct
+from ..models.data.columns import Column, LeftOutColumn
+from ..models.data.dataset import Dataset
+from ..models.data.frames import Frame, Series, is_missing, refuse_lazy
+from ..models.data.levels import by_value, category
+from ..models.data.read import read_weights
+from ..models.data.schema import Reading, Schema
+from ..models.data.variables import formula_on
+from ..models.formulas.expressions import Expression, columns_in, evaluate, spelled
+from ..models.formulas.parser import arithmetic, parse
+from ..models.formulas.request import Request
 from .table import Table
 
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from ..data.coding import Cells, coded_rows
-from ..data.columns import SECONDS, SPAN, CategoryColumn, Column, DateColumn
-from ..data.levels import are_booleans, in_known_spelling
-from ..data.schema import Reading
 from ..errors import DataError, brief, listing
-from ..formulas.expressions import Expression, columns_in, evaluate_or_none
+from ..models.data.coding import Cells, coded_rows
+from ..models.data.columns import SECONDS, SPAN, CategoryColumn, Column, DateColumn
+from ..models.data.levels import are_booleans, in_known_spelling
+from ..models.data.schema import Reading
+from ..models.formulas.expressions import Expression, columns_in, evaluate_or_none
 from ..runtime import TYPE_CHECKING
 from . import survey
 from .body import Block, Body

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import accumulate, chain, compress
 
-from ..data.coding import Cells, check_distinct, coded_rows
-from ..data.columns import Column
-from ..data.dataset import Dataset
-from ..data.levels import by_value
-from ..data.schema import Reading, Schema
 from ..errors import DataError, listing
-from ..formulas.expressions import evaluate, spelled
+from ..models.data.coding import Cells, check_distinct, coded_rows
+from ..models.data.columns import Column
+from ..models.data.dataset import Dataset
+from ..models.data.levels import by_value
+from ..models.data.schema import Reading, Schema
+from ..models.formulas.expressions import evaluate, spelled
 from ..runtime import FLOAT_BITS, TYPE_CHECKING
 from . import survey
 from .body import Block, Body
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from ..exact import Number
-    from ..formulas.expressions import Expression
+    from ..models.formulas.expressions import Expression
     from .fields import Field
     from .options import FileOptions, Path, Selector, Selectors, TableOptions
 
@@ -97,7 +97,7 @@ class TableReader:
         check_distinct(columns)
         if roles.request is None:
             return Schema(columns, True, target, reading=reading)
-        from ..data.variables import formula_on
+        from ..models.data.variables import formula_on
 
         formula = formula_on(roles.request, columns, roles.others)
         return Schema(columns, True, target, formula, reading)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from ..errors import DataError
-from ..formulas.expressions import columns_in
+from ..models.formulas.expressions import columns_in
 from ..runtime import TYPE_CHECKING
 from .options import advice
 from .sheet import Sheet
 
 if TYPE_CHECKING:
-    from ..formulas.expressions import Expression
-    from ..formulas.request import Request
+    from ..models.formulas.expressions import Expression
+    from ..models.formulas.request import Request
     from .options import Selector, Selectors
 
 
@@ -113,7 +113,7 @@ def _options(target: str, features: list[str]) -> str:
 
 
 def _request(sheet: Sheet, formula: str, target: Selector | None) -> Request:
-    from ..formulas.request import Request
+    from ..models.formulas.request import Request
 
     if target is not None:
         raise DataError("a formula names its own target. Drop --target.")

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from typing_extensions import Unpack
 
-    from ..formulas.expressions import Expression
+    from ..models.formulas.expressions import Expression
     from .options import FileOptions, Listed, Path, Selector, Selectors
 
 HEAD_ROWS = (100, 1000)  # the second is for a preamble that fills the first
@@ -120,7 +120,7 @@ class Sheet:
         is_arithmetic = not set(str(selector)).isdisjoint("+*/^(")
         if not is_arithmetic or self.named(str(selector)) is not None:
             return self.names[self.find(selector, option)]
-        from ..formulas.parser import arithmetic, parse
+        from ..models.formulas.parser import arithmetic, parse
 
         return arithmetic(parse(selector, self.spelling, self.names))
 

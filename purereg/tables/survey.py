@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import filterfalse, islice
 
-from ..data.levels import MAX_LEVELS, are_names, doubtful_levels
 from ..errors import DataError, brief
+from ..models.data.levels import MAX_LEVELS, are_names, doubtful_levels
 from . import date_formats
 from .body import Block, Body
 from .cells import (

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from ..data.coding import decoded
-from ..data.dataset import Dataset
-from ..data.read import read_features
+from ..models.data.coding import decoded
+from ..models.data.dataset import Dataset
+from ..models.data.read import read_features
+from ..models.sums.design import term_rows
 from ..runtime import Any, Floats
-from ..sums.design import term_rows
 
 SHOWN_ROWS = 10  # in Jupyter
 
@@ -99,7 +99,7 @@ class Table:
 
     def _repr_html_(self) -> str:
         """The first rows, as the features that a model is given."""
-        from ..drawing.markup import html_table, paragraphs
+        from ..models.drawing.markup import html_table, paragraphs
 
         head = self.data.between(0, SHOWN_ROWS)
         header = ["line", *self.names, self.target]

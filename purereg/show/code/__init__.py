@@ -1,8 +1,8 @@
 """A fitted linear model as a standalone function, in Python or C."""
 
 from ...errors import DataError, choice
-from ...estimators.model import Model
-from ...fits.linear import LinearFit
+from ...models.estimators.model import Model
+from ...models.fits.linear import LinearFit
 from ..arguments import checked_model
 from .c import c_source
 from .calculation import Calculation

@@ -11,8 +11,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ...exact import Ratio, to_float
-from ...fits.linear import LinearFit
-from ...formulas.expressions import (
+from ...models.fits.linear import LinearFit
+from ...models.formulas.expressions import (
     FUNCTIONS,
     NONE_OF,
     Call,

@@ -4,7 +4,7 @@ import keyword
 import re
 
 from ...errors import DataError, brief
-from ...formulas.expressions import FUNCTIONS
+from ...models.formulas.expressions import FUNCTIONS
 
 # What the exported code itself declares or calls.
 OWN = r"x y t\d+ total fabs len math pow"

@@ -5,8 +5,8 @@ from __future__ import annotations
 from math import exp, inf, isfinite, log
 
 from ...errors import DataError
-from ...formulas.expressions import NONE_OF, Call, Expression, columns_in, evaluate_or_none
-from ...irrational import sqrt
+from ...methods.irrational import sqrt
+from ...models.formulas.expressions import NONE_OF, Call, Expression, columns_in, evaluate_or_none
 from .calculation import Calculation
 
 # How many times y's deviation the terms may be. These leave 6 digits of 53 bits, and 3 of 24.

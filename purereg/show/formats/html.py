@@ -1,6 +1,6 @@
 """HTML, with matrices in MathML. The page that holds it must include STYLE."""
 
-from ...drawing.markup import as_markup, html_table
+from ...models.drawing.markup import as_markup, html_table
 from ..blocks import Grid, Steps, Tableau
 from .base import Format, filled
 from .plain import aligned_rows

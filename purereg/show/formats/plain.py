@@ -2,7 +2,7 @@
 
 from textwrap import fill
 
-from ...text import LINE_WIDTH, table
+from ...models.text import LINE_WIDTH, table
 from ..blocks import Grid, Tableau
 from .base import Format
 

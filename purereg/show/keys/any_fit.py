@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from ...data.dataset import Dataset
-from ...data.splits import Split
 from ...errors import SingularMatrixError
 from ...exact import Ratio
-from ...fits.fit import Fit
-from ...fits.lasso import LassoFit
-from ...fits.linear import LinearFit
-from ...fits.local import LocalFit
-from ...fits.penalised import PenalisedFit
-from ...fits.stagewise import StagewiseFit
-from ...sums.problem import Problem
-from ...sums.rows import sums_of
-from ...text import number
+from ...models.data.dataset import Dataset
+from ...models.data.splits import Split
+from ...models.fits.fit import Fit
+from ...models.fits.lasso import LassoFit
+from ...models.fits.linear import LinearFit
+from ...models.fits.local import LocalFit
+from ...models.fits.penalised import PenalisedFit
+from ...models.fits.stagewise import StagewiseFit
+from ...models.sums.problem import Problem
+from ...models.sums.rows import sums_of
+from ...models.text import number
 from ..document import Document, as_typed
 from .folds import penalty_of, show_penalties, show_split
 from .lasso import show_lasso

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from ...data.dataset import Dataset
-from ...data.splits import Split
 from ...errors import listing
 from ...exact import Number, Ratio
-from ...fits.fit import Fit
-from ...fits.lasso import LassoFit
-from ...fits.least_squares import unpenalised
-from ...fits.local import LocalFit
-from ...fits.penalised import PenalisedFit, Tuning
-from ...fits.stagewise import StagewiseFit
-from ...irrational import sqrt
-from ...sums.problem import Problem
-from ...sums.rows import sums_of
-from ...text import number
+from ...methods.irrational import sqrt
+from ...models.data.dataset import Dataset
+from ...models.data.splits import Split
+from ...models.fits.fit import Fit
+from ...models.fits.lasso import LassoFit
+from ...models.fits.least_squares import unpenalised
+from ...models.fits.local import LocalFit
+from ...models.fits.penalised import PenalisedFit, Tuning
+from ...models.fits.stagewise import StagewiseFit
+from ...models.sums.problem import Problem
+from ...models.sums.rows import sums_of
+from ...models.text import number
 from ..blocks import MORE_COLUMNS
 from ..document import MOST_COLUMNS, MOST_ROWS, MOST_TABLE_ROWS, Document, as_typed
 from .elimination import EVERY_STEP

@@ -1,9 +1,9 @@
 """The lasso's key: the search for the signs, their equations, and the check that they are right."""
 
 from ...exact import Matrix, Ratio, Vector
-from ...fits.lasso import LassoFit, LassoSolver
-from ...irrational import sqrt
+from ...methods.irrational import sqrt
 from ...methods.lasso import ActiveSetMethod
+from ...models.fits.lasso import LassoFit, LassoSolver
 from ...runtime import Integers
 from .elimination import EVERY_STEP
 from .worksheet import MOST_UNKNOWNS, Worksheet, as_column

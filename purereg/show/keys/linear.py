@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ...exact import Matrix, Ratio
-from ...fits.linear import LinearFit
-from ...irrational import sqrt
 from ...matrix.algebra import diagonal, exact_sum
+from ...methods.irrational import sqrt
+from ...models.fits.linear import LinearFit
 from .elimination import Elimination
 from .worksheet import MOST_UNKNOWNS, Worksheet, as_column
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from decimal import Context, Decimal
 from math import isclose
 
-from ...data.dataset import Dataset
 from ...exact import Ratio, over_one_denominator
-from ...fits.local import LocalFit
-from ...irrational import sqrt
-from ...sums.design import Design
-from ...sums.problem import Problem
+from ...methods.irrational import sqrt
+from ...models.data.dataset import Dataset
+from ...models.fits.local import LocalFit
+from ...models.sums.design import Design
+from ...models.sums.problem import Problem
 from ..document import MOST_ROWS, as_typed, to_decimal
 from .linear import solve_equations
 from .worksheet import Worksheet, typed_data

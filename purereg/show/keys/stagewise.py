@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ...exact import Number, Ratio
-from ...fits.stagewise import StagewiseFit, net_steps
-from ...sums.centred import CentredSums
-from ...text import number
+from ...models.fits.stagewise import StagewiseFit, net_steps
+from ...models.sums.centred import CentredSums
+from ...models.text import number
 from ..document import MOST_ROWS, as_typed
 from .elimination import EVERY_STEP
 from .worksheet import Worksheet, design_rows

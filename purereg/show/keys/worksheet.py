@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...data.dataset import Dataset
 from ...errors import listing
 from ...exact import Matrix, Number, Ratio, Vector
 from ...matrix.algebra import dot, transpose
 from ...methods.lasso import residual_products
-from ...sums.design import Design
-from ...sums.problem import Problem
-from ...sums.rows import sums_of
+from ...models.data.dataset import Dataset
+from ...models.sums.design import Design
+from ...models.sums.problem import Problem
+from ...models.sums.rows import sums_of
 from ..document import MOST_ROWS, Document, as_typed
 from .elimination import EVERY_STEP, Elimination
 

@@ -1,0 +1,27 @@
+"""The choices for the determinant check by itself, and for the inverse."""
+
+from ...exact import Matrix, Ratio
+from ...matrix.algebra import exact_inverse, integer_multiple
+from ...methods.dependence import check_determinant
+from ...runtime import IntegerMatrix
+from . import diagonal_of, is_slow
+
+
+def check_definite(XtX: IntegerMatrix, rounding: Matrix, rows: int) -> None:
+    """The reference's `check_determinant`."""
+    if is_slow(diagonal_of(XtX), rows, 2):
+        from ...fast import solving
+
+        solving.check_determinant(XtX, rounding)
+    else:
+        check_determinant(XtX, rounding)
+
+
+def invert(XtX: IntegerMatrix, rows: int) -> tuple[IntegerMatrix, Ratio]:
+    """The inverse, as integers and the factor that they lack. It is right to at least 64 bits."""
+    if is_slow(diagonal_of(XtX), rows, 2):
+        from ...fast import solving
+
+        return solving.inverse(XtX)
+    integers, multiple = integer_multiple(exact_inverse(XtX))
+    return integers, Ratio(1, multiple)

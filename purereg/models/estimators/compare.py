@@ -1,0 +1,165 @@
+"""Every method on the same folds, beside a baseline that always predicts the mean."""
+
+from ...errors import PureregError
+from ...exact import Ratio
+from ...progress import show_progress
+from ...runtime import TYPE_CHECKING
+from ..data.dataset import Dataset
+from ..data.read import read
+from ..data.splits import Split, plan_splits
+from ..fits.bandwidth import MOST_QUERIES, seeded_rows
+from ..fits.linear import LinearFit
+from ..fits.local import LocalFit
+from ..fits.penalised import PenalisedFit
+from ..fits.stagewise import StagewiseFit
+from ..sums.problem import Problem
+from ..sums.stream import Stream
+from ..text import number, table
+from .lasso import LassoCV
+from .least_squares import LinearRegression
+from .local import LocalRegression
+from .model import Model
+from .ridge import RidgeCV
+from .stagewise import ForwardStagewise
+from .streaming import StreamingModel
+from .validation import validate
+
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    class Row(TypedDict):
+        method: str
+        rmse: "float | None"
+        spread: "float | None"
+        settings: str
+        error: "str | None"
+
+
+class MeanOnly(StreamingModel):
+    title = "Mean only"
+
+    def solve(self, problem: Problem) -> LinearFit:
+        return LinearFit(problem, [problem.sums.mean(-1)] + [Ratio(0)] * (problem.size - 1))
+
+    def _solve_stream(self, stream: Stream, in_fold: bool) -> LinearFit:
+        sums = stream.total()  # it needs no feature that varies, and gives none a coefficient
+        return self.solve(Problem(sums, True, None, list(range(len(sums.schema.terms) + 1))))
+
+
+class Comparison:
+    """`rows` has a dict for each method: its `rmse`, `spread` and `settings`, or its `error`."""
+
+    def __init__(self, rows: "list[Row]", splits: int, notes: list[str]) -> None:
+        self.rows = rows
+        self.splits = splits
+        self.notes = notes
+
+    def __repr__(self) -> str:
+        lines = [self._caption(), ""]
+        lines += table(self.cells(), "lrrl")
+        if self.notes:
+            lines += [""] + self.notes
+        return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        from ..drawing.markup import html_table, paragraphs  # boards have no HTML
+
+        header, *rows = self.cells()
+        figures = html_table(header, rows, named_rows=True)
+        return paragraphs([self._caption()]) + figures + paragraphs(self.notes)
+
+    def _caption(self) -> str:
+        return f"Test error on {self.splits} splits. Spread is its deviation between splits."
+
+    def cells(self) -> list[list[str]]:
+        cells = [["method", "RMSE", "spread", "chosen within the training rows"]]
+        for row in self.rows:
+            if row["error"] is None:
+                figures = [number(row["rmse"], 5), number(row["spread"], 2), row["settings"]]
+            else:
+                figures = ["-", "-", "cannot fit: " + row["error"]]
+            cells.append([row["method"]] + figures)
+        return cells
+
+
+def compare(
+    X: object,
+    y: object,
+    cv: object = 10,
+    sample_weight: object = None,
+    random_state: int = 0,
+    degree: object = 1,
+) -> Comparison:
+    """Cross-validate each method. Penalties and bandwidths are tuned inside the training rows."""
+    return compare_methods(read(X, y, sample_weight), cv, random_state, degree)
+
+
+def compare_methods(data: Dataset, cv: object, random_state: int, degree: object) -> Comparison:
+    data, splits = plan_splits(data, cv, random_state)
+    data.check()
+    least_squares = LinearRegression(degree=degree)
+    models: list[Model] = [
+        MeanOnly(),
+        least_squares,
+        RidgeCV(random_state=random_state, degree=degree),
+        LassoCV(random_state=random_state, degree=degree),
+        ForwardStagewise(degree=degree),
+    ]
+    local = LocalRegression()
+    rows: list[Row] = []
+    notes: list[str] = []
+    sampled = _sampled(splits, len(data.rows))
+    for model in models + [local]:
+        show_progress("comparing " + model.title.lower(), len(rows), len(models) + 1)
+        row, own_notes = _tested(model, data, sampled if model is local else splits)
+        rows.append(row)
+        notes += [note for note in own_notes if note not in notes]
+    row = rows[-1]
+    whole_error = rows[1]["rmse"]
+    if sampled is not splits and whole_error and row["rmse"] and row["spread"] is not None:
+        # Least squares shows how much easier or harder the sample is than all the rows.
+        factor = whole_error / (_tested(least_squares, data, sampled)[0]["rmse"] or whole_error)
+        row["rmse"] *= factor
+        row["spread"] *= factor
+        notes.append(f"Local regression's error is an estimate, from {MOST_QUERIES} rows a split.")
+    return Comparison(rows, len(splits), notes)
+
+
+def _tested(model: Model, data: Dataset, splits: list[Split]) -> "tuple[Row, list[str]]":
+    """The method's row of the comparison, and the notes on its splits."""
+    row: Row = {"method": model.title, "rmse": None, "spread": None, "settings": "", "error": None}
+    try:
+        result = validate(model, data, splits, _chosen_setting)
+    except PureregError as error:
+        row["error"] = str(error)
+        return row, []
+    row["rmse"] = result.rmse
+    row["spread"] = result.spread
+    if result.models[0]:
+        chosen = sorted(result.models)
+        low, middle, high = [number(chosen[i][1], 3) for i in (0, len(chosen) // 2, -1)]
+        row["settings"] = f"{chosen[0][0]} {middle}"
+        if low != high:
+            row["settings"] += f" ({low} to {high})"
+    return row, result.notes
+
+
+def _chosen_setting(model: Model) -> "tuple[str, float] | None":
+    fit = model.fitted()
+    if isinstance(fit, PenalisedFit):
+        return "alpha", Ratio.of(fit.alpha).rounded()
+    if isinstance(fit, StagewiseFit):
+        return "step", fit.step
+    if isinstance(fit, LocalFit):
+        return "bandwidth", fit.bandwidth.rounded()
+    return None
+
+
+def _sampled(splits: list[Split], count: int) -> list[Split]:
+    """The splits with fewer test rows, since local regression takes long over each."""
+    if all(len(split.test) <= MOST_QUERIES for split in splits):
+        return splits
+    return [
+        Split([split.test[i] for i in seeded_rows(len(split.test))], split.training_rows(count))
+        for split in splits
+    ]

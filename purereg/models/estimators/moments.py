@@ -1,0 +1,117 @@
+"""`Moments`: the exact sums of some rows, for users to add, subtract and fit."""
+
+from ...errors import DataError
+from ...runtime import IntegerMatrix, Integers
+from ..data.levels import left_out_of_both
+from ..data.read import read
+from ..data.terms import checked_degree
+from ..sums.arithmetic import are_equal, combine, describe, in_lowest_terms
+from ..sums.base import NEVER_ADDED, NO_ROWS, SummedRows, Sums
+from ..sums.one_row import no_rows
+from ..sums.rows import sum_rows
+from ..sums.subtraction import check_subtraction
+from .conventions import Picklable
+
+
+class Moments(Picklable):
+    """The sums Σ w·zᵢ·zⱼ over the rows, where z = (1, the terms, y).
+
+    >>> first, second = Moments().update([[1], [2]], [3, 5]), Moments().update([[4]], [6])
+    >>> (first + second).table()
+    [[3, 7, 14], [7, 21, 37], [14, 37, 70]]
+    >>> first + second - second == first
+    True
+    """
+
+    def __init__(self, degree: object = 1) -> None:
+        self.degree = degree
+        self.sums: SummedRows | None = None  # until there are rows
+
+    @property
+    def count(self) -> int:
+        """The rows of positive weight."""
+        return self.sums.count if self.sums else 0
+
+    def update(self, X: object, y: object, sample_weight: object = None) -> "Moments":
+        """Add rows, and return self. A rejected batch changes nothing."""
+        like = self.sums.schema if self.sums else None
+        data = read(X, y, sample_weight, like, for_stream=True)
+        if not data.rows:
+            return self
+        intercept = like.terms.intercept if like else True
+        schema = data.schema.for_model(checked_degree(self.degree), intercept)
+        if like and not schema.terms.same_as(like.terms):
+            raise DataError("degree has changed since the earlier rows were summed. Set it back.")
+        data = data.with_schema(schema).without_weightless()
+        if self.sums is None or not self.count:
+            self.sums = sum_rows(data) if data.rows else no_rows(schema)  # which keeps the levels
+        elif data.rows:
+            self.sums = combine(sum_rows(data), self.sums, 1)
+        return self
+
+    def table(self) -> IntegerMatrix:
+        """The sums, times a common denominator."""
+        return self.sums.table() if self.sums else []
+
+    def __add__(self, other: "Moments") -> "Moments":
+        sums = _sums_of(other)
+        if not (self.sums and self.count and sums):
+            return moments_of(sums or self.sums, self.degree)
+        total = combine(self.sums, sums, 1)
+        left_out = left_out_of_both(self.sums.schema.left_out, sums.schema.left_out)
+        schema = total.schema.replace(left_out=left_out)
+        total = SummedRows(
+            schema, total.tally, total.triangle, total.denominator(), total.guard_bits
+        )
+        return moments_of(total, self.degree)
+
+    def __radd__(self, other: object) -> "Moments":
+        return moments_of(self.sums, self.degree) if other == 0 else NotImplemented  # for `sum`
+
+    def __sub__(self, other: "Moments") -> "Moments":
+        sums = _sums_of(other)
+        if not sums:
+            return moments_of(self.sums, self.degree)
+        if not self.sums:
+            raise DataError(NEVER_ADDED)
+        return moments_of(combine(self.sums, sums, -1), self.degree)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Moments) or self.count != other.count:
+            return False
+        return not (self.count and self.sums and other.sums) or are_equal(self.sums, other.sums)
+
+    def __repr__(self) -> str:
+        return describe(self.sums) if self.sums else "<Moments of 0 rows>"
+
+
+def moments_of(sums: "Sums | None", degree: object) -> Moments:
+    moments = Moments(sums.schema.terms.degree if sums else degree)
+    moments.sums = sums.tabulated() if sums else None
+    return moments
+
+
+def sums_for_model(moments: object, degree: "int | Integers", intercept: bool) -> Sums:
+    """The sums that a user gave to `fit_moments`, if they suit a model with these settings."""
+    if not isinstance(moments, Moments):
+        raise DataError("fit_moments takes Moments. Make them with Moments().update(X, y).")
+    if not (moments.sums and moments.count):
+        raise DataError(NO_ROWS)
+    schema = moments.sums.schema
+    terms = schema.terms
+    if not schema.for_model(degree, terms.intercept).terms.same_as(terms):
+        raise DataError(f"the sums have degree {terms.degree}. Give the model that too.")
+    if not schema.for_model(degree, intercept).terms.same_as(terms):
+        if terms.intercept:
+            raise DataError("these sums leave the reference levels to an intercept. Fit one.")
+        raise DataError("these sums have a term for every level. Fit them without an intercept.")
+    sums = in_lowest_terms(moments.sums)
+    if sums.tally.ranges is None:
+        check_subtraction(sums)
+    return sums
+
+
+def _sums_of(other: object) -> "SummedRows | None":
+    if not isinstance(other, Moments):
+        raise DataError("Moments combine only with Moments. Use update(X, y) to add rows.")
+    return other.sums if other.count else None

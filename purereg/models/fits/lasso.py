@@ -1,0 +1,66 @@
+"""The lasso on a problem, by `methods.lasso`.
+
+It minimises RSS/(2n) + α·Σ sⱼ|wⱼ|, where sⱼ is column j's scale. So column j has λⱼ = n·α·sⱼ.
+"""
+
+from ...exact import Ratio
+from ...methods.lasso import solve_lasso
+from ...runtime import FLOAT_BITS
+from ..accelerate.penalties import quick_lasso
+from ..sums.base import Sums
+from ..sums.centred import CentredSums
+from ..sums.problem import Problem
+from .penalised import PenalisedFit, Solver, as_float_if_possible
+
+
+class LassoSolver(Solver):
+    """Each solve starts from the last one's coefficients."""
+
+    spacing = Ratio(5, 4)
+
+    def __init__(self, problem: Problem, many: bool) -> None:
+        super().__init__(problem, many)
+        centred = CentredSums(problem)
+        self.centred = centred
+        self.ZtZ, self.Zty = centred.normal_equations()
+        self.limits = [s * centred.total**2 for s in centred.scales]  # λⱼ/α, in the sums' units
+        # From this penalty up, every coefficient is 0.
+        entering = [Ratio(abs(c)) / limit for c, limit in zip(self.Zty, self.limits)]
+        self.alpha_max = max(entering or [Ratio(0)])
+        self.slopes = [Ratio(0)] * len(self.Zty)
+        self._quick = None
+        squares = [centred.entry(j, j) for j in centred.columns]
+        accelerator = quick_lasso(squares, problem.sums.count, many)
+        if accelerator:
+            yty = centred.entry(-1, -1)
+            rank = problem.sums.count - problem.intercept
+            self._quick = accelerator(self.ZtZ, self.Zty, squares, yty, self.limits, rank)
+
+    def penalised(self, alpha: Ratio) -> list[Ratio]:
+        if self._quick:
+            self.slopes = self._quick.solve(alpha)
+        elif self.slopes:
+            lambdas = [alpha * limit for limit in self.limits]
+            self.slopes = solve_lasso(self.ZtZ, self.Zty, lambdas, self.slopes)
+        return self.centred.with_intercept(self.slopes)
+
+    def quick_errors(self, alphas: list[Ratio], test: Sums) -> "list[Ratio | None]":
+        if not self._quick:
+            return [None] * len(alphas)
+        train = self.problem.sums
+        if self.problem.size <= 2 * train.count:  # most columns may enter, so a table repays
+            test = test.tabulated()
+        columns = self.centred.columns
+        return self._quick.test_errors(
+            alphas, train.entry, test.entry, columns, self.problem.intercept
+        )
+
+    def grid(self) -> list[Ratio]:
+        """From the least penalty that keeps every coefficient 0, down to a thousandth of it."""
+        top = (self.alpha_max or Ratio(1)) * (Ratio.power_of_two(2 - FLOAT_BITS) + 1)
+        return [as_float_if_possible(top * Ratio(4**k, 5**k)) for k in range(32)]
+
+
+class LassoFit(PenalisedFit):
+    title = "Lasso"
+    solver = LassoSolver

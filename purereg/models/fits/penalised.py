@@ -1,0 +1,128 @@
+"""What ridge and the lasso share: a penalty, and a solver that serves any penalty."""
+
+from ...errors import DataError, as_list, positive
+from ...exact import Number, Ratio
+from ...methods.irrational import leading_bits
+from ...runtime import INFINITY, Floats, collect_garbage
+from ..sums.base import Sums
+from ..sums.problem import Problem
+from .least_squares import solve_determined, unpenalised
+from .linear import LinearFit
+
+
+class Solver:
+    """Solves one problem for any penalty. It is told whether it will be asked for `many`."""
+
+    spacing = Ratio(1)  # between neighbours in the default grid
+
+    def __init__(self, problem: Problem, many: bool) -> None:
+        self.problem = problem
+        self.many = many
+
+    def grid(self) -> list[Ratio]:
+        """The default penalties, for this data's scale."""
+        raise NotImplementedError
+
+    def penalised(self, alpha: Ratio) -> list[Ratio]:
+        """The coefficients for a penalty above 0."""
+        raise NotImplementedError
+
+    def quick_errors(self, alphas: list[Ratio], test: Sums) -> "list[Ratio | None]":
+        """An accelerator's test error for each penalty, or None where it has none."""
+        raise NotImplementedError
+
+    def at(self, alpha: Ratio) -> list[Ratio]:
+        if alpha and self.problem.slope_columns():
+            return self.penalised(alpha)
+        return solve_determined(self.problem)[1]
+
+    def in_fold(self, alpha: Ratio) -> list[Ratio]:
+        """The same, but a column that the rows do not determine gets 0."""
+        return self.at(alpha) if alpha else unpenalised(self.problem)
+
+    def test_errors(self, alphas: list[Ratio], test: Sums) -> list[Ratio]:
+        """The mean squared error on the test rows, for each penalty."""
+        errors = []
+        for alpha, error in zip(alphas, self.quick_errors(alphas, test)):
+            if error is None:
+                error = test.residual_squares(self.in_fold(alpha)) / test.total_weight()
+                error = leading_bits(error, 100)  # to save memory
+                collect_garbage()
+            errors.append(error)
+        return errors
+
+    def below(self, alpha: Ratio, count: int) -> list[Ratio]:
+        """The default grid's next penalties after `alpha`, going down."""
+        alphas = [alpha]
+        for _ in range(count):
+            alphas.append(as_float_if_possible(alphas[-1] / self.spacing))
+        return alphas[1:]
+
+
+class Tuning:
+    """The test errors that chose a penalty: errors[i][k] is that of alphas[i] on split k.
+
+    A saved model leaves `errors` out if they are those of single rows.
+    """
+
+    def __init__(
+        self,
+        alphas: Floats,
+        splits: int,
+        errors: "list[Floats] | None",
+        mean_errors: Floats,
+        cv_rmse: float,
+        notes: list[str],
+    ) -> None:
+        self.alphas = alphas
+        self.splits = splits
+        self.errors = errors
+        self.mean_errors = mean_errors
+        self.cv_rmse = cv_rmse
+        self.notes = notes
+
+
+class PenalisedFit(LinearFit):
+    """The coefficients at the penalty `alpha`. It has a `tuning` if cross-validation chose that."""
+
+    solver = Solver
+
+    def __init__(
+        self,
+        problem: Problem,
+        exact: list[Ratio],
+        alpha: Number,
+        tuning: "Tuning | None" = None,
+        aliases: "list[dict[int, Ratio]] | None" = None,
+    ) -> None:
+        has_zero = not all(exact[j] for j in problem.columns)
+        if not alpha and aliases is None and has_zero and problem.schema.categories():
+            from .aliases import without_aliased
+
+            # A path or a search that came to a penalty of 0 may have left out dependent columns.
+            problem, aliases = without_aliased(problem)
+        super().__init__(problem, exact, aliases)
+        self.shrinks = bool(alpha)
+        self.alpha = alpha
+        self.tuning = tuning
+
+
+def fit_penalised(kind: type[PenalisedFit], problem: Problem, alpha: Number) -> PenalisedFit:
+    """`kind` is `RidgeFit` or `LassoFit`."""
+    if not alpha:
+        solved, exact, aliases = solve_determined(problem)
+        return kind(solved, exact, alpha, aliases=aliases)
+    return kind(problem, kind.solver(problem, False).at(Ratio.of(alpha)), alpha)
+
+
+def given_grid(alphas: object) -> list[Ratio]:
+    grid = [positive(a, "a value in alphas", or_zero=True) for a in as_list(alphas, "alphas")]
+    if not grid:
+        raise DataError("alphas is empty. Give at least one penalty, or None.")
+    return grid
+
+
+def as_float_if_possible(value: Ratio) -> Ratio:
+    """So that passing a chosen setting back to a model gives the very same fit."""
+    nearest = value.rounded()
+    return Ratio.of(nearest) if 0 < nearest < INFINITY else leading_bits(value, 64)

@@ -1,0 +1,99 @@
+"""Ridge regression on a problem, by `methods.ridge`.
+
+It minimises RSS + α·Σ(sⱼwⱼ)², where sⱼ is column j's scale. That puts α·sⱼ² on the diagonal, so
+scaling needs no square root, and the answer stays exact. The intercept is not penalised.
+"""
+
+from ...exact import Ratio
+from ...methods.irrational import leading_bits
+from ...runtime import TYPE_CHECKING
+from ..accelerate.penalties import quick_ridge_errors, quick_wide_ridge, solve_penalised
+from ..sums.base import Sums
+from ..sums.problem import Problem
+from ..sums.rows import KeptRows
+from .penalised import PenalisedFit, Solver, as_float_if_possible
+
+if TYPE_CHECKING:
+    from ...fast.wide_ridge import WideRidge
+
+E = Ratio(0x2B7E151628AED2A6ABF7158809CF4F3C7, 1 << 128)  # `exp` varies between C libraries
+
+
+class RidgeSolver(Solver):
+    spacing = E
+
+    def __init__(self, problem: Problem, many: bool) -> None:
+        super().__init__(problem, many)
+        self.squared_scales = [problem.squared_scale(j) if j else Ratio(0) for j in problem.columns]
+        self._wide: WideRidge | None = None
+
+    def penalised(self, alpha: Ratio) -> list[Ratio]:
+        problem = self.problem
+        wide = self._wide_solver()
+        w = wide.solve(alpha) if wide else None
+        if w is None:
+            multiple = alpha * problem.sums.tabulated().denominator()  # as the equations are
+            penalties = [(multiple * square).reduced() for square in self.squared_scales]
+            XtX, Xty = problem.normal_equations()
+            w = solve_penalised(XtX, Xty, penalties, problem.sums.count, self.many)
+        elif not problem.intercept:
+            w = w[1:]
+        return problem.with_zeros(w)
+
+    def quick_errors(self, alphas: list[Ratio], test: Sums) -> "list[Ratio | None]":
+        problem = self.problem
+        slopes = problem.slope_columns()
+        wide = self._wide_solver() if slopes else None
+        if wide and isinstance(test, KeptRows):
+            design = test.design()
+            columns = [[v * design.factors[j] for v in design.columns[j]] for j in slopes + [-1]]
+            weights = design.weighted(design.columns[0])
+            return wide.test_errors(alphas, columns, design.unit, weights)
+        errors_of = quick_ridge_errors(len(slopes), problem.sums.count)
+        if errors_of is None:
+            return [None] * len(alphas)
+        return errors_of(
+            alphas,
+            problem.sums.tabulated().entry,
+            test.tabulated().entry,
+            slopes,
+            problem.intercept,
+            self.squared_scales[problem.intercept :],
+            problem.sums.total_weight(),
+        )
+
+    def grid(self) -> list[Ratio]:
+        """e⁻¹⁰ … e¹⁹ for standardised rows of weight 1, and in proportion for others."""
+        problem = self.problem
+        sums = problem.sums
+        size = max([sums.variance(j) / problem.squared_scale(j) for j in problem.columns])
+        size = (size or Ratio(1)) * sums.total_weight() / sums.count
+        return [as_float_if_possible(alpha * size) for alpha in book_penalties()]
+
+    def _wide_solver(self) -> "WideRidge | None":
+        """With more columns than rows, an accelerator solves for one unknown a row."""
+        problem = self.problem
+        if self._wide is None and isinstance(problem.sums, KeptRows):
+            wide_ridge = quick_wide_ridge()
+            if wide_ridge:
+                design = problem.sums.design()
+                columns = problem.slope_columns() + [-1]
+                self._wide = wide_ridge(
+                    [design.columns[j] for j in columns],
+                    [design.units[j] for j in columns],
+                    design.weighted(design.columns[0]),
+                    design.weight_unit,
+                    problem.intercept,
+                    self.squared_scales[problem.intercept :],
+                )
+        return self._wide
+
+
+class RidgeFit(PenalisedFit):
+    title = "Ridge"
+    solver = RidgeSolver
+
+
+def book_penalties() -> list[Ratio]:
+    """e⁻¹⁰, e⁻⁹, … e¹⁹."""
+    return [leading_bits(E ** (k - 10), 128) for k in range(30)]

@@ -1,0 +1,52 @@
+"""The F test of a least-squares fit against a larger one that contains it.
+
+F = ((RSS₀ − RSS₁)/(p₁ − p₀)) / (RSS₁/(n − p₁)): the gain per added coefficient, over the noise.
+"""
+
+from ...errors import DataError
+from ..fits.least_squares import LeastSquaresFit
+from ..text import number
+from .distributions import f_tail
+from .influence import least_rss
+from .nesting import column_outside, column_sums
+from .statistics import quotient
+
+
+class Anova:
+    """`df` is the pair (added coefficients, the larger model's residual degrees of freedom)."""
+
+    def __init__(self, f_statistic: "float | None", df: tuple[int, int]) -> None:
+        self.f_statistic = f_statistic
+        self.df = df
+        self.p_value = None if f_statistic is None else f_tail(max(f_statistic, 0.0), *df)
+
+    def __repr__(self) -> str:
+        freedom = f"on {self.df[0]} and {self.df[1]} degrees of freedom"
+        return f"F {number(self.f_statistic, 8)} {freedom}, p {number(self.p_value, 3)}"
+
+
+def f_test(small: LeastSquaresFit, large: LeastSquaresFit) -> Anova:
+    a = small.sums
+    b = large.sums
+    if a.guard_bits or b.guard_bits:
+        raise DataError("after forget, rows have no count for this to use. Fit without forget.")
+    if a.count != b.count or any(column_sums(a, j) != column_sums(b, j) for j in (0, -1)):
+        raise DataError("the models differ in their rows, target or weights. Fit both to the same.")
+    outside = column_outside(small.problem, large.problem)
+    if outside is not None:
+        name = small.schema.terms.names()[outside]
+        raise DataError(
+            f"the models are not nested, as far as their sums can show: the second lacks {name}. "
+            "Add it, or swap."
+        )
+    rss = least_rss(small)
+    least = least_rss(large)
+    if rss * (1 + 1e-12) < least:
+        raise DataError("the models are not nested: the second fits worse. Use the same columns.")
+    added = len(large.problem.columns) - len(small.problem.columns)
+    left = b.count - len(large.problem.columns)
+    if added < 1 or left < 1:
+        raise DataError(
+            "the second model must have more terms than the first, and fewer than rows."
+        )
+    return Anova(quotient((rss - least) / added, least / left), (added, left))

@@ -1,0 +1,87 @@
+"""All that a linear model keeps of its rows: one set of sums, or a set for each fold.
+
+Each step gives a new stream and leaves the old one whole, so an error part-way loses nothing.
+Blocks of rows, folds and fading are optional parts, which a board may never load.
+"""
+
+from ...errors import DataError
+from ...exact import Number, Ratio, Vector
+from ...runtime import Integers, collect_garbage
+from ..data.dataset import Dataset
+from ..data.schema import Schema
+from .base import NARROW, NO_ROWS, SummedRows, Sums
+from .one_row import no_rows, with_row
+
+
+class Stream:
+    """Rows go to so many `folds`, shuffled by the `seed`. `parts` has their sums."""
+
+    def __init__(
+        self, schema: Schema, folds: int, seed: int, parts: dict[int, Sums], grace: int = 0
+    ) -> None:
+        self.schema = schema
+        self.folds = folds
+        self.seed = seed
+        self.parts = parts
+        self.grace = grace  # the least of any part. See `RunningSums`
+
+    def count(self) -> int:
+        return sum([part.count for part in self.parts.values()])
+
+    def total(self) -> Sums:
+        if not self.parts:
+            raise DataError(NO_ROWS)
+        total, *others = [self.parts[fold] for fold in sorted(self.parts)]
+        for part in others:
+            from .rows import add_sums
+
+            total = add_sums(total, part)
+        return total
+
+    def with_rows(self, data: Dataset) -> "Stream":
+        from .rows import add_sums, sums_of
+
+        data = data.without_weightless()
+        parts = dict(self.parts)
+        if self.folds == 1:
+            batches = iter([(0, data)] if data.rows else [])
+        else:
+            positions = self._positions(len(data.rows))
+            batches = ((fold, data.take(own)) for fold, own in positions.items())
+        for fold, batch in batches:
+            if self.folds > 1:
+                collect_garbage()
+            sums = sums_of(batch)
+            parts[fold] = add_sums(parts[fold], sums) if fold in parts else sums
+        return Stream(data.schema, self.folds, self.seed, parts, self.grace)
+
+    def with_row(self, row: Vector, y: Number, weight: "Number | None") -> "Stream | None":
+        """A short way for a row of plain numbers. None if the row must go to `with_rows`."""
+        schema = self.schema
+        if schema.formula or not schema.variables_are_features or len(row) != len(schema.features):
+            return None
+        fold = 0 if self.folds == 1 else min(self._positions(1))
+        sums = self.parts.get(fold)
+        if sums is None and len(schema.terms) <= NARROW:
+            sums = no_rows(schema)
+        if not isinstance(sums, SummedRows):
+            return None
+        parts = dict(self.parts)
+        parts[fold] = with_row(sums, row, y, weight)
+        return Stream(schema, self.folds, self.seed, parts, self.grace)
+
+    def faded(self, factor: Ratio) -> "Stream":
+        from .fading import faded
+
+        parts: dict[int, Sums] = {}
+        graces = []
+        for fold, part in self.parts.items():
+            parts[fold], grace = faded(part, factor, self.grace)
+            graces.append(grace)
+        return Stream(self.schema, self.folds, self.seed, parts, min(graces or [0]))
+
+    def _positions(self, count: int) -> dict[int, Integers]:
+        """Which of the next rows fall to each fold."""
+        from ..data.shuffling import assign_folds
+
+        return assign_folds(count, self.folds, self.seed, self.count())

@@ -1,0 +1,49 @@
+"""The check that sums, after a subtraction or from a file, can still be those of real rows."""
+
+from ...errors import DataError
+from ...exact import shifted
+from ...runtime import IntegerMatrix, bit_length
+from .base import NEVER_ADDED, SummedRows, Sums
+
+PLACES = 128  # of the fixed point that the check works in
+SLACK = 1 << 28  # far more than its rounding adds up to, so that a sum of exactly 0 passes
+
+
+def check_subtraction(sums: Sums) -> None:
+    if not could_be_real(sums.tabulated()):
+        raise DataError(NEVER_ADDED)
+
+
+def could_be_real(sums: SummedRows) -> bool:
+    """With real rows, no combination of the columns and y has a negative sum of squares.
+
+    Then elimination meets only positive pivots, once the diagonal is made slightly larger.
+    """
+    columns = range(len(sums.triangle))
+    if min([min(sums.entry(j, j), sums.scatter(j)) for j in columns]) < 0:
+        return False
+    triangle = _in_fixed_point(sums)
+    while triangle:
+        last = triangle.pop()
+        pivot = last.pop()
+        for i, entry in enumerate(last):
+            if entry:
+                factor = (entry << PLACES) // pivot
+                triangle[i] = [a - (factor * b >> PLACES) for a, b in zip(triangle[i], last)]
+                if triangle[i][i] <= 0:
+                    return False
+    return True
+
+
+def _in_fixed_point(sums: SummedRows) -> IntegerMatrix:
+    """The sums, scaled to a diagonal near 1. Sparse columns go last, to be eliminated first."""
+    columns = range(len(sums.triangle))
+    order = sorted(columns, key=lambda i: len([j for j in columns if not sums.entry(i, j)]))
+    scales = [bit_length(sums.entry(j, j)) // 2 for j in columns]
+    triangle: IntegerMatrix = []
+    for i in order:
+        earlier = order[: len(triangle) + 1]
+        row = [shifted(sums.entry(i, j), PLACES - scales[i] - scales[j]) for j in earlier]
+        row[-1] += SLACK
+        triangle.append(row)
+    return triangle
