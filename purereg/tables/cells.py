@@ -7,7 +7,7 @@ from itertools import compress, repeat
 from math import hypot, isfinite
 from operator import not_
 
-from ..models.data.levels import is_unit
+from ..models.data.guesses import is_unit
 from ..runtime import TYPE_CHECKING
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ lines could play one part, the file is refused with the options for either readi
 from __future__ import annotations
 
 from ..errors import DataError, brief
-from ..models.data.levels import UNITS
+from ..models.data.guesses import UNITS
 from .cells import is_number, plain
 from .date_formats import is_date
 from .options import skip_advice

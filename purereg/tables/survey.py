@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import filterfalse, islice
 
 from ..errors import DataError, brief
-from ..models.data.levels import MAX_LEVELS, are_names, doubtful_levels
+from ..models.data.guesses import are_names, doubtful_levels
+from ..models.data.levels import MAX_LEVELS
 from . import date_formats
 from .body import Block, Body
 from .cells import (
@@ -202,7 +203,7 @@ def has_categories(body: Body, texts: Texts, is_asked_for: bool) -> bool:
     levels = texts.levels()
     count = sum(texts.seen[level] for level in levels)
     if field.position not in body.categorical:
-        doubt = doubtful_levels(levels, count, is_asked_for, is_number)
+        doubt = doubtful_levels(levels, count, is_asked_for)
         if doubt:
             raise _level_refusal(body, field, *doubt)
         if are_names(len(levels), count) and not is_asked_for:

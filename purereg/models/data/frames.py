@@ -8,13 +8,12 @@ from ...runtime import FLOAT_BITS, MICROPYTHON, Any, Integers
 from .coding import Cells, check_distinct, coded_rows
 from .columns import CategoryColumn, Column, DateColumn, LeftOutColumn, NumberColumn
 from .dataset import Dataset
+from .guesses import doubtful_levels, is_unit
 from .levels import (
     are_booleans,
     are_categories,
     category,
-    doubtful_levels,
     in_known_spelling,
-    is_unit,
     level_of,
     still_left_out,
 )
@@ -59,7 +58,7 @@ class Series:
                 f"column {self.name} holds numbers as text, such as {brief(levels[0])}. "
                 f"Convert them with float(). {AS_CATEGORIES}"
             )
-        doubt = doubtful_levels(levels, len(self.values), is_asked_for, is_numeral)
+        doubt = doubtful_levels(levels, len(self.values), is_asked_for)
         if doubt:
             suspects, complaint = doubt
             raise DataError(

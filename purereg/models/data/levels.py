@@ -3,13 +3,12 @@
 from ...errors import DataError
 from ...runtime import TYPE_CHECKING
 from .columns import CategoryColumn, LeftOutColumn
+from .guesses import are_names
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Iterable
 
 MAX_LEVELS = 500
-FEW_LEVELS = 10
-UNITS = set("% mm cm m km in ft mg g kg lb ml l ms s min h v mv ma hz pa kpa k °c °f".split())  # noqa: SIM905
 
 
 def level_of(cell: object) -> str:
@@ -43,49 +42,10 @@ def category(name: str, levels: list[str]) -> CategoryColumn:
     return CategoryColumn(name, levels)
 
 
-def are_names(levels: int, cells: int) -> bool:
-    """Whether so many different texts among so many cells name the rows, and are no categories."""
-    return levels > max(1, (0.5 if levels > FEW_LEVELS else 0.8) * cells)
-
-
 def are_categories(levels: int, cells: int, is_declared: bool = False) -> bool:
     if is_declared and levels <= MAX_LEVELS:
         return levels > 1
     return levels > 1 and not are_names(levels, cells)
-
-
-def is_unit(word: str, number: str) -> bool:
-    """Whether the word after a number makes it a measurement, as in 5 kg or 20.1C, but not 4wd."""
-    return word.lower() in UNITS or not number.lstrip("+-−").isdigit()
-
-
-def doubtful_levels(
-    levels: list[str], cells: int, is_asked_for: bool, is_number: "Callable[[str], bool]"
-) -> "tuple[list[str], str] | None":
-    """The levels that look like mistakes, and a complaint that suits any of them.
-
-    Of two spellings, the later in `levels` is blamed. Names may be anything, since they are left
-    out, unless the user asked for the column.
-    """
-    numbers = [level for level in levels if is_number(level)]
-    if are_names(len(levels), cells) and not is_asked_for and 2 * len(numbers) < len(levels):
-        return None
-    words = [level for level in levels if not is_number(level)]
-    if numbers and words:
-        return words, f"is not a number, but {numbers[0]} is"
-    spellings: dict[str, str] = {}
-    twins = []
-    for word in words:
-        if spellings.setdefault(_plainest(word), word) != word:
-            twins.append(word)
-    complaint = "differs from another level only in case, spacing or a final point"
-    return (twins, complaint) if twins else None
-
-
-def _plainest(level: str) -> str:
-    """Without what people vary as they type. East Asian keyboards have a wide copy of ASCII."""
-    narrow = [chr(ord(c) - 0xFEE0) if 0xFF01 <= ord(c) <= 0xFF5E else c for c in level]
-    return "".join("".join(narrow).upper().lower().split()).rstrip(".")
 
 
 def still_left_out(

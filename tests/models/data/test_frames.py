@@ -111,7 +111,7 @@ def test_doubtful_text_is_refused(cells, message):
     [
         (list("123abcde"), 1),
         (list("aAbcdefg"), 1),
-        (["nan", "inf"] * 4, 2),
+        (["nano", "info"] * 4, 2),
         (["1_0", "2_0"] * 4, 2),
     ],
 )
