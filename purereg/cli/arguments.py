@@ -5,8 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser
 
 from ..models.data.chosen import chosen
-
-METHODS = ("ols", "ridge", "local", "stagewise", "lasso")
+from ..models.estimators.catalogue import METHOD_NAMES
 
 
 def numbers(text: str) -> list[float]:
@@ -49,7 +48,7 @@ def add_table(parser: ArgumentParser) -> None:
 
 def add_model(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--model", choices=METHODS, default="ols", help="the method (default: ols)")
+    add("--model", choices=METHOD_NAMES, default="ols", help="the method (default: ols)")
     add("--no-intercept", action="store_true", help="fit through the origin")
     add("--scale", choices=("std", "variance", "none"), help="what columns are divided by")
     add("--alpha", type=float, help="ridge, lasso: the penalty (default: cross-validated)")

@@ -99,7 +99,7 @@ def _check_saved(options: Namespace) -> None:
 
     model = inputs.load_model(options.saved)
     fit = model.fitted()
-    if fit.title not in TITLES.values() or not isinstance(fit, LinearFit):
+    if fit.name not in TITLES or not isinstance(fit, LinearFit):
         raise DataError(f"check takes least squares, ridge or the lasso, not {fit.title.lower()}.")
     method = _method_of(model)
     with _open_as_fitted(fit.schema, options) as reader:
@@ -119,7 +119,7 @@ def _option_faults(options: Namespace, method: Method, model: Model, file: Schem
     """A saved model needs no options. Any that are given are claims about it, so they must hold."""
     saved = model.fitted().schema
     other = []
-    if options.model and TITLES[options.model] != model.title:
+    if options.model and options.model != model.fit_class.name:
         other.append("--model")
     if options.alpha is not None and options.alpha != method.alpha.rounded():
         other.append("--alpha")
@@ -151,11 +151,10 @@ def _method_of(model: Model) -> Method:
 
     fit = model.fitted()
     settings = model.get_params()
-    [name] = [name for name, title in TITLES.items() if title == model.title]
     alpha = settings.get("alpha", fit.alpha if isinstance(fit, PenalisedFit) else 0)
     scale = settings.get("scale")
     return Method(
-        name,
+        fit.name,
         bool(settings["fit_intercept"]) and fit.schema.allows_intercept,
         positive(alpha, "the model's alpha", or_zero=True),
         fit.problem.scale if scale == AUTO else scale,

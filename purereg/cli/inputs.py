@@ -9,7 +9,7 @@ from ..errors import DataError, whole
 from ..models.data.columns import CategoryColumn
 from ..models.data.schema import Schema
 from ..models.data.terms import MAX_DEGREE
-from ..models.estimators.least_squares import LinearRegression
+from ..models.estimators.catalogue import model_for
 from ..models.estimators.model import Model
 from ..runtime import TYPE_CHECKING
 from .output import note, read_if_kind
@@ -90,15 +90,17 @@ def load_model(path: str) -> Model:
 
 
 def build_model(options: Namespace) -> Model:
-    model = _default_model(options.model, is_tuned=options.alpha is None)
+    model = model_for(options.model, is_tuned=options.alpha is None)
     model.set_params(fit_intercept=not options.no_intercept)
+    if "alpha" in model.parameters:  # files mix units, so penalties are scaled
+        model.set_params(scale="std")
     for option in SETTINGS:
         parameter = PARAMETERS.get(option, option)
         value = getattr(options, option)
         if value is None:
             continue
         if parameter not in model.parameters:
-            is_search = options.model in ("ridge", "lasso") and option in ("alphas", "cv", "seed")
+            is_search = parameter in model_for(options.model, is_tuned=True).parameters
             other = "--alpha" if is_search else f"--model {options.model}"
             raise DataError(f"--{option} does not go with {other}. Drop one of them.")
         model.set_params(**{parameter: None if value == "none" else value})
@@ -120,24 +122,3 @@ def degrees(degree: int | None, schema: Schema) -> int | list[int]:
 def with_degrees(model: Model, options: Namespace, schema: Schema) -> None:
     if options.degree is not None:
         model.set_params(degree=degrees(options.degree, schema))
-
-
-def _default_model(method: str, is_tuned: bool) -> Model:
-    """Only the method that was asked for is loaded. Files mix units, so penalties are scaled."""
-    if method == "ridge":
-        from ..models.estimators.ridge import Ridge, RidgeCV
-
-        return RidgeCV() if is_tuned else Ridge(scale="std")
-    if method == "lasso":
-        from ..models.estimators.lasso import Lasso, LassoCV
-
-        return LassoCV() if is_tuned else Lasso(scale="std")
-    if method == "stagewise":
-        from ..models.estimators.stagewise import ForwardStagewise
-
-        return ForwardStagewise()
-    if method == "local":
-        from ..models.estimators.local import LocalRegression
-
-        return LocalRegression()
-    return LinearRegression()

@@ -79,7 +79,9 @@ def explain_fit(
         alpha = Ratio(0)
         if isinstance(copy, Ridge) and not problem.scale:  # a constant column has no scale
             alpha = Ratio.of(as_typed(copy.alpha))
-        return _explanation(refusal_key(copy.title, problem, data, refusal, brief, alpha), format)
+        return _explanation(
+            refusal_key(copy.fit_class.title, problem, data, refusal, brief, alpha), format
+        )
     asked = None if query is None else read_features([query], data.schema)
     if asked:
         asked.check()

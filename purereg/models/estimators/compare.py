@@ -9,18 +9,11 @@ from ..data.read import read
 from ..data.splits import Split, plan_splits
 from ..fits.bandwidth import MOST_QUERIES, seeded_rows
 from ..fits.linear import LinearFit
-from ..fits.local import LocalFit
-from ..fits.penalised import PenalisedFit
-from ..fits.stagewise import StagewiseFit
 from ..sums.problem import Problem
 from ..sums.stream import Stream
 from ..text import number, table
-from .lasso import LassoCV
-from .least_squares import LinearRegression
-from .local import LocalRegression
+from .catalogue import METHOD_NAMES, model_for
 from .model import Model
-from .ridge import RidgeCV
-from .stagewise import ForwardStagewise
 from .streaming import StreamingModel
 from .validation import validate
 
@@ -35,11 +28,15 @@ if TYPE_CHECKING:
         error: "str | None"
 
 
-class MeanOnly(StreamingModel):
+class MeanFit(LinearFit):
     title = "Mean only"
 
+
+class MeanOnly(StreamingModel):
+    fit_class = MeanFit
+
     def solve(self, problem: Problem) -> LinearFit:
-        return LinearFit(problem, [problem.sums.mean(-1)] + [Ratio(0)] * (problem.size - 1))
+        return MeanFit(problem, [problem.sums.mean(-1)] + [Ratio(0)] * (problem.size - 1))
 
     def _solve_stream(self, stream: Stream, in_fold: bool) -> LinearFit:
         sums = stream.total()  # it needs no feature that varies, and gives none a coefficient
@@ -97,24 +94,18 @@ def compare(
 def compare_methods(data: Dataset, cv: object, random_state: int, degree: object) -> Comparison:
     data, splits = plan_splits(data, cv, random_state)
     data.check()
-    least_squares = LinearRegression(degree=degree)
-    models: list[Model] = [
-        MeanOnly(),
-        least_squares,
-        RidgeCV(random_state=random_state, degree=degree),
-        LassoCV(random_state=random_state, degree=degree),
-        ForwardStagewise(degree=degree),
-    ]
-    local = LocalRegression()
+    models = [MeanOnly()] + [_tuned(name, random_state, degree) for name in METHOD_NAMES]
+    least_squares = models[1]
+    local = models[1 + METHOD_NAMES.index("local")]
     rows: list[Row] = []
     notes: list[str] = []
     sampled = _sampled(splits, len(data.rows))
-    for model in models + [local]:
-        show_progress("comparing " + model.title.lower(), len(rows), len(models) + 1)
+    for model in models:
+        show_progress("comparing " + model.fit_class.title.lower(), len(rows), len(models))
         row, own_notes = _tested(model, data, sampled if model is local else splits)
         rows.append(row)
         notes += [note for note in own_notes if note not in notes]
-    row = rows[-1]
+    row = rows[models.index(local)]
     whole_error = rows[1]["rmse"]
     if sampled is not splits and whole_error and row["rmse"] and row["spread"] is not None:
         # Least squares shows how much easier or harder the sample is than all the rows.
@@ -125,9 +116,21 @@ def compare_methods(data: Dataset, cv: object, random_state: int, degree: object
     return Comparison(rows, len(splits), notes)
 
 
+def _tuned(method: str, random_state: int, degree: object) -> Model:
+    model = model_for(method, is_tuned=True)
+    settings = {"random_state": random_state, "degree": degree}
+    return model.set_params(**{key: settings[key] for key in settings if key in model.parameters})
+
+
 def _tested(model: Model, data: Dataset, splits: list[Split]) -> "tuple[Row, list[str]]":
     """The method's row of the comparison, and the notes on its splits."""
-    row: Row = {"method": model.title, "rmse": None, "spread": None, "settings": "", "error": None}
+    row: Row = {
+        "method": model.fit_class.title,
+        "rmse": None,
+        "spread": None,
+        "settings": "",
+        "error": None,
+    }
     try:
         result = validate(model, data, splits, _chosen_setting)
     except PureregError as error:
@@ -145,13 +148,8 @@ def _tested(model: Model, data: Dataset, splits: list[Split]) -> "tuple[Row, lis
 
 
 def _chosen_setting(model: Model) -> "tuple[str, float] | None":
-    fit = model.fitted()
-    if isinstance(fit, PenalisedFit):
-        return "alpha", Ratio.of(fit.alpha).rounded()
-    if isinstance(fit, StagewiseFit):
-        return "step", fit.step
-    if isinstance(fit, LocalFit):
-        return "bandwidth", fit.bandwidth.rounded()
+    for name, value in model.fitted().settings():
+        return name, Ratio.of(value).rounded()
     return None
 
 

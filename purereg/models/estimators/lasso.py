@@ -19,8 +19,7 @@ class Lasso(PenalisedModel):
     """
 
     parameters = ("alpha", "scale", "fit_intercept", "degree")
-    title = LassoFit.title
-    kind = LassoFit
+    fit_class = LassoFit
 
     def __init__(
         self,
@@ -38,8 +37,7 @@ class Lasso(PenalisedModel):
 class LassoCV(TunedModel):
     """The lasso with the penalty chosen by cross-validation."""
 
-    title = LassoFit.title
-    kind = LassoFit
+    fit_class = LassoFit
 
 
 def lasso_path(

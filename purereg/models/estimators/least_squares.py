@@ -20,7 +20,7 @@ class LinearRegression(StreamingModel):
     """
 
     parameters = ("fit_intercept", "degree")
-    title = LeastSquaresFit.title
+    fit_class = LeastSquaresFit
 
     def __init__(self, fit_intercept: bool = True, degree: object = 1) -> None:
         self.fit_intercept = fit_intercept
@@ -70,10 +70,9 @@ class LinearRegression(StreamingModel):
     def solve(self, problem: Problem) -> LeastSquaresFit:
         return fit_least_squares(problem)
 
-    def fitted(self) -> LeastSquaresFit:
-        fit = super().fitted()
-        assert isinstance(fit, LeastSquaresFit)
-        return fit
+    if TYPE_CHECKING:
+
+        def fitted(self) -> LeastSquaresFit: ...
 
     def _influence(self) -> "Influence":
         from ..inference.influence import Influence

@@ -23,7 +23,7 @@ class LocalRegression(Model):
     """
 
     parameters = ("bandwidth", "fit_intercept", "scale")
-    title = LocalFit.title
+    fit_class = LocalFit
     _fit: "LocalFit | None" = None
 
     def __init__(

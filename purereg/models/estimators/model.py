@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 class Model(Estimator):
     """The first methods are for users. From `prepare` on, they are for the rest of the package."""
 
-    title = ""
+    fit_class: "type[Fit]"  # it has the method's `name` and `title`
+    is_tuned = False  # whether it chooses a penalty by cross-validation
     fit_intercept = True
 
     def fit(self, X: object, y: object, sample_weight: object = None) -> "Self":

@@ -16,14 +16,14 @@ if TYPE_CHECKING:
 
 
 class PenalisedModel(StreamingModel):
-    """A model with a given penalty `alpha`. `kind` is the class of its fits."""
+    """A model with a given penalty `alpha`."""
 
-    kind = PenalisedFit
+    fit_class: "type[PenalisedFit]"
     alpha: Number = 1.0
     scale: "str | None" = AUTO
 
     def solve(self, problem: Problem) -> PenalisedFit:
-        return fit_penalised(self.kind, problem, self.alpha)
+        return fit_penalised(self.fit_class, problem, self.alpha)
 
     def _check_settings(self) -> None:
         super()._check_settings()
@@ -42,4 +42,4 @@ def path_of(model: PenalisedModel, X: object, y: object, weights: object, alphas
 
     problem = model.problem(sums_of(model.prepare(read(X, y, weights))))
     check_varies(problem)
-    return fit_path(model.kind, problem, None if alphas is None else given_grid(alphas))
+    return fit_path(model.fit_class, problem, None if alphas is None else given_grid(alphas))

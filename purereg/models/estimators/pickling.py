@@ -6,6 +6,7 @@ leaves a stream unsolved.
 """
 
 from ...exact import Ratio
+from ...runtime import Any
 from ..data.chosen import Chosen
 from ..data.columns import LeftOutColumn
 from ..data.schema import Schema
@@ -34,11 +35,13 @@ def packed(attributes: dict[str, object]) -> dict[str, object]:
     return state
 
 
-def unpacked(state: dict[str, object]) -> dict[str, object]:
+def unpacked(state: dict[str, object], owner: object) -> dict[str, object]:
     attributes = {}
     for key, value in state.items():
         if key.startswith(SAVED):
-            attributes[key.removeprefix(SAVED)] = read_document(str(value), _read)
+            attributes[key.removeprefix(SAVED)] = read_document(
+                str(value), lambda saved: _read(saved, owner)
+            )
         else:
             attributes[key] = value
     return attributes
@@ -62,7 +65,7 @@ def _write(value: object) -> "Record | None":
     return None
 
 
-def _read(saved: Record) -> object:
+def _read(saved: Record, owner: Any) -> object:
     if "value" in saved:
         return read_value(saved["value"])
     schema = _read_columns(saved)
@@ -72,7 +75,7 @@ def _read(saved: Record) -> object:
         return read_local_fit(saved.get("fit"), schema)
     stream = read_stream(saved["stream"], schema)
     fit = saved.get("fit")
-    return stream, None if fit is None else read_linear_fit(fit, stream.total())
+    return stream, None if fit is None else read_linear_fit(fit, stream.total(), owner.fit_class)
 
 
 def _write_columns(schema: Schema) -> Record:

@@ -19,7 +19,7 @@ class Picklable:
     def __setstate__(self, state: dict[str, object]) -> None:
         from .pickling import unpacked
 
-        self.__dict__.update(unpacked(state))
+        self.__dict__.update(unpacked(state, self))
 
 
 class Regressor(Picklable):

@@ -21,8 +21,7 @@ class Ridge(PenalisedModel):
     """
 
     parameters = ("alpha", "fit_intercept", "scale", "degree")
-    title = RidgeFit.title
-    kind = RidgeFit
+    fit_class = RidgeFit
 
     def __init__(
         self,
@@ -40,8 +39,7 @@ class Ridge(PenalisedModel):
 class RidgeCV(TunedModel):
     """Ridge with the penalty chosen by cross-validation. Each split scales by its training rows."""
 
-    title = RidgeFit.title
-    kind = RidgeFit
+    fit_class = RidgeFit
 
 
 def ridge_path(

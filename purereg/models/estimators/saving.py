@@ -12,10 +12,10 @@ from ..storage.numbers import read_value, write_value
 from ..storage.schemas import read_schema, write_schema
 from ..storage.sums import check_real, read_stream, write_stream
 from ..sums.stream import Stream
+from .catalogue import model_named
 from .model import Model
 from .streaming import StreamingModel
 
-TUNED = ("RidgeCV", "LassoCV")
 SPLITTERS = ("KFold", "ShuffleSplit")
 
 
@@ -25,7 +25,7 @@ def dumps(model: object, folds: bool = False) -> str:
     With `folds`, a tuned model can go on tuning once it is loaded. Folds can give rows away.
     """
     name = type(model).__name__
-    if not isinstance(model, Model) or type(model) is not _model_class(name):
+    if not isinstance(model, Model) or type(model) is not model_named(name):
         raise DataError(f"cannot save {brief(model)}. Pass one of purereg's own models.")
     _check_settings(model)
     if isinstance(model, StreamingModel):
@@ -43,31 +43,6 @@ def loads(text: "str | bytes") -> Model:
     return read_document(text, _read_model)
 
 
-def _model_class(name: object) -> "type[Model] | None":
-    """Only that model's module is loaded, since a board has no room for all."""
-    if name == "LinearRegression":
-        from .least_squares import LinearRegression
-
-        return LinearRegression
-    if name in ("Ridge", "RidgeCV"):
-        from .ridge import Ridge, RidgeCV
-
-        return Ridge if name == "Ridge" else RidgeCV
-    if name in ("Lasso", "LassoCV"):
-        from .lasso import Lasso, LassoCV
-
-        return Lasso if name == "Lasso" else LassoCV
-    if name == "ForwardStagewise":
-        from .stagewise import ForwardStagewise
-
-        return ForwardStagewise
-    if name == "LocalRegression":
-        from .local import LocalRegression
-
-        return LocalRegression
-    return None
-
-
 def _write_local(model: Model) -> Record:
     from ..storage.local import write_local_fit
     from .local import LocalRegression
@@ -82,7 +57,9 @@ def _restore(model: Model, saved: Record) -> None:
     if isinstance(model, StreamingModel):
         stream = read_stream(saved["stream"], schema)
         check_real(stream)
-        fit = None if saved["fit"] is None else read_linear_fit(saved["fit"], stream.total())
+        fit = None
+        if saved["fit"] is not None:
+            fit = read_linear_fit(saved["fit"], stream.total(), model.fit_class)
         model.restore(stream, fit)
     else:
         from ..storage.local import read_local_fit
@@ -117,15 +94,14 @@ def _read_setting(item: object) -> Any:
 
 def _write_streaming(model: StreamingModel, folds: bool) -> Record:
     stream = model.stream()
-    is_tuned = type(model).__name__ in TUNED
     # The exact solution of faded sums is longer than they are, and is out of date at the next row.
     has_faded = any(part.guard_bits for part in stream.parts.values())
     fit: LinearFit | None = None
     try:
-        if is_tuned or not has_faded:
+        if model.is_tuned or not has_faded:
             fit = model.fitted()
     except PureregError as error:
-        if is_tuned and (stream.folds == 1 or not folds):
+        if model.is_tuned and (stream.folds == 1 or not folds):
             raise DataError(
                 f"this model cannot be tuned yet, and without its folds it never could be: {error} "
                 "To save it as it is, pass folds=True."
@@ -142,7 +118,7 @@ def _write_streaming(model: StreamingModel, folds: bool) -> Record:
 
 def _read_model(item: Record) -> Model:
     saved = record(item, "model parameters schema stream fit")
-    kind = _model_class(saved["model"])
+    kind = model_named(saved["model"])
     if kind is None:
         raise unexpected(saved["model"], "a model's name")
     model = kind()
@@ -150,15 +126,13 @@ def _read_model(item: Record) -> Model:
     model.set_params(**{key: _read_setting(value) for key, value in settings.items()})
     _restore(model, saved)
     _check_settings(model)
-    is_tuned = saved["model"] in TUNED
     has_folds = isinstance(model, StreamingModel) and model.stream().folds > 1
-    require(is_tuned or not has_folds, "it has folds, but is not tuned")
+    require(model.is_tuned or not has_folds, "it has folds, but is not tuned")
     if saved["fit"] is None:
-        require(has_folds or not is_tuned, "it has neither a fit nor folds")
+        require(has_folds or not model.is_tuned, "it has neither a fit nor folds")
     else:
-        fit = model.fitted()
-        has_tuning = getattr(fit, "tuning", None) is not None
-        require(fit.title == model.title and has_tuning == is_tuned, "its fit is another model's")
+        has_tuning = getattr(model.fitted(), "tuning", None) is not None
+        require(has_tuning == model.is_tuned, "its fit is another model's")
     return model
 
 

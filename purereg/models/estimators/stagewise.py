@@ -3,7 +3,7 @@
 from ...errors import positive, whole
 from ...exact import Number, Ratio
 from ...methods.stagewise import MOST_STEPS
-from ...runtime import Floats
+from ...runtime import TYPE_CHECKING, Floats
 from ..fits.stagewise import StagewiseFit, fit_stagewise
 from ..sums.problem import Problem
 from .streaming import StreamingModel
@@ -20,7 +20,7 @@ class ForwardStagewise(StreamingModel):
     """
 
     parameters = ("step", "n_steps", "scale", "fit_intercept", "degree")
-    title = StagewiseFit.title
+    fit_class = StagewiseFit
 
     def __init__(
         self,
@@ -53,10 +53,9 @@ class ForwardStagewise(StreamingModel):
         step = None if self.step is None else Ratio.of(self.step)
         return fit_stagewise(problem, step, self.n_steps)
 
-    def fitted(self) -> StagewiseFit:
-        fit = super().fitted()
-        assert isinstance(fit, StagewiseFit)
-        return fit
+    if TYPE_CHECKING:
+
+        def fitted(self) -> StagewiseFit: ...
 
     def _check_settings(self) -> None:
         super()._check_settings()

@@ -25,6 +25,7 @@ class StreamingModel(Model):
     They are replaced together, so a call that is interrupted happens whole or not at all.
     """
 
+    fit_class: "type[LinearFit]"
     degree: object = 1
     _state: "tuple[Stream, LinearFit | None] | None" = None
 

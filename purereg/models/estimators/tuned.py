@@ -24,7 +24,8 @@ class TunedModel(StreamingModel):
     """A model that takes the penalty with the least mean test error, then refits on all rows."""
 
     parameters = ("alphas", "cv", "scale", "random_state", "fit_intercept", "degree")
-    kind = PenalisedFit
+    fit_class: "type[PenalisedFit]"
+    is_tuned = True
 
     def __init__(
         self,
@@ -81,10 +82,9 @@ class TunedModel(StreamingModel):
     def fit_sums(self, sums: Sums, in_fold: bool = False) -> "Self":
         raise DataError("one set of sums cannot be cross-validated. Use fit or partial_fit.")
 
-    def fitted(self) -> PenalisedFit:
-        fit = super().fitted()
-        assert isinstance(fit, PenalisedFit)
-        return fit
+    if TYPE_CHECKING:
+
+        def fitted(self) -> PenalisedFit: ...
 
     def _tuning(self) -> Tuning:
         tuning = self.fitted().tuning
@@ -124,6 +124,6 @@ class TunedModel(StreamingModel):
             if is_fold_count(self.cv):
                 check_fold_count(len(sums.tests))
             grid = None if self.alphas is None else given_grid(self.alphas)
-            return tune(self.kind, problem, sums, grid)
+            return tune(self.fit_class, problem, sums, grid)
 
         return solved(method, self.problem(sums.total), in_fold)

@@ -17,7 +17,6 @@ from ..sums.rows import copy_of, sums_of
 from .least_squares import LinearRegression
 from .model import Model
 from .streaming import StreamingModel
-from .tuned import TunedModel
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -119,7 +118,7 @@ def trials(
 
     A column that the split's rows do not determine gets 0 there, instead of an error.
     """
-    if splits and isinstance(model, StreamingModel) and not isinstance(model, TunedModel):
+    if splits and isinstance(model, StreamingModel) and not model.is_tuned:
         for train_sums, test_sums in split_sums(data, splits):  # it needs only the sums
             copy = unfitted_copy(model).fit_sums(train_sums, in_fold=True)
             yield copy, test_sums.residual_squares(copy.fitted().exact) / test_sums.total_weight()

@@ -3,7 +3,7 @@
 from math import isfinite
 
 from ...errors import DataError
-from ...exact import Ratio, Vector
+from ...exact import Number, Ratio, Vector
 from ...runtime import Floats
 from ..data.dataset import Dataset
 from ..sums.base import Sums
@@ -13,7 +13,8 @@ from ..sums.problem import Problem
 class Fit:
     """It is given its `aliases` if solving found them. Otherwise they are found when needed."""
 
-    title = ""  # the method's name, for display
+    name = ""  # the method's, in `estimators.catalogue`. Code tells the kinds apart by this
+    title = ""  # for display
     shrinks = False  # as a penalty does, which settles most dependence among the columns
 
     def __init__(self, problem: Problem, aliases: "list[dict[int, Ratio]] | None" = None) -> None:
@@ -36,6 +37,10 @@ class Fit:
             from .aliases import check_determined
 
             check_determined(self.aliases(), data, weights)
+
+    def settings(self) -> "list[tuple[str, Number]]":
+        """What the fit was made with, by name. The first is what a search would choose."""
+        return []
 
     def predict(self, data: Dataset) -> Floats:
         raise NotImplementedError

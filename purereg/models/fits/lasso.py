@@ -62,5 +62,6 @@ class LassoSolver(Solver):
 
 
 class LassoFit(PenalisedFit):
+    name = "lasso"
     title = "Lasso"
     solver = LassoSolver

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 
 class LeastSquaresFit(LinearFit):
+    name = "ols"
     title = "Least squares"
     shrinks = False
 

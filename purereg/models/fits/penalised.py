@@ -106,6 +106,9 @@ class PenalisedFit(LinearFit):
         self.alpha = alpha
         self.tuning = tuning
 
+    def settings(self) -> "list[tuple[str, Number]]":
+        return [("alpha", self.alpha)]
+
 
 def fit_penalised(kind: type[PenalisedFit], problem: Problem, alpha: Number) -> PenalisedFit:
     """`kind` is `RidgeFit` or `LassoFit`."""

@@ -90,6 +90,7 @@ class RidgeSolver(Solver):
 
 
 class RidgeFit(PenalisedFit):
+    name = "ridge"
     title = "Ridge"
     solver = RidgeSolver
 

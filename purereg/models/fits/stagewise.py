@@ -1,7 +1,7 @@
 """Forward stagewise regression on a problem, by `methods.stagewise`."""
 
 from ...errors import DataError, listing
-from ...exact import Ratio, over_one_denominator
+from ...exact import Number, Ratio, over_one_denominator
 from ...methods.irrational import leading_bits, sqrt
 from ...methods.stagewise import MOST_STEPS, moves, path, tie_margin
 from ...progress import show_progress
@@ -23,6 +23,7 @@ class StagewiseFit(LinearFit):
     A move of ±j is a step up or down on column j of the design.
     """
 
+    name = "stagewise"
     title = "Forward stagewise"
 
     def __init__(
@@ -37,6 +38,9 @@ class StagewiseFit(LinearFit):
         self.step = step
         self.moves = moves
         self.best = best
+
+    def settings(self) -> "list[tuple[str, Number]]":
+        return [("step", self.step), ("steps", len(self.moves))]
 
     def scaled(self) -> Floats:
         return [n * self.step for n in net_steps(self.moves[: self.best], self.problem.size)[1:]]

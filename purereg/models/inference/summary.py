@@ -9,18 +9,14 @@ from .printing import Summary as Summary
 
 
 def summarise(fit: Fit, level: float) -> Summary:
-    """Each other method is an optional part, which least squares does not load."""
+    """Only least squares has tests. Every other linear fit has its coefficients and settings."""
     confidence = check_level(level)
     summary = Summary(fit)
-    if isinstance(fit, LeastSquaresFit):
-        if fit.sums.guard_bits:  # faded rows have no degrees of freedom to count
-            summary.add_coefficients(fit, fit.sums.residual_squares(fit.exact))
-        else:
-            describe_least_squares(summary, fit, confidence)
+    if isinstance(fit, LeastSquaresFit) and not fit.sums.guard_bits:  # faded rows have no count
+        describe_least_squares(summary, fit, confidence)
     elif isinstance(fit, LinearFit):
-        from .shrinkage import describe_shrunk
-
-        describe_shrunk(summary, fit)
+        summary.add_coefficients(fit, fit.sums.residual_squares(fit.exact))
+        _add_settings(summary, fit)
     else:
         from ..fits.local import LocalFit
         from .local import describe_local
@@ -28,3 +24,15 @@ def summarise(fit: Fit, level: float) -> Summary:
         assert isinstance(fit, LocalFit)
         describe_local(summary, fit)
     return summary
+
+
+def _add_settings(summary: Summary, fit: LinearFit) -> None:
+    settings = fit.settings()
+    for name, value in settings[:1]:
+        summary.add_setting(name, value, fit.problem.scale)
+    summary.settings.update(settings[1:])  # type: ignore[arg-type]
+    tuning = getattr(fit, "tuning", None)
+    if tuning:
+        summary.settings["cv_rmse"] = tuning.cv_rmse
+        origin = f"alpha was chosen on {tuning.splits} splits, by cross-validation."
+        summary.notes = [origin] + tuning.notes + summary.notes

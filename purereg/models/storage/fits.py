@@ -2,7 +2,6 @@
 
 from ...exact import Ratio, common_divisor, over_one_denominator
 from ...runtime import collect_garbage
-from ..fits.least_squares import LeastSquaresFit
 from ..fits.linear import LinearFit
 from ..sums.base import Sums
 from ..sums.problem import Problem
@@ -21,29 +20,31 @@ def write_linear_fit(fit: LinearFit, is_private: bool) -> Record:
     collect_garbage()
     saved["numerators"] = [hex(numerator // divisor) for numerator in numerators]
     saved["denominator"] = hex(denominator // divisor)
-    if isinstance(fit, LeastSquaresFit):
+    if fit.name == "ols":
         return dict(saved, method="least squares", details=None)
     from .shrinkage import write_details
 
-    method, details = write_details(fit, is_private)
-    return dict(saved, method=method, details=details)
+    return dict(saved, method=fit.name, details=write_details(fit, is_private))
 
 
-def read_linear_fit(item: object, sums: Sums) -> LinearFit:
+def read_linear_fit(item: object, sums: Sums, kind: "type[LinearFit]") -> LinearFit:
+    """`kind` is the class of the model's fits."""
     saved = record(item, PROBLEM + " numerators denominator")
+    method = "least squares" if kind.name == "ols" else kind.name
+    require(saved["method"] == method, "its fit is another model's")
     problem = read_problem(saved, sums)
     denominator = read_denominator(saved["denominator"])
     numerators = items(saved["numerators"], problem.size)
     exact = [Ratio(read_integer(numerator), denominator) for numerator in numerators]
     used = {j for j, value in enumerate(exact) if value}
     require(used <= set(problem.columns), "a term that was not fitted has a coefficient")
-    if saved["method"] != "least squares":
+    if kind.name != "ols":
         from .shrinkage import read_details
 
-        return read_details(text(saved["method"]), saved["details"], problem, exact)
+        return read_details(kind, saved["details"], problem, exact)
     require(problem.scale is None and saved["details"] is None, "least squares has no settings")
     require(len(problem.columns) <= sums.count, "its fit has more terms than rows")
-    return LeastSquaresFit(problem, exact)
+    return kind(problem, exact)
 
 
 def write_problem(problem: Problem) -> Record:

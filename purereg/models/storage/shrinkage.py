@@ -1,45 +1,41 @@
 """What a ridge, lasso or stagewise fit holds beside its coefficients, as JSON, and back."""
 
-from ...errors import positive
+from ...errors import DataError, positive
 from ...exact import Ratio
 from ...runtime import INFINITY, Floats
 from ..fits.linear import LinearFit
 from ..fits.penalised import PenalisedFit, Tuning
-from ..fits.ridge import RidgeFit
 from ..sums.problem import Problem
 from .fields import Record, integer, items, record, require, texts
 from .numbers import read_float, read_floats, read_number, write_value
 from .sums import MOST_ROWS
 
 
-def write_details(fit: LinearFit, is_private: bool) -> tuple[str, Record]:
-    """The method's name, and the details."""
+def write_details(fit: LinearFit, is_private: bool) -> Record:
     if isinstance(fit, PenalisedFit):
         tuning = None
         if fit.tuning:
             has_single_rows = fit.sums.count < 2 * fit.tuning.splits
             tuning = _write_tuning(fit.tuning, with_errors=not (is_private and has_single_rows))
-        method = "ridge" if isinstance(fit, RidgeFit) else "lasso"
-        return method, {"alpha": write_value(fit.alpha), "tuning": tuning}
+        return {"alpha": write_value(fit.alpha), "tuning": tuning}
     from ..fits.stagewise import StagewiseFit
 
-    assert isinstance(fit, StagewiseFit)
-    return "stagewise", {"step": write_value(fit.step), "moves": fit.moves, "best": fit.best}
+    if not isinstance(fit, StagewiseFit):
+        raise DataError(f"the saved format has no place for {fit.title}. Use another method.")
+    return {"step": write_value(fit.step), "moves": fit.moves, "best": fit.best}
 
 
-def read_details(method: str, item: object, problem: Problem, exact: list[Ratio]) -> LinearFit:
-    if method == "stagewise":
+def read_details(
+    kind: "type[LinearFit]", item: object, problem: Problem, exact: list[Ratio]
+) -> LinearFit:
+    if not issubclass(kind, PenalisedFit):
+        require(kind.name == "stagewise", "its method is unknown")
         return _read_stagewise(item, problem, exact)
-    require(method in ("ridge", "lasso"), "its method is unknown")
     saved = record(item, "alpha tuning")
     alpha = read_number(saved["alpha"])
     positive(alpha, "alpha", or_zero=True)
     tuning = None if saved["tuning"] is None else _read_tuning(saved["tuning"])
-    if method == "ridge":
-        return RidgeFit(problem, exact, alpha, tuning)
-    from ..fits.lasso import LassoFit
-
-    return LassoFit(problem, exact, alpha, tuning)
+    return kind(problem, exact, alpha, tuning)
 
 
 def _read_sizes(item: object, length: "int | None") -> Floats:

@@ -16,7 +16,7 @@ from ...models.sums.problem import Problem
 from ...models.sums.rows import sums_of
 from ...models.text import number
 from ..document import Document, as_typed
-from .folds import penalty_of, show_penalties, show_split
+from .folds import check_has_key, penalty_of, show_penalties, show_split
 from .lasso import show_lasso
 from .linear import show_least_squares, show_ridge, solve_equations
 from .local import show_local
@@ -32,6 +32,7 @@ def fit_key(
     splits: list[Split] | None = None,
 ) -> Document:
     """`data` has the fit's rows. A local fit is shown at the `query`. `splits` tuned a penalty."""
+    check_has_key(fit)
     if isinstance(fit, LocalFit):
         data = data.without_weightless()
     alpha = penalty_of(fit)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...errors import listing
+from ...errors import DataError, listing
 from ...exact import Number, Ratio
 from ...methods.irrational import sqrt
 from ...models.data.dataset import Dataset
@@ -24,6 +24,12 @@ from .stagewise import Walk
 from .worksheet import Worksheet, new_document, show_residuals, typed_data
 
 
+def check_has_key(fit: Fit) -> None:
+    """Another method must not be shown with the working of one of these."""
+    if fit.name not in ("ols", "ridge", "lasso", "stagewise", "local"):
+        raise DataError(f"{fit.title} has no worked explanation. Print its summary instead.")
+
+
 def penalty_of(fit: Fit) -> Ratio:
     """As it was typed. It is 0 for a method that has none."""
     if not isinstance(fit, PenalisedFit):
@@ -37,6 +43,7 @@ def penalty_of(fit: Fit) -> Ratio:
 def validation_key(fits: list[Fit], data: Dataset, splits: list[Split], brief: bool) -> Document:
     """Each of the `fits` is to one split's training rows."""
     first = fits[0]
+    check_has_key(first)
     whole = Problem(sums_of(data), first.problem.intercept, first.problem.scale)
     document = new_document(data, len(whole.columns), penalty_of(first), brief)
     sheet = Worksheet(document, whole, data)
