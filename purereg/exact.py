@@ -81,8 +81,8 @@ def is_finite(value: object) -> bool:
 def over_one_denominator(numbers: Vector) -> tuple[Integers, int]:
     """The numbers as numerators over a common denominator.
 
-    >>> over_one_denominator([0.5, Ratio(2, 5)])
-    ([5, 4], 10)
+    >>> over_one_denominator([0.5, 0.75, 2])
+    ([2, 3, 8], 4)
     """
     kinds = set(map(type, numbers))
     if kinds == {int}:

@@ -2,13 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
-from .bundler import CONTENTS, bundle
+from .bundler import NAMES, bundle
 from .output import result
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "names", nargs="+", choices=CONTENTS, metavar="NAME", help="any of " + ", ".join(CONTENTS)
+        "names", nargs="+", choices=NAMES, metavar="NAME", help="any of " + ", ".join(NAMES)
     )
 
 

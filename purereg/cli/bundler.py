@@ -7,12 +7,14 @@ can reach, word for word with their comments, and each file comes after those th
 from __future__ import annotations
 
 import ast
+import re
 import symtable
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
+from itertools import groupby
 from pathlib import Path
 
 from .. import __version__
@@ -33,6 +35,29 @@ CONTENTS = {
     "locally_weighted": ("methods.locally_weighted", ["locally_weighted"]),
     "cross_validation": ("methods.cross_validation", ["cross_validation"]),
 }
+NAMES = (*CONTENTS, "all")
+ERRORS = ["PureregError", "DataError", "SingularMatrixError"]
+HEADING = '''"""Exact regression from purereg {version}, as one module.
+
+Written by: purereg bundle {names}
+
+It needs nothing else. Save it as fit.py, say, and import any name in `__all__` from `fit`. Then:
+
+{examples}
+"""
+
+{imports}
+__version__ = "{version}"
+__all__ = (
+{members})
+'''
+CONSTANT = """
+# MicroPython's compiler knows `const`, and so drops what is only for type checkers.
+const = bool
+TYPE_CHECKING = const(0)
+"""
+# The first paragraph of examples in a file, up to a blank line or the end of its docstring.
+EXAMPLE = re.compile(r'^ *>>> .*?(?=\n\n|\n *""")', re.MULTILINE | re.DOTALL)
 
 
 @dataclass(eq=False)
@@ -45,8 +70,8 @@ class Statement:
     # Two statements may define one name only if they have the same meaning.
     meaning: str
     is_import: bool = False  # from the standard library
-    origin: tuple[str, str] | None = None  # the module and name, of an import from the package
-    obstacle: str = ""  # why it cannot be bundled
+    origin: str = ""  # the module, of an import from the package
+    guard: str = ""  # the `if` that it stands under, when only type checkers or only Python see it
 
 
 @dataclass
@@ -56,18 +81,22 @@ class Module:
 
 
 def bundle(names: Sequence[str]) -> str:
-    """The source of one module that holds these keys of CONTENTS."""
-    chosen = sorted({choice(name, "name", tuple(CONTENTS)) for name in names})
-    wanted = [(CONTENTS[name][0], member) for name in chosen for member in CONTENTS[name][1]]
-    return heading(chosen) + joined(reachable(wanted, PACKAGE))
-
-
-def heading(names: list[str]) -> str:
-    return (
-        f'"""Exact regression from purereg {__version__}, as one module.\n\n'
-        f'Written by: purereg bundle {" ".join(names)}\n"""\n\n'
-        f'__version__ = "{__version__}"\n\n'
+    """The source of one module that holds these keys of CONTENTS, or "all" of them."""
+    asked = sorted({choice(name, "name", NAMES) for name in names})
+    chosen = dict(CONTENTS[name] for name in CONTENTS if name in asked or "all" in asked)
+    wanted = [(home, member) for home in chosen for member in chosen[home]]
+    wanted += [("errors", error) for error in ERRORS]
+    modules = reachable(wanted, PACKAGE)
+    imports, sections = joined(modules)
+    examples = [textwrap.dedent(EXAMPLE.findall(sections[home])[0]) for home in chosen]
+    heading = HEADING.format(
+        version=__version__,
+        names=" ".join(asked),
+        examples="\n\n".join(examples),
+        imports=imports,
+        members="".join(sorted(f'    "{member}",\n' for _, member in wanted)),
     )
+    return heading + "".join(sections.values()).replace("\nTYPE_CHECKING = False\n", CONSTANT)
 
 
 def reachable(wanted: list[tuple[str, str]], package: Path) -> dict[str, Module]:
@@ -86,26 +115,31 @@ def reachable(wanted: list[tuple[str, str]], package: Path) -> dict[str, Module]
             built_ins[name] = module
         for statement in statements:
             # A statement that defines nothing is there for its effect.
-            if name in statement.defines or not statement.defines:
-                need_statement(module, statement)
-
-    def need_statement(module: str, statement: Statement) -> None:
-        if statement in needed:
-            return
-        if statement.obstacle:
-            raise PureregError(f"{module} cannot be bundled: {statement.obstacle}")
-        needed.add(statement)
-        if statement.origin:
-            need_name(*statement.origin)
-        for name in sorted(statement.uses):
-            need_name(module, name, may_be_built_in=True)
+            if (name in statement.defines or not statement.defines) and statement not in needed:
+                needed.add(statement)
+                if statement.origin:
+                    need_name(statement.origin, name)
+                for used in sorted(statement.uses):
+                    need_name(module, used, may_be_built_in=True)
 
     for module, name in wanted:
         need_name(module, name)
     for each in modules.values():
-        each.statements = [statement for statement in each.statements if statement in needed]
+        keep_only(needed, each)
     check_names(modules, built_ins)
     return in_import_order(modules)
+
+
+def keep_only(needed: set[Statement], module: Module) -> None:
+    """A type may quote a class that no code needs. A stand-in spares a board's heap."""
+    kept = [statement for statement in module.statements if statement in needed]
+    types = "".join(statement.text for statement in kept if statement.guard)
+    for statement in module.statements:
+        for name in statement.defines if statement not in needed else []:
+            if f'"{name}"' in types:
+                text = f"from typing import Any as {name}  # left out of this bundle\n"
+                kept.append(replace(statement, text=text, guard="if TYPE_CHECKING:"))
+    module.statements = kept
 
 
 def check_names(modules: dict[str, Module], built_ins: dict[str, str]) -> None:
@@ -115,7 +149,7 @@ def check_names(modules: dict[str, Module], built_ins: dict[str, str]) -> None:
         for statement in modules[module].statements:
             for name in sorted(statement.defines) if statement.text else []:
                 other, meaning = first_uses.setdefault(name, (module, statement.meaning))
-                if meaning != statement.meaning:
+                if meaning != statement.meaning and other != module:
                     raise PureregError(
                         f"{name} means one thing in {other} and another in {module}, so they "
                         "cannot share a module. Bundle them apart, or rename one."
@@ -124,23 +158,34 @@ def check_names(modules: dict[str, Module], built_ins: dict[str, str]) -> None:
 
 def in_import_order(modules: dict[str, Module]) -> dict[str, Module]:
     imports = {
-        name: [statement.origin[0] for statement in module.statements if statement.origin]
+        name: [statement.origin for statement in module.statements if statement.origin]
         for name, module in modules.items()
     }
     return {name: modules[name] for name in TopologicalSorter(imports).static_order()}
 
 
-def joined(modules: dict[str, Module]) -> str:
-    """The imports from the standard library, and then each module under a rule with its path."""
+def joined(modules: dict[str, Module]) -> tuple[str, dict[str, str]]:
+    """The imports from the standard library, and each module's code under a rule with its path."""
     imports = set()
-    sections = []
+    written = set()
+    sections = {}
     for name, module in modules.items():
-        imports |= {statement.text for statement in module.statements if statement.is_import}
-        code = "".join(each.text for each in module.statements if not each.is_import)
+        code = ""
+        for guard, statements in groupby(module.statements, lambda statement: statement.guard):
+            block = ""
+            for statement in statements:
+                if statement.is_import and not guard:
+                    imports.add(statement.text)
+                elif not statement.is_import or statement.text not in written:
+                    written.add(statement.text)
+                    block += statement.text
+            if guard and block:
+                block = f"\n{guard}\n{textwrap.indent(block, '    ')}"
+            code += block
         if code:
             rule = f"# ---- purereg/{name.replace('.', '/')}.py ".ljust(100, "-")
-            sections.append(f"\n\n{rule}\n{module.docstring}\n{code.lstrip()}")
-    return "".join(sorted(imports)) + "".join(sections)
+            sections[name] = f"\n\n{rule}\n{module.docstring}\n{code.lstrip()}"
+    return "".join(sorted(imports)), sections
 
 
 def read_module(name: str, package: Path) -> Module:
@@ -156,19 +201,25 @@ def read_module(name: str, package: Path) -> Module:
         text = "".join(lines[start : node.end_lineno])
         if start == 0 and ast.get_docstring(tree):
             module.docstring = text
-        elif isinstance(node, (ast.Import, ast.ImportFrom)):
-            module.statements.extend(imported_names(node, name))
         elif isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
-            for inner in node.orelse:  # the first branch is only for type checkers, and never runs
-                text = textwrap.dedent("".join(lines[inner.lineno - 1 : inner.end_lineno]))
-                module.statements.append(definition(inner, "\n" + text, name))
+            branches = {"if TYPE_CHECKING:": node.body, "if not TYPE_CHECKING:": node.orelse}
+            for guard, branch in branches.items():
+                for inner in branch:
+                    text = textwrap.dedent("".join(lines[inner.lineno - 1 : inner.end_lineno]))
+                    for statement in statements_of(inner, text, name):
+                        statement.guard = guard
+                        statement.uses.add("TYPE_CHECKING")
+                        module.statements.append(statement)
         else:
-            module.statements.append(definition(node, text, name))
+            module.statements.extend(statements_of(node, text, name))
         start = node.end_lineno or start
     return module
 
 
-def imported_names(node: ast.Import | ast.ImportFrom, module: str) -> Iterator[Statement]:
+def statements_of(node: ast.stmt, text: str, module: str) -> Iterator[Statement]:
+    if not isinstance(node, (ast.Import, ast.ImportFrom)):
+        yield definition(node, text, module)
+        return
     for alias in node.names:
         name = alias.asname or alias.name.split(".")[0]
         if isinstance(node, ast.Import):
@@ -176,26 +227,31 @@ def imported_names(node: ast.Import | ast.ImportFrom, module: str) -> Iterator[S
             yield Statement(text, {name}, set(), meaning=text, is_import=True)
         elif not node.level:
             text = f"from {node.module} import {ast.unparse(alias)}\n"
-            yield Statement(
-                text, {name}, set(), meaning=f"{node.module}.{alias.name}", is_import=True
-            )
-        else:
+            yield Statement(text, {name}, set(), f"{node.module}.{alias.name}", is_import=True)
+        elif node.module and name == alias.name:
             parent = f"purereg.{module}".rpartition(".")[0]
-            home = resolve_name("." * node.level + (node.module or ""), parent)
-            home = home.removeprefix("purereg.")
-            text = "" if name == alias.name else f"\n{name} = {alias.name}\n"
-            obstacle = "" if node.module else f"import the names in {alias.name}, not the module."
-            meaning = f"{home}.{alias.name}"
-            yield Statement(text, {name}, set(), meaning, False, (home, alias.name), obstacle)
+            home = resolve_name("." * node.level + node.module, parent).removeprefix("purereg.")
+            yield Statement("", {name}, set(), meaning=home, origin=home)
+        else:
+            raise obstacle(module, node, "import names as they are, and not the module")
 
 
 def definition(node: ast.stmt, text: str, module: str) -> Statement:
     scope = symtable.symtable(text, module, "exec")
     defines = {symbol.get_name() for symbol in scope.get_symbols() if is_bound(symbol)}
-    statement = Statement(text, defines, global_names(scope), meaning=module)
-    if any(isinstance(inner, ast.ImportFrom) and inner.level for inner in ast.walk(node)):
-        statement.obstacle = f"move the import within line {node.lineno} to the top of the file."
-    return statement
+    uses = global_names(scope)
+    for inner in ast.walk(node):
+        if isinstance(inner, ast.ImportFrom) and inner.level:
+            raise obstacle(module, inner, "move the import to the top of the file")
+        # Python does not look up the names in a quoted annotation, but a type checker does.
+        annotation = getattr(inner, "annotation", None) or getattr(inner, "returns", None)
+        if annotation:
+            uses.update(re.findall(r"\w+", ast.unparse(annotation)))
+    return Statement(text, defines, uses, meaning=module)
+
+
+def obstacle(module: str, node: ast.stmt, remedy: str) -> PureregError:
+    return PureregError(f"{module} cannot be bundled. In line {node.lineno}, {remedy}.")
 
 
 def is_bound(symbol: symtable.Symbol) -> bool:

@@ -26,8 +26,10 @@ if TYPE_CHECKING:
 def cross_validation(method: "Method", X: object, y: object, splits: object) -> Floats:
     """Each split's mean squared test error, where `method(X, y)` returns coefficients.
 
-    >>> from purereg.methods.least_squares import least_squares
-    >>> cross_validation(least_squares, [[1], [2], [3]], [2, 4, 9], [([0, 1], [2]), ([2], [0, 1])])
+    >>> def through_last_row(X, y):
+    ...     return [y[-1] / X[-1][0]]
+    >>> splits = [([0, 1], [2]), ([2], [0, 1])]
+    >>> cross_validation(through_last_row, [[1], [2], [3]], [2, 4, 9], splits)
     [9.0, 2.5]
     """
     if not callable(method):

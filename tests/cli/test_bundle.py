@@ -62,7 +62,41 @@ CALLS = {
 def test_each_name_works_alone(name):
     module = {}
     exec(bundler.bundle([name]), module)
-    assert CALLS[name](module) == [2]
+    assert CALLS[name]({public: module[public] for public in module["__all__"]}) == [2]
+
+
+@pytest.fixture(scope="module")
+def landed(tmp_path_factory):
+    """A folder that has each bundle, and where purereg cannot be imported."""
+    folder = tmp_path_factory.mktemp("landed")
+    for name in bundler.NAMES:
+        (folder / f"fit_{name}.py").write_text(bundler.bundle([name]), encoding="utf-8")
+    return folder
+
+
+def test_all_is_every_name():
+    whole = bundler.bundle(["all"]).splitlines()
+    listed = bundler.bundle(list(bundler.CONTENTS)).splitlines()
+    assert whole.pop(2) == "Written by: purereg bundle all" != listed.pop(2)
+    assert whole == listed
+
+
+@pytest.mark.parametrize("name", bundler.NAMES)
+def test_a_bundle_shows_its_use_and_passes_its_doctests(name, landed):
+    tree = ast.parse((landed / f"fit_{name}.py").read_text(encoding="utf-8"))
+    for each in bundler.CONTENTS if name == "all" else [name]:
+        members = bundler.CONTENTS[each][1]
+        assert any(f"{member}(" in ast.get_docstring(tree) for member in members)
+    output(sys.executable, "-S", "-m", "doctest", f"fit_{name}.py", cwd=landed, PYTHONPATH="")
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["ruff check --isolated --select F", pytest.param("mypy --strict", marks=pytest.mark.slow)],
+)
+def test_every_bundle_passes_its_users_checks(command, landed):
+    name, *options = command.split()
+    output(program(name), *options, ".", cwd=landed, PYTHONPATH="")
 
 
 def bundled(folder, **files):
@@ -70,7 +104,8 @@ def bundled(folder, **files):
     for name, source in files.items():
         (folder / f"{name}.py").write_text(source)
     module = {}
-    exec(bundler.joined(bundler.reachable([("first", "main")], folder)), module)
+    imports, sections = bundler.joined(bundler.reachable([("first", "main")], folder))
+    exec(imports + "".join(sections.values()), module)
     return module["main"]()
 
 
@@ -78,10 +113,10 @@ def test_aliases_effects_and_local_names_keep_their_meaning(tmp_path):
     first = """
 import os.path
 from math import floor as whole
-from .second import SEEN, twice as double
+from .second import SEEN, twice
 def main():
     size = whole(2.5)
-    return double(size), SEEN, os.path.basename("a/b")
+    return twice(size), SEEN, os.path.basename("a/b")
 def size(): "Not reached, and so no clash."
 """
     second = """
@@ -106,11 +141,7 @@ def twice(x): return size * x
             "from operator import pow\ndef f(): return pow(2, 2)",
             "pow means one thing",
         ),
-        (
-            "from .second import g as N\ndef main(): return N() + f()",
-            "N = 2\ndef f(): return N\ndef g(): return 1",
-            "N means one thing",
-        ),
+        ("from .second import f as g\ndef main(): return g()", "def f(): pass", "as they are"),
         ("def main():\n    from .second import g", "def g(): pass", "to the top"),
         ("from . import second\ndef main(): return second.f()", "def f(): pass", "not the module"),
         ("from .third import g\ndef main(): return g()", "", "third.py is missing"),
@@ -192,7 +223,7 @@ def checks():
 @pytest.fixture(scope="module")
 def checked_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bundle")
-    (folder / "whole.py").write_text(bundler.bundle(list(bundler.CONTENTS)), encoding="utf-8")
+    (folder / "whole.py").write_text(bundler.bundle(["all"]), encoding="utf-8")
     (folder / "checks.py").write_text(HELPERS + "\n".join(checks()) + "\nprint('finished')")
     return folder
 

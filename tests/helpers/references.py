@@ -14,7 +14,7 @@ from purereg.cli.bundler import CONTENTS, bundle
 def load(form):
     module = types.ModuleType(form)
     if form == "bundle":
-        exec(bundle(list(CONTENTS)), vars(module))
+        exec(bundle(["all"]), vars(module))
         return module
     module.DataError = errors.DataError
     module.SingularMatrixError = errors.SingularMatrixError
