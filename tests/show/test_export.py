@@ -4,6 +4,7 @@ import math
 import random
 import re
 import struct
+from pathlib import Path
 from types import SimpleNamespace
 
 import oracles
@@ -11,6 +12,7 @@ import pytest
 from support import LINEAR_MODELS, close, output, program, run
 
 import purereg as p
+from purereg.models.formulas.expressions import FUNCTIONS
 from purereg.models.storage.document import checksum
 
 NAMES = ["*/ exit(1); /*", '"""\nimport os\n', "a\\", "??/", "\u2028é\x00"]
@@ -97,7 +99,7 @@ def test_two_calibrations_link_into_one_program(tmp_path):
     )
     output(program("gcc"), "main.c", "inlet.c", "outlet.c", cwd=tmp_path)
     assert run(tmp_path / "a.out").returncode == 0
-    for name in ("int", "lambda", "a b", "9", "", None, "f(){}", "t0"):
+    for name in ("float", "lambda", "a b", "9", "", None, "f(){}", "t0"):
         with pytest.raises(p.DataError, match="name"):
             p.export(model, name=name)
 
@@ -212,22 +214,56 @@ def test_exported_python_needs_neither_log2_nor_log10(tmp_path):
     assert float(output(program("micropython"), tmp_path / "model.py")) == close(21)
 
 
+@pytest.mark.parametrize("precision", ["double", "single", "float"])
+def test_every_function_links_for_an_arduino_uno(precision, tmp_path):
+    rng = random.Random(0)
+    columns = {name: [rng.uniform(2, 4) for _ in range(40)] for name in "abcdefghiy"}
+    terms = [f"{function}({name})" for function, name in zip(FUNCTIONS, "abcdefgh")]
+    model, _ = fitted_formula(f"log(y) ~ {' + '.join(terms)} + I(i^1.5)", columns)
+    source = p.export(model, "c", precision)
+    kind = "float" if precision == "float" else "double"
+    # The compiler works out the log, and only a wrong one leaves a call that cannot be linked.
+    result = "fabs(log2(10) - 3.321928) < 1e-6 ? predict_y(x) : wrong()"
+    main = f"{kind} x[9];\nint wrong(void);\nint main(void) {{ return {result}; }}\n"
+    (tmp_path / "model.c").write_text(source + main)
+    flags = ["-mmcu=atmega328p", "-Os", "-Werror=implicit-function-declaration"]
+    output(program("avr-gcc"), *flags, "model.c", "-lm", cwd=tmp_path)
+
+
+def accepted_in_c(words):
+    """The exported function under each of these names that is not refused."""
+    model = p.LinearRegression().fit([[1], [2]], [1, 2])
+    sources = {}
+    for word in sorted(set(words)):
+        try:
+            sources[word] = p.export(model, "c", name=word)
+        except p.DataError as error:
+            assert "reserves" in str(error)
+    return sources
+
+
 @pytest.mark.parametrize("compiler", ["gcc", "avr-gcc", "arm-none-eabi-gcc"])
 def test_every_word_in_cs_headers_is_refused_or_compiles(compiler, tmp_path):
     headers = "#define _GNU_SOURCE\n#include <math.h>\n#include <float.h>\n"
     (tmp_path / "all.c").write_text(headers)
     text = output(program(compiler), "-E", "-P", "-dD", "all.c", cwd=tmp_path)
     words = set(re.findall(r"\b[A-Za-z]\w*", text))
-    assert {"round", "DBL_MAX"} <= words
-    model = p.LinearRegression().fit([[1], [2]], [1, 2])
-    source = headers
-    for word in sorted(words):
-        try:
-            source += p.export(model, "c", name=word)
-        except p.DataError as error:
-            assert "reserves" in str(error)
-    (tmp_path / "all.c").write_text(source)
+    binary = Path(output(program(compiler), "-print-prog-name=cc1").strip()).read_bytes()
+    words.update(map(bytes.decode, re.findall(rb"__builtin_([a-z]+\d*[fl]?)\0", binary)))
+    assert {"round", "DBL_MAX", "labs"} <= words
+    (tmp_path / "all.c").write_text(headers + "".join(accepted_in_c(words).values()))
     output(program(compiler), "-fsyntax-only", "-Wall", "-Werror", "all.c", cwd=tmp_path)
+
+
+def test_the_c_librarys_functions_are_refused_and_words_that_begin_like_them_are_not(tmp_path):
+    headers = "complex ctype fenv inttypes locale signal stdio stdlib string time wchar wctype"
+    (tmp_path / "all.c").write_text("".join(f"#include <{name}.h>\n" for name in headers.split()))
+    text = output(program("gcc"), "-std=c11", "-E", "-P", "all.c", cwd=tmp_path)
+    functions = re.findall(r"extern [^;(]*?\b([a-z]\w*) ?\(", text)
+    assert {"labs", "time", "strlen"} <= set(functions)
+    assert not list(accepted_in_c(functions))
+    words = ["M_inlet", "cr_level", "isothermal", "lambda", "memory", "strain", "torque"]
+    assert list(accepted_in_c(words)) == words
 
 
 def test_the_second_functions_name_is_checked_too():

@@ -18,6 +18,10 @@ SHORT_DOUBLES = "DBL_MANT_DIG < 53"  # as on AVR boards
 SHORT_DOUBLE_GUARD = f"""#if {SHORT_DOUBLES}
 #error "This model needs a 64-bit double. Fit it on inputs that are smaller and nearer to zero."
 #endif"""
+AVR_LOG2 = """#if defined(__AVR__) && !defined(log2f) /* avr-libc 2.0 has neither */
+#define log2(x) (log(x) / M_LN2)
+#define log2f log2
+#endif"""
 
 
 def _write_float(value: "float | Ratio") -> str:
@@ -52,6 +56,8 @@ def c_source(calculation: Calculation, short_floats: ShortFloats, precision: str
     lines = ["/*", *(f" * {line}" for line in calculation.legend()), " */"]
     if calculation.fit.schema.formula or re.search(r"\bNAN\b|\bpowf?\(", code):
         lines.append("#include <math.h>")
+    if re.search(r"\blog2f?\(", code):
+        lines.append(AVR_LOG2)
     if SHORT_DOUBLES in code:
         lines.append("#include <float.h>")
     return "\n".join([*lines, code])
