@@ -34,7 +34,7 @@ _HOMES = (
     "models.estimators.splitters KFold ShuffleSplit",
     "models.estimators.saving dumps loads",
     "tables read_table",
-    "tables.frames from_formula",
+    "tables.from_formula from_formula",
     "models.estimators.validation cross_validate",
 )
 

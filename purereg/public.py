@@ -29,4 +29,4 @@ from .show.code import export as export
 from .show.explain import explain as explain
 from .show.report import report as report
 from .tables import read_table as read_table
-from .tables.frames import from_formula as from_formula
+from .tables.from_formula import from_formula as from_formula

@@ -16,7 +16,7 @@ from .solving import Method, Solution, is_constant
 from .totals import ZERO, Totals
 
 if TYPE_CHECKING:
-    from ..models.data.terms import Term
+    from ..models.data.schema import Term
     from ..models.fits.linear import LinearFit
     from ..models.fits.predictor import Predictor
     from ..models.sums.base import Sums

@@ -7,8 +7,7 @@ from argparse import Namespace
 
 from ..errors import DataError, whole
 from ..models.data.columns import CategoryColumn
-from ..models.data.schema import Schema
-from ..models.data.terms import MAX_DEGREE
+from ..models.data.schema import MAX_DEGREE, Schema
 from ..models.estimators.catalogue import model_for
 from ..models.estimators.model import Model
 from ..runtime import TYPE_CHECKING

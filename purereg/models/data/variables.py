@@ -2,9 +2,8 @@
 
 from ...exact import Matrix, Vector
 from ...runtime import FLOAT_BITS, TYPE_CHECKING, Integers
-from ..formulas.coding import Term, code_terms
 from ..formulas.expressions import NONE_OF, Call, Expression, evaluate
-from ..formulas.formula import Formula
+from ..formulas.formula import Formula, Term, code_terms
 from ..formulas.rounding import greatest_error
 from .columns import CategoryColumn, Column
 

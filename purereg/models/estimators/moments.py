@@ -4,7 +4,7 @@ from ...errors import DataError
 from ...runtime import IntegerMatrix, Integers
 from ..data.levels import left_out_of_both
 from ..data.read import read
-from ..data.terms import checked_degree
+from ..data.schema import checked_degree
 from ..sums.arithmetic import are_equal, combine, describe, in_lowest_terms
 from ..sums.base import NEVER_ADDED, NO_ROWS, SummedRows, Sums
 from ..sums.one_row import no_rows

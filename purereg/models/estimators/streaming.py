@@ -5,8 +5,7 @@ from ...exact import NOT_A_NUMBER, Ratio
 from ...runtime import TYPE_CHECKING, Any, Floats, Integers, collect_garbage
 from ..data.dataset import Dataset
 from ..data.read import is_plain_row, read
-from ..data.schema import Schema, unnamed_schema
-from ..data.terms import checked_degree
+from ..data.schema import Schema, checked_degree, unnamed_schema
 from ..fits.linear import LinearFit
 from ..sums.base import Sums
 from ..sums.problem import SCALES, Problem

@@ -19,7 +19,7 @@ from ..sums.problem import Problem
 from .null_space import Sparse, is_lost, null_space
 
 if TYPE_CHECKING:
-    from ..data.terms import Term
+    from ..data.schema import Term
 
 
 class Coding:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
     from typing_extensions import TypeGuard
 
-    from ..data.terms import Term
+    from ..data.schema import Term
 
     Ranges = list[tuple[Ratio, Ratio]]
 

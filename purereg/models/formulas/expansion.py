@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...errors import DataError
-from .coding import MOST_FACTORS, check_size
 from .expressions import OPERATORS, Call, Expression, columns_in
+from .formula import MOST_FACTORS, check_size
 from .parser import Part, arithmetic
 
 

@@ -1,9 +1,8 @@
 """A formula as JSON: a call lists its operation and arguments, as in ["log", "x"]."""
 
 from ..data.columns import CategoryColumn, Column
-from ..formulas.coding import MOST_TERMS, check_size
 from ..formulas.expressions import FUNCTIONS, OPERATORS, Call, Expression, columns_in
-from ..formulas.formula import Formula
+from ..formulas.formula import MOST_TERMS, Formula, check_size
 from .fields import flag, items, require, text
 
 # These are more than the limits on the text of a formula allow.

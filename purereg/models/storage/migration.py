@@ -6,7 +6,7 @@ Nothing is checked here: the result is read as any other file is. Format 1 is fo
 
 from ...runtime import Any
 from ..data.columns import DAYS, SECONDS, SPAN
-from ..data.terms import MAX_DEGREE
+from ..data.schema import MAX_DEGREE
 from .fields import Record
 from .numbers import read_floats, read_value, write_value
 

@@ -10,8 +10,7 @@ from ..data.columns import (
     LeftOutColumn,
     NumberColumn,
 )
-from ..data.schema import Reading, Schema
-from ..data.terms import checked_degree, make_terms
+from ..data.schema import Reading, Schema, checked_degree, make_terms
 from .fields import Record, flag, has, items, record, require, text, texts
 
 

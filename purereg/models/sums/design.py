@@ -21,7 +21,7 @@ from ..data.dataset import Dataset
 from .base import SummedRows, Tally
 
 if TYPE_CHECKING:
-    from ..data.terms import Term
+    from ..data.schema import Term
 
 
 class IntegerColumn:

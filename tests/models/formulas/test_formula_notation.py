@@ -8,7 +8,6 @@ import pytest
 
 from purereg import DataError
 from purereg.models.data.columns import NumberColumn
-from purereg.models.formulas.coding import code_terms
 from purereg.models.formulas.expressions import (
     Call,
     evaluate,
@@ -16,7 +15,7 @@ from purereg.models.formulas.expressions import (
     solved_for_column,
     spelled,
 )
-from purereg.models.formulas.formula import Formula
+from purereg.models.formulas.formula import Formula, code_terms
 from purereg.models.formulas.parser import arithmetic, parse
 from purereg.models.formulas.request import Request
 from purereg.models.storage.formulas import read_formula, write_formula
