@@ -3,10 +3,11 @@
 python -m benchmarks.bundle_heap [MICROPYTHON]    prints each, for that build or the PATH's
 """
 
+import shutil
 import subprocess
 from pathlib import Path
 
-from benchmarks.heap import TOLERANCE, print_heaps, run_in_heap
+from benchmarks.heap import ROOT, TOLERANCE, print_heaps, run_in_heap
 
 STREAM = """
 from running_fit import RunningFit
@@ -18,16 +19,35 @@ for i in range(1000):
 assert abs(fit.predict([1, 1, 1, 1750000004]) - 2) < {tolerance}
 """
 SAVE = "assert RunningFit.loads(fit.dumps()).coefficients() == fit.coefficients()"
+# The heap fragments as it goes, so a long run needs more than a short one.
+LONG_RUN = """
+from running_fit import RunningFit
+fit = RunningFit(1 + {0})
+for i in range(20000):
+    row = [1] + [(i + j) * (i % 997) % (89 + j) / 7 for j in range({0})]
+    fit.forget(0.99)
+    fit.add(row, sum(row) + i % 5 / 3)
+    if i % 100 == 99:
+        prediction = fit.predict(row)
+        fit.dumps()
+assert RunningFit.loads(fit.dumps()).predict(row) == prediction
+"""
+BUNDLES = ["running_fit", "least_squares", "all"]
 JOBS = {
     "stream and predict": STREAM.format(forget="", tolerance=TOLERANCE),
     "with save and load": STREAM.format(forget="", tolerance=TOLERANCE) + SAVE,
     "with forget too": STREAM.format(forget="fit.forget(0.99)", tolerance=TOLERANCE) + SAVE,
+    **{f"long run of {count}": LONG_RUN.format(count) for count in (1, 2, 3, 8)},
     "least_squares": f"""
 from least_squares import least_squares
 X = [[1, i % 7 / 3, i * i % 11 / 7, i % 5 / 9] for i in range(30)]
 y = [1 + 2 * a - b + c for _, a, b, c in X]
 assert abs(least_squares(X, y)[1] - 2) < {TOLERANCE}
 """,
+    "examples/sensor.py": "import sensor\nsensor.main()",
+    "stream and predict, uncompiled": STREAM.replace("running_fit", "fit_source").format(
+        forget="", tolerance=TOLERANCE
+    ),
     "exported": f"from exported import predict\nassert abs(predict([1, 1, 4]) - 2) < {TOLERANCE}",
 }
 
@@ -38,10 +58,11 @@ def sources():
 
     X = [[i % 97 / 7, i * i % 101 / 3, i % 11] for i in range(30)]
     model = LinearRegression().fit(X, [2 * a - b + c / 4 for a, b, c in X])
+    sensor = Path(ROOT, "examples/sensor.py").read_text().replace("from fit ", "from running_fit ")
     return {
-        "running_fit": bundle(["running_fit"]),
-        "least_squares": bundle(["least_squares"]),
         "exported": export(model),
+        "sensor": sensor,
+        **{name: bundle([name]) for name in BUNDLES},
     }
 
 
@@ -50,7 +71,8 @@ def compile_into(folder):
         source = Path(folder, name + ".py")
         source.write_text(text, encoding="utf-8")
         subprocess.run(["mpy-cross", source.name], cwd=folder, check=True)
-        source.unlink()
+        source.rename(source.with_suffix(".txt"))  # or MicroPython would import the source
+    shutil.copy(Path(folder, "running_fit.txt"), Path(folder, "fit_source.py"))
 
 
 def attempt(job, kilobytes, folder):

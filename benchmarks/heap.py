@@ -3,12 +3,13 @@
 python -m benchmarks.heap [MICROPYTHON]    prints each, for that build or the PATH's
 """
 
-import json
 import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from examples.compile_package import compile_package
 
 ROOT = Path(__file__).resolve().parent.parent
 TOLERANCE = "(1e-9 if 1 + float('1e-9') > 1 else 1e-3)"  # for floats of 53 bits, or of 24
@@ -26,6 +27,17 @@ for i in range(1000):
 assert abs(model.predict([[1, 1, 1750000004]])[0] - 2) < {tolerance}
 """
 SAVE = "from purereg import dumps, loads\nassert loads(dumps(model)).coef_ == model.coef_"
+LONG_RUN = """
+from purereg import LinearRegression, dumps, loads
+model = LinearRegression()
+for i in range(20000):
+    a, b, c = i % 97 / 7, i * i % 101 / 3, 1750000000 + i
+    model.forget(0.99).partial_fit([a, b, c], 2 * a - b + i / 4)
+    if i % 100 == 99:
+        prediction = model.predict([[1, 1, 1750000004]])[0]
+        dumps(model)
+assert loads(dumps(model)).predict([[1, 1, 1750000004]]) == [prediction]
+"""
 JOBS = {
     "least_squares": "from purereg.methods.least_squares import least_squares"
     + ROWS
@@ -33,18 +45,12 @@ JOBS = {
     "stream": STREAM.format(forget="", tolerance=TOLERANCE),
     "stream and save": STREAM.format(forget="", tolerance=TOLERANCE) + SAVE,
     "with forget too": STREAM.format(forget="model.forget(0.99)", tolerance=TOLERANCE) + SAVE,
+    "long run": LONG_RUN,
     "RidgeCV": "from purereg import RidgeCV, dumps, loads"
     + ROWS
     + "model = RidgeCV().fit([row[1:] for row in X], [t + i % 3 for i, t in enumerate(y)])\n"
     + "assert loads(dumps(model)).coef_ == model.coef_",
 }
-
-
-def compile_into(folder):
-    for destination, source in json.loads((ROOT / "package.json").read_text())["urls"]:
-        target = Path(folder, destination).with_suffix(".mpy")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        subprocess.run(["mpy-cross", "-o", target, source], cwd=ROOT, check=True)
 
 
 def run_in_heap(script, kilobytes, folder, interpreter="micropython"):
@@ -77,8 +83,8 @@ def print_heaps(jobs, compile_into):
     with tempfile.TemporaryDirectory() as folder:
         compile_into(folder)
         for job, script in jobs.items():
-            print(job, least_heap(script, folder, *sys.argv[1:]), "KB")
+            print(job, least_heap(script, folder, *sys.argv[1:]), "KB", flush=True)
 
 
 if __name__ == "__main__":
-    print_heaps(JOBS, compile_into)
+    print_heaps(JOBS, compile_package)

@@ -59,7 +59,7 @@ def microseconds(step, before, folder):
 
 
 def main(folder):
-    heap.compile_into(folder)
+    heap.compile_package(folder)
     bundle_heap.compile_into(folder)
     print(f"exported, predict: {microseconds('predict(x)', 'pass', folder):.1f}")
     for name, steps in STEPS.items():

@@ -6,8 +6,6 @@ import sys
 import pytest
 from support import ROOT, output, printed, program
 
-from purereg.methods.running_fit import RunningFit
-
 INTERPRETERS = ["python", "micropython"]
 
 
@@ -22,16 +20,48 @@ def run_alone(interpreter, folder, *arguments):
     return output(command, *arguments, cwd=folder, PYTHONPATH="", MICROPYPATH=str(folder))
 
 
-@pytest.mark.parametrize("interpreter", INTERPRETERS)
-def test_the_sensor_example_follows_the_drift(interpreter, bundle, tmp_path):
+@pytest.fixture
+def sensor(bundle, tmp_path):
     shutil.copy(ROOT / "examples/sensor.py", tmp_path)
     (tmp_path / "fit.py").write_text(bundle, encoding="utf-8")
-    (tmp_path / "calibration.txt").write_text("an earlier calibration")
-    lines = run_alone(interpreter, tmp_path, "sensor.py").splitlines()
-    following, fixed = (float(line.split()[-2]) for line in lines)
-    assert abs(following - 25) < 0.05 < 0.9 < abs(fixed - 25)
-    saved = RunningFit.loads((tmp_path / "calibration.txt").read_text())
-    assert abs(saved.predict([1, 65 * 412]) - 25) < 0.05  # 412 counts a degree, from -40 C
+    return tmp_path
+
+
+@pytest.mark.parametrize("interpreter", INTERPRETERS)
+def test_the_sensor_example_follows_the_drift_and_restores_at_boot(interpreter, sensor):
+    (sensor / "probe1.txt").write_bytes(b"\xff" * 99)  # as erased flash reads
+    for saves in (0, 6):
+        first, last = run_alone(interpreter, sensor, "sensor.py").splitlines()
+        assert first == f"Starting from save {saves}"
+        assert abs(float(last.split()[-2]) - 25) < 0.05
+    script = "import sensor; print(sensor.Calibration().celsius(65 * 424))"  # 424 counts a degree
+    assert abs(float(run_alone(interpreter, sensor, "-c", script)) - 25) < 0.05
+
+
+JITTER = """
+from sensor import Calibration
+probe = Calibration()
+for counts in [100, 500, 900] * 100:
+    probe.learn(counts, counts / 10)
+for boot in range(300):
+    for i in range(20):
+        probe.learn(200 + (i + boot) % 3 - 1, 20)
+    probe.save()
+    probe = Calibration()
+print(probe.celsius(800))
+"""
+
+
+@pytest.mark.parametrize("interpreter", INTERPRETERS)
+def test_the_sensor_example_keeps_its_slope_while_its_input_jitters(interpreter, sensor):
+    assert abs(float(run_alone(interpreter, sensor, "-c", JITTER)) - 80) < 0.1
+
+
+@pytest.mark.parametrize("system", ["VfsFat", "VfsLfs2"])
+def test_the_sensor_example_survives_power_cuts_at_any_write(system, sensor):
+    for path in ("tests/helpers/power_cuts.py", "benchmarks/ram_flash.py"):
+        shutil.copy(ROOT / path, sensor)
+    assert int(run_alone("micropython", sensor, "power_cuts.py", system)) > 10
 
 
 HOST = """

@@ -1,5 +1,6 @@
 """The same source on other interpreters. Each test skips if its interpreter is not on PATH."""
 
+import contextlib
 import functools
 import http.server
 import json
@@ -77,7 +78,7 @@ def test_fits_round_correctly_at_24_bits():
 def compiled(tmp_path_factory):
     program("mpy-cross")
     folder = tmp_path_factory.mktemp("mpy")
-    heap.compile_into(folder)
+    heap.compile_package(folder)
     return folder
 
 
@@ -118,19 +119,40 @@ def test_the_package_lists_hold_the_core_and_the_reference():
         assert json.loads(text)["version"] == purereg.__version__
 
 
-@pytest.mark.parametrize("name", ["package.json", "reference.json"])
-def test_mip_installs_over_loopback(name, tmp_path):
-    micropython = program("micropython")
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=ROOT)
+@contextlib.contextmanager
+def served(folder):
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=folder)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        address = f"http://127.0.0.1:{server.server_port}/{name}"
         try:
-            output(micropython, "-m", "mip", "install", "--target", tmp_path, address)
+            yield f"http://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
-    script = (
-        ["tests/helpers/board.py"] if name == "package.json" else ["-c", heap.JOBS["least_squares"]]
-    )
-    output(micropython, *script, MICROPYPATH=str(tmp_path))
-    assert (tmp_path / "purereg" / "models").exists() == (name == "package.json")
+
+
+ON_A_PICO_W = """
+import mip, ram_flash, sys
+ram_flash.mount_as_a_pico(848)
+mip.install({address!r}, target="/board/lib")
+assert ram_flash.kilobytes_used() <= 848 - 64, "no room is left for a program and its files"
+sys.path[:] = ["/board/lib"]
+exec({program!r})
+"""
+
+
+def install_and_run(folder, package, script):
+    with served(folder) as address:
+        script = ON_A_PICO_W.format(address=f"{address}/{package}", program=script)
+        command = [program("micropython"), "-X", "heapsize=4m", "-c", script]
+        return output(*command, MICROPYPATH=f"{ROOT}/benchmarks:.frozen")
+
+
+def test_mip_installs_the_compiled_package_on_a_pico_w(compiled):
+    checks = (ROOT / "tests/helpers/board.py").read_text(encoding="utf-8")
+    assert install_and_run(compiled, "package.json", checks).endswith("finished\n")
+
+
+def test_mip_installs_the_reference_as_source_on_a_pico_w():
+    printed = install_and_run(ROOT, "reference.json", heap.JOBS["least_squares"])
+    assert "/purereg/methods/" in printed
+    assert "/purereg/models/" not in printed
