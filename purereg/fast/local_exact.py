@@ -1,4 +1,4 @@
-"""Replaces `methods.local_precision.with_enough_bits` by the same steps on the near rows alone.
+"""Replaces `methods.locally_weighted.weighted_fit` by the same steps on the near rows alone.
 
 The other rows have the weight 0, so they add nothing to the normal equations. The reference's test
 of accuracy needs the RSS of all the rows, and that comes from their sums, which are made once.
@@ -7,18 +7,20 @@ of accuracy needs the RSS of all the rows, and that comes from their sums, which
 from ..errors import SingularMatrixError
 from ..exact import Ratio, over_one_denominator
 from ..matrix.algebra import dot, symmetric
+from ..methods.irrational import sqrt
 from ..methods.local_precision import (
     WEIGHT_BITS,
-    Exponential,
-    count_halvings,
-    integer_weights,
+    falls_of,
+    integer_exponentials,
     is_accurate,
     narrowed,
-    without_free_columns,
+    solve_at_query,
+    spread_of,
+    widest_gap,
 )
 from ..runtime import IntegerMatrix, Integers, mul
-from .local_solving import solve_with_leverage
 from .products import length_of, lower_products
+from .solving import solve_matrix
 
 
 class ExactFits:
@@ -28,39 +30,49 @@ class ExactFits:
         self.columns = columns
         self.weights = weights
         self.lengths = list(map(length_of, columns))
-        self.longest = max(self.lengths + [length_of(weights)])
-        self.spread = Ratio(max(columns[-1]) - min(columns[-1]))
+        self.spread = spread_of(columns[-1])
         self.products = symmetric(lower_products(columns, weights, self.lengths))
+        # One row that is as long in each column as all the rows together.
+        self.norms = [sqrt(Ratio(row[j])).floor() + 1 for j, row in enumerate(self.products)]
+        self.extreme_weights = [min(weights), max(weights)]
 
-    def fit(self, query: list[Ratio], rows: Integers, kernel: Integers) -> "list[Ratio] | None":
-        """w, given the kernel's weights at the rows where it is not 0; None if they are too few."""
+    def fit(
+        self, query: list[Ratio], rows: Integers, kernel: Integers, drift: Ratio
+    ) -> "list[Ratio] | None":
+        """w, given the kernel's weights at the rows where it is not 0; None if they are too rough.
+
+        Besides being cut to integers, those may be off by the share `drift` of themselves.
+        """
         columns = [[column[i] for i in rows] for column in self.columns]
         weights = [weight * self.weights[i] for i, weight in zip(rows, kernel)]
         # The categories that neither these rows nor the query have need not even be summed.
         used = [j for j, value in enumerate(query) if value or any(columns[j])]
         lengths = [self.lengths[j] for j in used + [-1]]
-        products = lower_products([columns[j] for j in used + [-1]], weights, lengths)
+        products = symmetric(lower_products([columns[j] for j in used + [-1]], weights, lengths))
         try:
-            solution, leverage = _solve(symmetric(products), [query[j] for j in used])
+            solution, leverage = _solve(products, [query[j] for j in used])
         except SingularMatrixError:
             return None
         w = [Ratio(0)] * len(query)
         for j, coefficient in zip(used, solution):
             w[j] = coefficient
-        return w if is_accurate(dot(query, w), leverage * self.rss(w), self.spread) else None
+        rss = _rss(self.products, w) + _rss(products, solution) * drift**2
+        return w if is_accurate(dot(query, w), leverage, rss, self.spread) else None
 
     def fit_nearest(
-        self, query: list[Ratio], rows: Integers, kernel: list[Exponential], count: int
+        self, query: list[Ratio], rows: Integers, logarithms: list[Ratio], count: int
     ) -> "list[Ratio] | None":
         """w from rows that include the `count` nearest; None if a farther one might have weight."""
-        halvings = narrowed(count_halvings(kernel), self.longest)
-        nearest = sorted(zip(halvings, rows))[:count]
+        falls, unit = falls_of(logarithms)
+        widest = widest_gap([self.norms], query, self.extreme_weights, len(self.weights))
+        nearest = sorted(zip(narrowed(falls, unit * widest), rows))[:count]
         for bits in WEIGHT_BITS:
-            weights = integer_weights([halved for halved, _ in nearest], bits)
+            weights, drift_bits = integer_exponentials([fall for fall, _ in nearest], unit, bits)
             if weights[-1] and count < len(self.weights):
                 break
             weights = [weight for weight in weights if weight]
-            w = self.fit(query, [row for _, row in nearest[: len(weights)]], weights)
+            near = [row for _, row in nearest[: len(weights)]]
+            w = self.fit(query, near, weights, Ratio.power_of_two(-drift_bits))
             if w is not None:
                 return w
         return None
@@ -74,18 +86,13 @@ class ExactFits:
             others.append([total - weight * a * b for total, b in zip(sums, z)])
         _solve(others, query)
 
-    def rss(self, w: list[Ratio]) -> Ratio:
-        """The RSS of all the rows without the kernel: vᵀ(ZᵀWZ)v, for v = (w, −1)."""
-        v, below = over_one_denominator(w + [Ratio(-1)])
-        return dot(v, [sum(map(mul, row, v)) for row in self.products]) / (below * below)
-
 
 def _solve(products: IntegerMatrix, query: list[Ratio]) -> tuple[list[Ratio], Ratio]:
     """w and the query's leverage, from ZᵀWZ."""
+    return solve_at_query(products, products[-1], query, solve_matrix)
 
-    def fit_columns(columns: Integers) -> tuple[list[Ratio], Ratio]:
-        XtWX = [[products[i][j] for j in columns] for i in columns]
-        XtWy = [products[i][-1] for i in columns]
-        return solve_with_leverage(XtWX, XtWy, [query[j] for j in columns])
 
-    return without_free_columns(fit_columns, query)
+def _rss(products: IntegerMatrix, w: list[Ratio]) -> Ratio:
+    """vᵀ(ZᵀWZ)v, for v = (w, −1)."""
+    v, below = over_one_denominator(w + [Ratio(-1)])
+    return dot(v, [sum(map(mul, row, v)) for row in products]) / (below * below)

@@ -7,9 +7,9 @@ query and the rows, so the answer does not depend on other queries.
 """
 
 from ..exact import Ratio, to_float
-from ..methods.local_precision import WEIGHT_BITS, Exponential
+from ..methods.local_precision import WEIGHT_BITS
 from ..runtime import INFINITY, MICROPYTHON, TYPE_CHECKING, Floats, IntegerMatrix, Integers
-from .kernel import FARTHEST, Kernel, Point, coordinates
+from .kernel import EPSILON, FARTHEST, Kernel, Point, coordinates
 from .local_exact import ExactFits
 from .local_line import Line
 
@@ -105,7 +105,7 @@ class LocalFits:
         """w from exact sums, or None if the kernel declines or the bits run out.
 
         The query and w are in the units of the columns' integers. The steps are those of
-        `with_enough_bits`.
+        the reference.
         """
         kernel = self.kernel
         point = self._point(query)
@@ -116,9 +116,10 @@ class LocalFits:
             near = kernel.weights(point, rate, bits, bits, position)
             if near is None:
                 break
-            start, weights, _ = near
+            start, weights, drift = near
             rows = [i for i, weight in zip(kernel.order[start:], weights) if weight >= 1]
-            w = self._exact().fit(row, rows, [int(weight) for weight in weights if weight >= 1])
+            integers = [int(weight) for weight in weights if weight >= 1]
+            w = self._exact().fit(row, rows, integers, Ratio.of(drift + bits * EPSILON))
             if w is not None:
                 return w
             if left_out is not None and bits == WEIGHT_BITS[0]:  # it may be alone in its category
@@ -131,10 +132,10 @@ class LocalFits:
         return [row for row in rows if row != left_out]
 
     def coefficients_from_nearest(
-        self, query: list[Ratio], rows: Integers, kernel: list[Exponential], count: int
+        self, query: list[Ratio], rows: Integers, logarithms: list[Ratio], count: int
     ) -> "list[Ratio] | None":
-        """As `coefficients`, from the exact kernel at those `nearest_rows`."""
-        return self._exact().fit_nearest([query[j] for j in self.fitted], rows, kernel, count)
+        """As `coefficients`, from the exact logarithms of the weights at those `nearest_rows`."""
+        return self._exact().fit_nearest([query[j] for j in self.fitted], rows, logarithms, count)
 
     def coordinates(self, columns: IntegerMatrix, units: Integers) -> list[Floats]:
         """The coordinates of a matrix's rows, along each axis in turn."""

@@ -3,128 +3,154 @@
 The method is all in `locally_weighted`. This file is numerical analysis, and a student can skip it.
 
 A far row's weight is too small for a float, and yet it can decide the fit: if all the near rows
-have the same x, only the far ones give a slope. So a weight is kept as its exponent, and is then
-rounded to an integer of as many bits as the prediction needs. Only the ratios of the weights
-matter, so the nearest row's is always 2^bits.
+have the same x, only the far ones give a slope. So each weight is kept as factor·e^(−fall), where
+the least fall is 0, since only the ratios of the weights matter. A weight from `exp` is all fall,
+and any other is all factor.
 
-A row's halvings, h = log₂(greatest weight / its weight), say how many times the nearest row's
-weight must be halved to give its own. So its integer weight is 2^(bits − h), rounded down.
+Two things then change the true weights, and each has a proof of how far it moves the prediction:
+vast gaps between the falls are narrowed (`widest_gap`), and 2^bits·e^(−fall) is rounded to an
+integer (`is_accurate`). The bits grow until the prediction is right to ten digits.
 """
 
-from math import ldexp
+import math
 
-from ..errors import DataError, SingularMatrixError
-from ..exact import Matrix, Ratio, Vector, over_one_denominator, shifted, times, to_float
-from ..matrix.algebra import dot, transpose
-from ..runtime import MAX_EXPONENT, TYPE_CHECKING, Integers, bit_length
+from ..errors import DataError, SingularMatrixError, positive
+from ..exact import Matrix, Number, Ratio, Vector, over_one_denominator, ratio, shifted, to_float
+from ..matrix.algebra import dot, exact_solutions, transpose
+from ..runtime import FLOAT_BITS, TYPE_CHECKING, Integers, bit_length
+from .irrational import leading_bits
 from .least_squares import residual_sum_of_squares
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
-    Solution = tuple[list[Ratio], Ratio]  # the coefficients, and the query's leverage
-    WeightedFit = Callable[[Matrix, Vector, Vector, Vector], Solution]  # of X, y, weights, query
+    Solver = Callable[[Matrix, Matrix], list[list[Ratio]]]  # the X with AX = B
 
-LOG2_E = Ratio(0x171547652B82FE177, 1 << 64)  # log₂e = 1.442695…, so that eˣ = 2^(x·LOG2_E)
-FRACTION_BITS = 60  # halvings are seldom whole, so they are kept as integers over 2^FRACTION_BITS
 # Each is tried until one is enough. Two bits of weight buy one of accuracy, so the first is twice
 # ACCURACY_BITS and some to spare. They then about triple, so that the failed tries cost little.
-WEIGHT_BITS = (84, 270, 810, 2430, 7290, 21870, 65610)
+WEIGHT_BITS = (90, 270, 810, 2430, 7290, 21870, 65610)
 ACCURACY_BITS = 33  # a prediction is right to 2⁻³³ ≈ 1e-10
+LOG2_E = 0x171547652B82FE177  # 2⁶⁴·log₂e
+TOO_NARROW = "the bandwidth is too narrow to determine a fit at this query. Widen it."
 
 
-class Exponential:
-    """eˣ for some x ≤ 0. It is kept as its exponent x, so it cannot underflow."""
+class Real(Ratio):
+    """The numbers of a kernel: Ratios that take any power, as floats do.
 
-    def __init__(self, exponent: Ratio) -> None:
-        self.exponent = exponent
-
-    def rounded(self) -> float:
-        """Its value, to about the last bit of a float."""
-        bits = 2 * MAX_EXPONENT  # reaches past the least float
-        return to_float(_halved((-self.exponent * LOG2_E).floor(FRACTION_BITS), bits), 1 << bits)
-
-
-def exp(x: Ratio) -> Exponential:
-    return Exponential(x)
-
-
-def with_enough_bits(
-    fit: "WeightedFit",
-    X: Matrix,
-    y: Vector,
-    kernel: list[Exponential],
-    query: Vector,
-    row_weights: "Vector | None" = None,
-) -> list[Ratio]:
-    """The coefficients from `fit`, with the kernel rounded ever more finely until that is enough.
-
-    Weights that the rows have of their own multiply the kernel's.
+    One that comes straight from `exp` keeps its exact `logarithm`, which cannot underflow.
     """
-    row_weights = row_weights or [1] * len(X)
-    spread = max(map(Ratio.of, y)) - min(map(Ratio.of, y))
-    halvings = count_halvings(kernel)
-    for bits in WEIGHT_BITS:
-        integer_kernel = integer_weights(halvings, bits)
-        weights = list(map(times, integer_kernel, row_weights))
-        try:
-            w, leverage = _fit_rows(fit, X, y, weights, query)
-        except SingularMatrixError:
-            if 0 not in integer_kernel:  # more bits would bring in no more rows
-                raise
+
+    logarithm: "Ratio | None" = None
+
+    @staticmethod
+    def of(number: object) -> "Real":
+        return Real(*ratio(number))
+
+    def __pow__(self, power: Number) -> Ratio:
+        if isinstance(power, int):
+            return super().__pow__(power)
+        return Real.of(math.pow(self.rounded(), Ratio.of(power).rounded()))
+
+    def __rpow__(self, base: Number) -> Ratio:
+        return Real.of(base) ** self
+
+
+def exp(x: Number) -> Real:
+    """eˣ.
+
+    >>> exp(-2).rounded()
+    0.1353352832366127
+    """
+    logarithm = Ratio.of(x)
+    value = Real.of(math.exp(logarithm.rounded()))
+    value.logarithm = logarithm
+    return value
+
+
+def weight_roundings(
+    X: Matrix, y: Vector, weights: Vector, query: Vector, row_weights: "Vector | None"
+) -> "Iterator[WeightRounding]":
+    """The kernel's weights times the rows' own, rounded ever more finely."""
+    logarithms: list[Number] = []
+    factors = list(row_weights or [1] * len(X))
+    for i, weight in enumerate(weights):
+        if isinstance(weight, Real) and weight.logarithm is not None:
+            logarithms.append(weight.logarithm)
         else:
-            # By the Cauchy-Schwarz inequality, putting back what rounding took from the weights
-            # moves the prediction by at most √(leverage·RSS), where the RSS is weighted by what was
-            # taken. That is under 1 for each row, so the RSS without the kernel is a bound on it.
-            squared_error = leverage * residual_sum_of_squares(X, y, w, row_weights)
-            if is_accurate(dot(query, w), squared_error, spread):
-                return w
-        halvings = narrowed(halvings, _longest_integer(transpose(X) + [y, row_weights]))
-    raise DataError("the bandwidth is too narrow to determine a fit at this query. Widen it.")
+            logarithms.append(0)
+            factors[i] = positive(weight, "the kernel's weight", or_zero=True) * factors[i]
+    falls, unit = falls_of(logarithms)
+    for bits in WEIGHT_BITS:
+        if bits == WEIGHT_BITS[1]:  # most fits never get this far
+            rows = [list(row) + [target] for row, target in zip(X, y)]
+            falls = narrowed(falls, unit * widest_gap(rows, query, factors, len(X)))
+        powers, drift_bits = integer_exponentials(falls, unit, bits)
+        yield WeightRounding(X, y, query, powers, factors, bits, drift_bits)
 
 
-def count_halvings(kernel: list[Exponential]) -> Integers:
-    """h = log₂(greatest weight / weight) for each row, as an integer over 2^FRACTION_BITS."""
-    greatest = max([weight.exponent for weight in kernel])
-    return [((greatest - weight.exponent) * LOG2_E).floor(FRACTION_BITS) for weight in kernel]
+class WeightRounding:
+    """The `weights` as integers, each a power from `integer_exponentials` times its factor."""
+
+    def __init__(
+        self,
+        X: Matrix,
+        y: Vector,
+        query: Vector,
+        powers: Integers,
+        factors: Vector,
+        bits: int,
+        drift_bits: int,
+    ) -> None:
+        self.X = X
+        self.y = y
+        self.query = query
+        self.has_every_row = 0 not in powers
+        # Fractions with unlike denominators would have a vast common one, so they are cut short.
+        cut = [f if type(f) is int else leading_bits(Ratio.of(f), bits) for f in factors]
+        multiples, _ = over_one_denominator(cut)
+        self.weights = [power * m for power, m in zip(powers, multiples)]
+        self.slack = [(1 + (power >> 2 * drift_bits)) * m for power, m in zip(powers, multiples)]
+
+    def solution(self, XtWX: Matrix, XtWy: Vector) -> "list[Ratio] | None":
+        """w, or None unless it is proved to predict as the true weights do."""
+        try:
+            w, leverage = solve_at_query(XtWX, XtWy, self.query)
+        except SingularMatrixError:
+            if not self.has_every_row:  # then more bits may bring in the rows that it takes
+                return None
+        else:
+            rss = residual_sum_of_squares(self.X, self.y, w, self.slack)
+            return w if is_accurate(dot(self.query, w), leverage, rss, spread_of(self.y)) else None
+        raise DataError(TOO_NARROW)
 
 
-def integer_weights(halvings: Integers, bits: int) -> Integers:
-    """2^(bits − h) for each row, rounded down. So a far row gets 0, and more bits bring it back."""
-    return [_halved(h, bits) for h in halvings]
+def is_accurate(prediction: Ratio, leverage: Ratio, rss: Ratio, spread: Ratio) -> bool:
+    """Whether rounding the weights moved the prediction little, beside both itself and y's spread.
 
+    Say that a true weight is W·(1 + δ) + e, where W is the rounded one, |δ| ≤ ε, and 0 ≤ e ≤ 5
+    times its factor. With the residuals r, and g = (XᵀWX)⁻¹q for the true weights, the prediction
+    is off by exactly Σ (δW + e)·r·(x·g). By the Cauchy-Schwarz inequality, its square is at most
 
-def narrowed(halvings: Integers, length: int) -> Integers:
-    """The halvings with their wide gaps narrowed, so that fewer bits reach every row.
+        Σ (W + e)·(x·g)²  ·  Σ (ε²W + e)·r².
 
-    Rows that are lighter than the rest by far more than the `length` of the data's integers only
-    decide what the heavier rows leave open. Making them lighter still changes nothing.
+    The first sum is all but the true leverage q·g, and adding e can only have lowered that. The
+    second is under 6 times the `rss`, which weighs each row by its slack: its factor plus ε²W.
     """
-    # A row's pull on the fit is its weight times products of the data's integers. So the widest
-    # gap is an allowance of several times their length, and 256 bits more.
-    widest = (256 + 5 * length) << FRACTION_BITS
-    ranked = sorted(set(halvings))
-    closer = {0: 0}
-    for lower, higher in zip(ranked, ranked[1:]):
-        closer[higher] = closer[lower] + min(higher - lower, widest)
-    return [closer[h] for h in halvings]
+    # No error is small beside a prediction of 0, so one below 2⁻⁶⁴ of the spread counts as that.
+    size = max(min(abs(prediction), spread), spread / 2**64)
+    return leverage * rss * 8 <= size**2 * Ratio.power_of_two(-2 * ACCURACY_BITS)
 
 
-def is_accurate(value: Ratio, squared_error: Ratio, spread: Ratio) -> bool:
-    """Whether the error is small beside both the prediction and the spread of y.
-
-    No error is small beside a prediction of 0, so one below 2⁻⁶⁴ of the spread counts as that size.
-    """
-    squared_size = value**2
-    if spread:
-        squared_spread = spread**2
-        squared_size = min(squared_size, squared_spread)
-        squared_size = max(squared_size, squared_spread / 4**64)  # (2⁻⁶⁴·spread)²
-    return squared_error <= squared_size * Ratio.power_of_two(-2 * ACCURACY_BITS)
+def spread_of(y: Vector) -> Ratio:
+    """The range of y, or its size if it is constant."""
+    values, unit = over_one_denominator(y)
+    return Ratio(max(values) - min(values) or abs(values[0]), unit)
 
 
-def without_free_columns(fit: "Callable[[Integers], Solution]", query: Vector) -> "Solution":
-    """fit(columns), for all the columns but those whose coefficients cannot move the prediction.
+def solve_at_query(
+    XtWX: Matrix, XtWy: Vector, query: Vector, solve: "Solver" = exact_solutions
+) -> tuple[list[Ratio], Ratio]:
+    """A w with XᵀWX·w = XᵀWy, and the query's leverage qᵀ(XᵀWX)⁻¹q.
 
     Among the rows that have any weight, a column may follow from the others. If it does so in the
     query too, as when that and all the near rows are of one category, then any coefficient for it
@@ -135,39 +161,99 @@ def without_free_columns(fit: "Callable[[Integers], Solution]", query: Vector) -
         return w, Ratio(0)  # any w predicts 0 here
     columns = list(range(len(query)))
     while True:
-        try:
-            coefficients, leverage = fit(columns)
+        q = [query[j] for j in columns]
+        A = [[XtWX[i][j] for j in columns] for i in columns]
+        try:  # with two right sides, so that one elimination serves both
+            coefficients, g = transpose(solve(A, [[XtWy[i], query[i]] for i in columns]))
             break
         except SingularMatrixError as error:
             # These multiples of the leading columns add up to 0 in every row that has weight.
             v = error.combination
-            if dot(v, [query[j] for j in columns]) != 0:
+            if dot(v, q) != 0:
                 raise  # but not in the query, so the prediction is not determined
             del columns[len(v) - 1]  # the last of them, which follows from the others
     for j, coefficient in zip(columns, coefficients):
         w[j] = coefficient
-    return w, leverage
+    return w, dot(q, g)
 
 
-def _fit_rows(
-    fit: "WeightedFit", X: Matrix, y: Vector, weights: Vector, query: Vector
-) -> "Solution":
-    def fit_columns(columns: Integers) -> "Solution":
-        rows = [[row[j] for j in columns] for row in X]
-        return fit(rows, y, weights, [query[j] for j in columns])
+def widest_gap(rows: Matrix, query: Vector, factors: Vector, count: int) -> int:
+    """A gap between falls so wide that widening it moves no prediction by 2⁻¹²⁰ of its size or y's.
 
-    return without_free_columns(fit_columns, query)
+    Scale the columns of the `rows` [X | y] and the query to integers. By Hadamard's inequality,
+    their lengths multiply to an H that no determinant made of them exceeds. By the Cauchy-Binet
+    formula, the prediction of a fit with p columns is
+
+        Σ W·D·N / Σ W·D²,        summed over each choice of p independent rows,
+
+    where W is the product of their weights, and D ≠ 0 and N are such determinants. The choices with
+    the most rows from above each gap all have equally many from between any two gaps. So the width
+    of a gap scales their terms alike, and cancels. In any other choice, swapping one row for one
+    above a gap multiplies W by e^gap, less the range of the factors. At most count·p choices swap
+    to the same one, so all these terms move the prediction by about count·p·H²/e^gap of its size.
+    """
+    bits = 128 + bit_length(count * len(query))
+    for column in transpose(list(rows) + [list(query) + [0]]):
+        integers, _ = over_one_denominator(column)
+        bits += bit_length(sum([value * value for value in integers]))
+    sizes = [Ratio.of(factor).exponent() for factor in factors]
+    bits += max(sizes) - min(sizes)
+    return bits * 7 // 10  # since ln 2 < 0.7
 
 
-def _halved(halvings: int, bits: int) -> int:
-    """2^bits, halved halvings/2^FRACTION_BITS times and rounded down."""
-    integer_part, fraction = divmod(halvings, 1 << FRACTION_BITS)
-    if integer_part > bits:
+def narrowed(falls: Integers, widest: int) -> Integers:
+    """The falls with no gap wider than this, so that fewer bits reach every row."""
+    ranked = sorted(set(falls))
+    closer = {0: 0}
+    for lower, higher in zip(ranked, ranked[1:]):
+        closer[higher] = closer[lower] + min(higher - lower, widest)
+    return [closer[fall] for fall in falls]
+
+
+def falls_of(logarithms: Vector) -> tuple[Integers, int]:
+    """How far each is below the greatest, as integers over one denominator."""
+    numerators, unit = over_one_denominator(logarithms)
+    greatest = max(numerators)
+    return [greatest - numerator for numerator in numerators], unit
+
+
+def integer_exponentials(falls: Integers, unit: int, bits: int) -> tuple[Integers, int]:
+    """2^bits·e^(−fall/unit) for each fall, and the bits of those that are right.
+
+    Each may also fall short by 3, so a far row gets 0, and more bits bring it back. The first try
+    uses floats, which are quick.
+    """
+    if bits == WEIGHT_BITS[0] and FLOAT_BITS >= 53:
+        return [_by_floats(fall, unit, bits) for fall in falls], 50
+    return [_by_series(fall, unit, bits) for fall in falls], bits
+
+
+def _by_floats(fall: int, unit: int, bits: int) -> int:
+    """e^(−x) is 2^(−x·log₂e). A float gives the fraction of that power, and a shift the rest."""
+    halvings, fraction = divmod(fall * LOG2_E // (unit << 4), 1 << 60)
+    if halvings > bits:
         return 0
-    mantissa = int(ldexp(2 ** -to_float(fraction, 1 << FRACTION_BITS), FRACTION_BITS))
-    return shifted(mantissa, bits - integer_part - FRACTION_BITS)
+    mantissa = int(math.ldexp(2 ** -to_float(fraction, 1 << 60), 60))
+    return shifted(mantissa, bits - halvings - 60)
 
 
-def _longest_integer(columns: Matrix) -> int:
-    """The most bits in any entry, once each column is over one denominator."""
-    return max(bit_length(v) for column in columns for v in over_one_denominator(column)[0])
+def _by_series(fall: int, unit: int, bits: int) -> int:
+    """Halve x until eˣ = Σ xⁿ/n! needs few terms. Then invert that, and square it as often."""
+    if fall > bits * unit:
+        return 0
+    halvings = bit_length(bits) + int(math.sqrt(bits)) // 2
+    places = (
+        bits + halvings + 32
+    )  # each term is off by a last place or two, and squaring doubles it
+    x = (fall << (places - halvings)) // unit
+    term = 1 << places
+    total = 0
+    n = 0
+    while term:
+        total += term
+        n += 1
+        term = (term * x >> places) // n
+    power = (1 << 2 * places) // total
+    for _ in range(halvings):
+        power = power * power >> places
+    return max((power >> (places - bits)) - 1, 0)  # less 1, so that it is never too large

@@ -10,13 +10,13 @@ The weights are irrational, so this method has to round before it solves. `local
 them finely enough that the prediction is right to ten digits.
 """
 
-from ..errors import positive
-from ..exact import Matrix, Ratio, Vector, float_width
-from ..matrix.algebra import dot, exact_solutions, integer_multiple, rounded, transpose
+from ..errors import DataError, positive
+from ..exact import Matrix, Number, Ratio, Vector, float_width
+from ..matrix.algebra import dot, integer_multiple, rounded
 from .arguments import checked_data, checked_vector
 from .dependence import check_determinant, rounding_of
 from .least_squares import normal_equations
-from .local_precision import Exponential, exp, with_enough_bits
+from .local_precision import TOO_NARROW, Real, exp, weight_roundings
 
 
 def locally_weighted(X: object, y: object, query: object, bandwidth: object) -> float:
@@ -27,48 +27,43 @@ def locally_weighted(X: object, y: object, query: object, bandwidth: object) -> 
     3.731
     """
     float_bits = float_width(X)  # 53, or 24 for a float32 array: ask before X becomes a list
-    k = positive(bandwidth, "bandwidth")
+    k = Real.of(positive(bandwidth, "bandwidth"))
     X, y = checked_data(X, y)
     query = checked_vector(query, "query", len(X[0]), "column")
     # Columns that are dependent over all the rows are refused, whatever the query.
     XtX, _ = normal_equations(X, y)
     check_determinant(XtX, rounding_of(X, float_bits))
 
-    kernel = gaussian_kernel(squared_distances(X, query), k)
-    # This calls weighted_fit(X, y, weights, query), with the kernel's weights finely rounded.
-    w = with_enough_bits(weighted_fit, X, y, kernel, query)
+    weights = [kernel(square, k) for square in squared_distances(X, query)]
+    w = weighted_fit(X, y, weights, query)
     return rounded(dot(query, w))
 
 
-def squared_distances(X: Matrix, query: Vector) -> list[Ratio]:
+def kernel(square: Real, k: Real) -> Number:
+    """The weight of a row whose squared distance d² is `square`.
+
+    Any formula serves that gives a number of 0 or more, such as `1 if square < k**2 else 0`.
+    This `exp` is like `math.exp`, but a far row's weight does not underflow to 0.
+    """
+    return exp(-square / (k**2 * 2))
+
+
+def squared_distances(X: Matrix, query: Vector) -> list[Real]:
     """d² = Σ (xⱼ − qⱼ)² for each row x. A column of ones adds 0, since q has a 1 there too."""
     # Integers are quicker than Ratios. So make everything c times as large, and divide d² by c².
     rows, c = integer_multiple(list(X) + [query])
     q = rows.pop()
     squares = [sum([(xj - qj) ** 2 for xj, qj in zip(x, q)]) for x in rows]
-    return [Ratio(square, c**2) for square in squares]
+    return [Real(square, c**2) for square in squares]
 
 
-def gaussian_kernel(squares: list[Ratio], k: Ratio) -> list[Exponential]:
-    """The weight exp(−d²/2k²) for each squared distance d².
-
-    Unlike `math.exp`, this `exp` only keeps its exponent for later, so no weight underflows to 0.
-
-    >>> kernel = gaussian_kernel([Ratio(1, 4), Ratio(9, 4)], k=Ratio(1))
-    >>> [round(weight.rounded(), 3) for weight in kernel]
-    [0.882, 0.325]
-    """
-    return [exp(-square / (k**2 * 2)) for square in squares]
-
-
-def weighted_fit(X: Matrix, y: Vector, weights: Vector, query: Vector) -> tuple[list[Ratio], Ratio]:
-    """The w with XᵀWX·w = XᵀWy, and the query's leverage qᵀ(XᵀWX)⁻¹q.
-
-    The leverage is no part of the answer. It tells `with_enough_bits` how far the rounding of the
-    weights can have moved the prediction. It is q·g, where XᵀWX·g = q.
-    """
-    XtWX, XtWy = normal_equations(X, y, weights)
-    right_sides = transpose([XtWy, query])  # as two columns, so that one elimination serves both
-    solutions = exact_solutions(XtWX, right_sides)
-    w, g = transpose(solutions)
-    return w, dot(query, g)
+def weighted_fit(
+    X: Matrix, y: Vector, weights: Vector, query: Vector, row_weights: "Vector | None" = None
+) -> list[Ratio]:
+    """The w with XᵀWX·w = XᵀWy. Weights that the rows have of their own multiply the kernel's."""
+    for rounding in weight_roundings(X, y, weights, query, row_weights):  # each finer than the last
+        XtWX, XtWy = normal_equations(X, y, rounding.weights)
+        w = rounding.solution(XtWX, XtWy)
+        if w is not None:  # then this rounding was fine enough
+            return w
+    raise DataError(TOO_NARROW)

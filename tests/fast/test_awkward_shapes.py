@@ -102,7 +102,7 @@ def test_a_search_gives_up_at_once_on_a_row_that_is_alone_in_its_level(monkeypat
 def test_a_narrow_kernel_that_needs_every_row_stays_with_the_accelerator(monkeypatch):
     X = [[i % 2, 0] for i in range(39)] + [[0.5, 1000]]
     y = [3 * (i % 2) + 1 for i in range(39)] + [10]
-    forbid(monkeypatch, smoother, "with_enough_bits")
+    forbid(monkeypatch, smoother, "weighted_fit")
     assert LocalRegression(0.01).fit(X, y).predict([[1.5, 1000]]) == close([13])
 
 

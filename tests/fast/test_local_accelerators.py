@@ -148,7 +148,7 @@ def test_a_very_narrow_kernel_is_fitted_on_the_nearest_rows(features, k, both):
     X, y = wave(40, features)
     X = [[value + 1e5 * (i % 2) for value in row] for i, row in enumerate(X)]
     queries = [[0.5] * features, [1e5 + 0.5] * features]
-    with mock.patch.object(smoother, "with_enough_bits", side_effect=AssertionError("declined")):
+    with mock.patch.object(smoother, "weighted_fit", side_effect=AssertionError("declined")):
         LocalRegression(k).fit(X, y).predict(queries)
     quick, plain = both(lambda: LocalRegression(k).fit(X, y).predict(queries))
     assert quick == close(plain, 2e-10)

@@ -16,8 +16,7 @@ from purereg.fast.local_exact import ExactFits
 from purereg.fast.local_fits import LocalFits
 from purereg.fast.local_line import Line
 from purereg.fast.local_sums import Plane, WeightedSums
-from purereg.methods.local_precision import FRACTION_BITS, narrowed, with_enough_bits
-from purereg.methods.locally_weighted import gaussian_kernel, squared_distances, weighted_fit
+from purereg.methods.locally_weighted import kernel as gaussian, squared_distances, weighted_fit
 
 SHAPES = {
     "even": lambda rng: rng.uniform(-1, 1),
@@ -333,8 +332,8 @@ def test_the_noise_of_rings_is_one_cut_for_each_product_and_each_weight(monkeypa
 
 
 def reference(X, y, query, k, weights=None):
-    kernel = gaussian_kernel(squared_distances(X, query), Ratio.of(k))
-    return with_enough_bits(weighted_fit, X, y, kernel, query, weights)
+    kernel = [gaussian(square, Ratio.of(k)) for square in squared_distances(X, query)]
+    return weighted_fit(X, y, kernel, query, weights)
 
 
 def test_the_ladder_judges_the_error_beside_the_spread_of_y_and_not_its_level():
@@ -344,27 +343,21 @@ def test_the_ladder_judges_the_error_beside_the_spread_of_y_and_not_its_level():
     assert slopes[0] == slopes[1] < 1
 
 
-def test_only_gaps_far_longer_than_the_datas_integers_are_narrowed():
-    halvings = [count << FRACTION_BITS for count in (0, 10**9, 300, 10**9 + 7)]
-    assert narrowed(halvings, 10) == [count << FRACTION_BITS for count in (0, 606, 300, 613)]
-
-
 def test_exact_sums_decline_a_kernel_that_is_too_coarse_or_too_short():
     x, y, weights = [0, 1, 2, 3], [5, 1, 4, 2], [1, 2, 1, 3]
     fits = ExactFits([[1] * 4, x, y], weights)
     query = [Ratio(1), Ratio(3, 2)]
-    assert fits.rss([Ratio(1, 2), Ratio(2)]) == Ratio(343, 4)  # 4.5² + 2·1.5² + 0.5² + 3·4.5²
-    assert fits.fit(query, [1, 2], [1 << 76] * 2) == [-2, 3]
-    assert fits.fit(query, [1, 2], [1 << 66] * 2) is None
-    assert fits.fit(query, [1], [1 << 200]) is None
-    assert fits.fit([Ratio(1), Ratio(1)], [1], [1 << 200]) == [1, 0]
+    assert fits.fit(query, [1, 2], [1 << 79] * 2, Ratio(0)) == [-2, 3]
+    assert fits.fit(query, [1, 2], [1 << 69] * 2, Ratio(0)) is None
+    assert fits.fit(query, [1], [1 << 200], Ratio(0)) is None
+    assert fits.fit([Ratio(1), Ratio(1)], [1], [1 << 200], Ratio(0)) == [1, 0]
 
 
 def test_the_nearest_rows_decide_only_if_the_last_has_no_weight():
     x = [0, 0, 50, 51, 90, 200, 300]
     X, y, query = [[1, v] for v in x], [3, 1, 4, 1, 5, 9, 2], [Ratio(1), Ratio(1)]
     fits = ExactFits([[1] * 7, x, y], [1] * 7)
-    kernel = gaussian_kernel(squared_distances(X, query), Ratio(1))
+    kernel = [-square / 2 for square in squared_distances(X, query)]
     assert fits.fit_nearest(query, list(range(7)), kernel, 7) == reference(X, y, query, 1)
     assert fits.fit_nearest(query, list(range(4)), kernel[:4], 4) is None
 

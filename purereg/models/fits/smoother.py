@@ -3,11 +3,11 @@
 from ...exact import Ratio, Vector, over_one_denominator
 from ...matrix.algebra import dot, transpose
 from ...methods.irrational import leading_bits, sqrt
-from ...methods.local_precision import Exponential, with_enough_bits
-from ...methods.locally_weighted import gaussian_kernel, squared_distances, weighted_fit
+from ...methods.local_precision import Real
+from ...methods.locally_weighted import kernel, squared_distances, weighted_fit
 from ...progress import show_progress
 from ...runtime import TYPE_CHECKING, Floats, Integers
-from ..accelerate.local import quick_local_fits, quick_weighted_fit
+from ..accelerate.local import quick_local_fits
 from ..data.dataset import Dataset
 from ..sums.design import Design
 from ..sums.problem import Problem
@@ -45,7 +45,6 @@ class Smoother:
         # A difference along an axis, times its factor, is a distance.
         self.axis_factors = [leading_bits(Ratio(1) / scale, 96) for scale in scales]
 
-        self._weighted_fit = quick_weighted_fit(len(problem.columns), sums.count) or weighted_fit
         self.accelerator: LocalFits | None = None
         local_fits = quick_local_fits(sums.count)
         if local_fits:
@@ -88,11 +87,6 @@ class Smoother:
                 fits.append(self._slopes(self._query(queries, i), k, neighbours))
             show_progress("predicting", i + 1, len(data.rows))
         return {j: [w[i] * units[j] / units[-1] for w in fits] for i, j in enumerate(columns)}
-
-    def kernel(self, data: Dataset, bandwidth: Ratio, neighbours: int) -> list[Exponential]:
-        """Each row's weight exp(−d²/2k²) around the first query of the data."""
-        query = self._query(Design(data), 0)
-        return _kernel(self._squared_distances(query), bandwidth / self.distance_unit, neighbours)
 
     def left_out_error(self, row: int, k: float) -> float:
         """The other rows' prediction for this row, less its y, in deviations of y."""
@@ -159,8 +153,10 @@ class Smoother:
             while w is None and not has_all_rows:
                 has_all_rows = count >= len(self.row_weights)
                 rows = accelerator.nearest_rows(query, count, left_out)
-                kernel = _kernel(self._squared_distances(query, rows), k, neighbours)
-                w = accelerator.coefficients_from_nearest(query, rows, kernel, count)
+                squares = self._squared_distances(query, rows)
+                rate = _widened(k, squares, neighbours) ** -2 / 2
+                logarithms = [-square * rate for square in squares]
+                w = accelerator.coefficients_from_nearest(query, rows, logarithms, count)
                 count = max(4 * count, len(rows) + 1)
             if w is not None:
                 return w
@@ -168,10 +164,13 @@ class Smoother:
         rows = [i for i in range(len(self.row_weights)) if i != left_out]
         X = [[self.design.columns[j][i] for j in fitted] for i in rows]
         y = [self.design.columns[-1][i] for i in rows]
-        weights = [self.row_weights[i] for i in rows]
-        kernel = _kernel(self._squared_distances(query, rows), k, neighbours)
-        fitted_query = [query[j] for j in fitted]
-        return with_enough_bits(self._weighted_fit, X, y, kernel, fitted_query, weights)
+        squares = self._squared_distances(query, rows)
+        # The kernel is given the data's own units, as it is by the reference.
+        bandwidth = Real.of(_widened(k, squares, neighbours) * self.distance_unit)
+        squared_unit = self.distance_unit**2
+        weights = [kernel(Real.of(square * squared_unit), bandwidth) for square in squares]
+        row_weights = [self.row_weights[i] for i in rows]
+        return weighted_fit(X, y, weights, [query[j] for j in fitted], row_weights)
 
     def _squared_distances(self, query: Vector, rows: "Integers | None" = None) -> list[Ratio]:
         """To these rows, or to all."""
@@ -194,10 +193,10 @@ def _first_equals(queries: Design) -> Integers:
     return [first.setdefault(query, i) for i, query in enumerate(zip(*features))]
 
 
-def _kernel(squares: list[Ratio], k: Ratio, neighbours: int) -> list[Exponential]:
-    """The Gaussian kernel, with k widened if fewer than so many rows are within it."""
+def _widened(k: Ratio, squares: list[Ratio], neighbours: int) -> Ratio:
+    """k, or more if fewer than so many rows are within it."""
     if neighbours:
         squared_reach = sorted(squares)[:neighbours][-1]
         if squared_reach > k * k:
-            k = sqrt(squared_reach)
-    return gaussian_kernel(squares, k)
+            return sqrt(squared_reach)
+    return k
