@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from ..errors import DataError
+from ..models.progress import listeners
 from ..models.text import printable
-from ..progress import listeners
 
 MOST_BYTES = 1 << 30  # of a model or a report
 CHUNK_BYTES = 1 << 20

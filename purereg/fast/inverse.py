@@ -10,12 +10,16 @@ columns that is shown to cancel in exact arithmetic. Norms are the largest sum o
 
 from ..errors import singular
 from ..matrix.algebra import symmetric
-from ..progress import show_progress
-from ..runtime import IntegerMatrix, Integers, bit_length
+from ..runtime import TYPE_CHECKING, IntegerMatrix, Integers, bit_length
 from .products import PackedRows, count_nonzero, dot, is_sparse, length_of
 
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Optional
+
+    Report = Optional[Callable[[str, int, int], object]]  # is told of a task, and how far it is
+
 FIRST_BITS = 59  # two of CPython's 30-bit digits
-LONG_WORK = 100 * FIRST_BITS  # columns × bits from which progress is worth showing
 
 
 class RoughInverse:
@@ -25,14 +29,14 @@ class RoughInverse:
     empty, and `suspect` is a combination of E's first columns that nearly cancels, over 2^bits.
     """
 
-    def __init__(self, A: IntegerMatrix, bits: int) -> None:
+    def __init__(self, A: IntegerMatrix, bits: int, report: "Report" = None) -> None:
         self.A = A
         self.bits = bits
         self.scales = [(bit_length(row[i]) + 1) // 2 for i, row in enumerate(A)]
         E = []
         for row, own in zip(A, self.scales):
             E.append([(a << bits) >> (own + s) if a else 0 for a, s in zip(row, self.scales)])
-        self.rows, self.suspect = invert_sparse_first(E, bits)
+        self.rows, self.suspect = invert_sparse_first(E, bits, report)
         self.norm = norm_of(self.rows)
         self.accuracy = proved_accuracy(self.rows, self.norm, E, bits) if self.rows else 0
 
@@ -70,7 +74,9 @@ def norm_of(A: IntegerMatrix) -> int:
     return max([sum(map(abs, row)) for row in A] + [0])
 
 
-def invert_sparse_first(E: IntegerMatrix, bits: int) -> tuple[IntegerMatrix, Integers]:
+def invert_sparse_first(
+    E: IntegerMatrix, bits: int, report: "Report" = None
+) -> tuple[IntegerMatrix, Integers]:
     """As `invert`, but the columns with most zeros go first.
 
     Eliminating a full column, such as the intercept's, would fill in the zeros of all the others.
@@ -78,10 +84,10 @@ def invert_sparse_first(E: IntegerMatrix, bits: int) -> tuple[IntegerMatrix, Int
     size = len(E)
     counts = {j: count_nonzero(row) for j, row in enumerate(E) if is_sparse(row)}
     if not counts:
-        return invert(E, bits)
+        return invert(E, bits, report)
     order = sorted(range(size), key=lambda j: (counts.get(j, size), j))
     places = sorted(range(size), key=lambda k: order[k])  # where each column has gone
-    R, suspect = invert(_reordered(E, order), bits)
+    R, suspect = invert(_reordered(E, order), bits, report)
     if not suspect:
         return _reordered(R, places), []
     # A suspect must end at the first dependent column in E's own order. One of sparse columns
@@ -91,10 +97,10 @@ def invert_sparse_first(E: IntegerMatrix, bits: int) -> tuple[IntegerMatrix, Int
         leading = [row[:last] for row in E[:last]]
         if not invert(_reordered(leading, [j for j in order if j < last]), bits)[1]:
             return [], [suspect[k] if k < len(suspect) else 0 for k in places[: last + 1]]
-    return invert(E, bits)
+    return invert(E, bits, report)
 
 
-def invert(E: IntegerMatrix, bits: int) -> tuple[IntegerMatrix, Integers]:
+def invert(E: IntegerMatrix, bits: int, report: "Report" = None) -> tuple[IntegerMatrix, Integers]:
     """A rough E⁻¹ and [], or else [] and a combination of the first columns that nearly cancels.
 
     This is Gauss-Jordan, where a column gets all its row operations at once, when its turn comes.
@@ -120,8 +126,8 @@ def invert(E: IntegerMatrix, bits: int) -> tuple[IntegerMatrix, Integers]:
         ratios[k] += 1 << bits  # taking 1 − 1/p of the pivot row from itself divides it by p
         operations.append(ratios)
         columns.append(column)
-        if size * bits >= LONG_WORK:
-            show_progress("solving", k, size)
+        if report:
+            report("solving", k, size)
     triangle = []
     for i in range(size):
         row = terms.combination([0] * i + [u[i] for u in columns[i:]])

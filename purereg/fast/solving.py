@@ -15,9 +15,12 @@ from ..matrix.algebra import (
     transpose,
 )
 from ..methods import dependence
-from ..runtime import IntegerMatrix, Integers, bit_length
+from ..runtime import TYPE_CHECKING, IntegerMatrix, Integers, bit_length
 from .inverse import FIRST_BITS, RoughInverse, precisions
 from .refinement import refine
+
+if TYPE_CHECKING:
+    from .inverse import Report
 
 ENOUGH = 16  # with ρ < 2⁻¹⁶, each step of refinement is worth taking
 ACCURACY = 80  # the bits of a solution as a whole, so that its RSS is right too
@@ -54,9 +57,11 @@ def solve_ridge(
     return solve_vector(exact_sum(XtX, diagonal(penalties)), Xty, accuracy)
 
 
-def solve_least_squares(XtX: IntegerMatrix, Xty: Integers, rounding: Matrix) -> list[Ratio]:
+def solve_least_squares(
+    XtX: IntegerMatrix, Xty: Integers, rounding: Matrix, report: "Report" = None
+) -> list[Ratio]:
     whole, multiple = _lowest_terms(XtX)
-    rough = _checked_inverse(whole, rounding)
+    rough = _checked_inverse(whole, rounding, report)
     if rough is None:
         return solve_vector(XtX, Xty)
     return _refined(rough, Xty, multiple, ACCURACY)
@@ -66,11 +71,11 @@ def check_determinant(XtX: IntegerMatrix, rounding: Matrix) -> None:
     _checked_inverse(_lowest_terms(XtX)[0], rounding)
 
 
-def inverse(A: IntegerMatrix) -> tuple[IntegerMatrix, Ratio]:
+def inverse(A: IntegerMatrix, report: "Report" = None) -> tuple[IntegerMatrix, Ratio]:
     """A⁻¹ as integers and the factor that they lack. Every vᵀA⁻¹v is right to 64 bits."""
     whole, multiple = _lowest_terms(A)
     for bits in precisions(whole, 2 * FIRST_BITS):
-        rough = RoughInverse(whole, bits)
+        rough = RoughInverse(whole, bits, report)
         if rough.accuracy >= 64:
             top = max(rough.scales)
             shifts = [top - scale for scale in rough.scales]
@@ -82,10 +87,12 @@ def inverse(A: IntegerMatrix) -> tuple[IntegerMatrix, Ratio]:
     return integers, Ratio(1, denominator)
 
 
-def _checked_inverse(A: IntegerMatrix, rounding: Matrix) -> "RoughInverse | None":
+def _checked_inverse(
+    A: IntegerMatrix, rounding: Matrix, report: "Report" = None
+) -> "RoughInverse | None":
     """Raise as the determinant check would. Return the inverse that proved A sound, if one did."""
     for bits in precisions(A):
-        rough = RoughInverse(A, bits)
+        rough = RoughInverse(A, bits, report)
         if rough.accuracy >= ENOUGH and outweighs_rounding(rough, rounding):
             return rough
         if any(map(any, rounding)):

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice
 from operator import itemgetter
 
-from .. import progress
 from ..errors import DataError, brief
+from ..models import progress
 from ..runtime import TYPE_CHECKING
 from .cells import is_number
 from .options import NONE, advice, skip_advice

@@ -12,8 +12,8 @@ from support import DATA, ROOT, close, output, program
 
 import purereg as p
 from benchmarks import reference
-from purereg import progress
 from purereg.cli.main import main
+from purereg.models import progress
 
 ROWS = [
     ["x", "batch", "site", "day", "w", "y"],

@@ -10,8 +10,9 @@ import oracles
 import pytest
 from support import close, output, program
 
-from purereg import LocalRegression, progress
+from purereg import LocalRegression
 from purereg.fast import local_exact, local_fits, local_line, local_rings, local_sums
+from purereg.models import progress
 from purereg.models.fits import smoother
 
 

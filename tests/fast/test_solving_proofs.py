@@ -10,7 +10,7 @@ from fractions import Fraction
 import oracles
 import pytest
 
-from purereg import SingularMatrixError, progress
+from purereg import SingularMatrixError
 from purereg.exact import EXACT, Ratio
 from purereg.fast import inverse, leave_one_out, products, refinement, solving
 from purereg.fast.columns import scaled_together
@@ -171,7 +171,7 @@ def test_the_largest_inverse_that_is_attempted_fits_in_its_slots(bits):
 def test_a_bad_inverse_is_never_used(factor, monkeypatch):
     invert = inverse.invert
 
-    def spoiled(E, bits):
+    def spoiled(E, bits, _):
         return [[int(entry * factor) for entry in row] for row in invert(E, bits)[0]], []
 
     monkeypatch.setattr(inverse, "invert", spoiled)
@@ -380,7 +380,9 @@ def interaction():
 def test_a_sparse_matrix_is_solved_with_its_full_columns_last(interaction, unaided, monkeypatch):
     seen = []
     invert = inverse.invert
-    monkeypatch.setattr(inverse, "invert", lambda E, bits: seen.append(E) or invert(E, bits))
+    monkeypatch.setattr(
+        inverse, "invert", lambda E, bits, _=None: seen.append(E) or invert(E, bits)
+    )
     exact = [Fraction(j + 1, 7) for j in range(72)]
     x = solving.solve_vector(interaction, [dot(row, exact) for row in interaction])
     assert oracles.rounded(fractions(x)) == oracles.rounded(exact)
@@ -405,7 +407,9 @@ def test_a_sparse_matrix_is_refused_for_its_first_dependent_column(
     A = symmetric(lower_products(columns, None))
     starts = []
     invert = inverse.invert
-    monkeypatch.setattr(inverse, "invert", lambda E, bits: starts.append(E[0]) or invert(E, bits))
+    monkeypatch.setattr(
+        inverse, "invert", lambda E, bits, _=None: starts.append(E[0]) or invert(E, bits)
+    )
     with pytest.raises(SingularMatrixError) as caught:
         solving.check_determinant(A, no_rounding(A))
     v = caught.value.combination
@@ -415,10 +419,7 @@ def test_a_sparse_matrix_is_refused_for_its_first_dependent_column(
     assert all(starts[-1]) != stays_sparse  # the intercept's row is full
 
 
-def test_only_a_long_elimination_reports_its_progress(interaction, monkeypatch):
+def test_an_elimination_reports_its_progress(interaction):
     heard = []
-    monkeypatch.setattr(progress, "listeners", [lambda *report: heard.append(report)])
-    RoughInverse(gram(random_columns(0)), 59)
-    assert not heard
-    RoughInverse(interaction, 118)
+    solving.inverse(interaction, lambda *report: heard.append(report))
     assert heard == [("solving", k, 72) for k in range(72)]

@@ -11,7 +11,7 @@ from support import ROOT, output
 PACKAGE = ROOT / "purereg"
 REFERENCE = ["runtime", "exact", "errors", "matrix", "methods"]
 # A part imports only from the parts before it.
-ORDER = REFERENCE + ["progress", "fast", "text", "accelerate", "formulas", "data", "sums"]
+ORDER = REFERENCE + ["fast", "progress", "text", "accelerate", "formulas", "data", "sums"]
 ORDER += ["drawing", "fits", "inference", "storage", "estimators", "models"]
 ORDER += ["tables", "show", "audit", "cli", "public", "__main__"]
 
@@ -46,6 +46,12 @@ def test_imports_run_in_one_direction():
     for module, targets in edges.items():
         for target in targets:
             assert ORDER.index(part(target)) <= ORDER.index(part(module)), module
+
+
+def test_the_accelerators_import_only_the_reference():
+    edges = imports()
+    used = {part(target) for module in edges if part(module) == "fast" for target in edges[module]}
+    assert used == {*REFERENCE, "fast"}
 
 
 def copy_of(folder, parts):

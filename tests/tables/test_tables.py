@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from spellings import SPELLINGS, text
 
-from purereg import progress
 from purereg.errors import DataError
+from purereg.models import progress
 from purereg.models.data.columns import DAYS, SECONDS, CategoryColumn, DateColumn, NumberColumn
 from purereg.models.data.levels import MAX_LEVELS
 from purereg.tables import body, cells, open_table, read_table

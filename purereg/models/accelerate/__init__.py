@@ -35,8 +35,9 @@ def solve_normal_equations(
     """The reference's `solve_least_squares`, which eliminates twice: to check, and to solve."""
     if is_slow(diagonal_of(XtX), rows, 1):
         from ...fast import solving
+        from ..progress import show_progress
 
-        return solving.solve_least_squares(XtX, Xty, rounding)
+        return solving.solve_least_squares(XtX, Xty, rounding, show_progress)
     if not MICROPYTHON and are_many_rows(rows):  # a board has more use for the heap
         from ...fast.few_unknowns import solve_if_independent
 

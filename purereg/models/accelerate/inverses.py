@@ -4,6 +4,7 @@ from ...exact import Matrix, Ratio
 from ...matrix.algebra import exact_inverse, integer_multiple
 from ...methods.dependence import check_determinant
 from ...runtime import IntegerMatrix
+from ..progress import show_progress
 from . import diagonal_of, is_slow
 
 
@@ -22,6 +23,6 @@ def invert(XtX: IntegerMatrix, rows: int) -> tuple[IntegerMatrix, Ratio]:
     if is_slow(diagonal_of(XtX), rows, 2):
         from ...fast import solving
 
-        return solving.inverse(XtX)
+        return solving.inverse(XtX, show_progress)
     integers, multiple = integer_multiple(exact_inverse(XtX))
     return integers, Ratio(1, multiple)

@@ -2,13 +2,13 @@
 
 from ...errors import PureregError
 from ...exact import Ratio
-from ...progress import show_progress
 from ...runtime import TYPE_CHECKING
 from ..data.dataset import Dataset
 from ..data.read import read
 from ..data.splits import Split, plan_splits
 from ..fits.bandwidth import MOST_QUERIES, seeded_rows
 from ..fits.linear import LinearFit
+from ..progress import show_progress
 from ..sums.problem import Problem
 from ..sums.stream import Stream
 from ..text import number, table

@@ -4,9 +4,9 @@ from math import frexp
 
 from ...errors import PureregError
 from ...exact import Ratio, to_float
-from ...progress import show_progress
 from ...runtime import INFINITY, Integers
 from ..data.shuffling import sample
+from ..progress import show_progress
 from .smoother import Smoother
 
 MOST_QUERIES = 200

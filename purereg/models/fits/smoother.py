@@ -5,10 +5,10 @@ from ...matrix.algebra import dot, transpose
 from ...methods.irrational import leading_bits, sqrt
 from ...methods.local_precision import Real
 from ...methods.locally_weighted import kernel, squared_distances, weighted_fit
-from ...progress import show_progress
 from ...runtime import TYPE_CHECKING, Floats, Integers
 from ..accelerate.local import quick_local_fits
 from ..data.dataset import Dataset
+from ..progress import show_progress
 from ..sums.design import Design
 from ..sums.problem import Problem
 from ..sums.rows import copy_of

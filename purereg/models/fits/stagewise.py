@@ -4,8 +4,8 @@ from ...errors import DataError, listing
 from ...exact import Number, Ratio, over_one_denominator
 from ...methods.irrational import leading_bits, sqrt
 from ...methods.stagewise import MOST_STEPS, moves, path, tie_margin
-from ...progress import show_progress
 from ...runtime import INFINITY, Floats, Integers
+from ..progress import show_progress
 from ..sums.centred import CentredSums
 from ..sums.problem import Problem
 from .least_squares import unpenalised

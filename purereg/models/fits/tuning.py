@@ -2,8 +2,8 @@
 
 from ...exact import Ratio
 from ...methods.irrational import sqrt
-from ...progress import show_progress
 from ...runtime import Floats, collect_garbage
+from ..progress import show_progress
 from ..sums.folds import SplitSums
 from ..sums.problem import Problem
 from .least_squares import unpenalised

@@ -4,9 +4,9 @@ import math
 
 from ...exact import Ratio, shifted
 from ...methods.irrational import sqrt
-from ...progress import show_progress
 from ...runtime import FLOAT_BITS, Floats, IntegerMatrix, bit_length, mul
 from ..fits.leverage import Leverage
+from ..progress import show_progress
 
 SETTLED = 2.0 ** (-3 * FLOAT_BITS // 4)  # how near an eigenvalue is near enough, as a share of it
 CHECK_EVERY = 12

@@ -7,7 +7,8 @@ import pytest
 from local_oracle import coefficients
 from support import close
 
-from purereg import DataError, LocalRegression, progress
+from purereg import DataError, LocalRegression
+from purereg.models import progress
 from purereg.models.fits.bandwidth import BandwidthSearch
 
 

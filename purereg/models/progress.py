@@ -1,6 +1,6 @@
 """A hook through which long work says how far it has come. The command line listens to it."""
 
-from .runtime import TYPE_CHECKING
+from ..runtime import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from collections.abc import Callable
