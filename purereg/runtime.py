@@ -6,6 +6,10 @@ import sys
 
 TYPE_CHECKING = False
 MICROPYTHON = sys.implementation.name in ("micropython", "circuitpython")
+SMALL_HEAP = MICROPYTHON
+DICTS_KEEP_ORDER = not MICROPYTHON
+DIVISION_ROUNDS_RIGHT = not MICROPYTHON  # that of one long int by another
+FLOATS_CAN_BE_SUBCLASSED = not MICROPYTHON  # there such a float cannot be formatted
 
 # MicroPython has no typing module, and on CPython importing it takes longer than a small fit.
 if TYPE_CHECKING:

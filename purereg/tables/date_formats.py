@@ -96,13 +96,9 @@ def parse(text: str, pattern: str) -> datetime:
     return datetime.strptime(text, pattern)
 
 
-def value(cell: str, pattern: str, exact: bool) -> Value:
+def value(cell: str, pattern: str) -> Value:
     """Seconds for a clock time, and days for a date, which is in UTC unless it names a zone."""
-    from fractions import Fraction
-
-    from ..models.data.dates import since_origin
+    from ..models.data.dates import as_number
 
     moment = parse(cell.strip(), pattern)
-    elapsed, unit = since_origin(moment.time() if is_clock(pattern) else moment)
-    tick = unit.resolution
-    return Fraction(elapsed // tick, unit // tick) if exact else elapsed / unit
+    return as_number(moment.time() if is_clock(pattern) else moment)

@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from ..errors import DataError, brief
+from ..models.data.coding import level_of
 from ..models.data.columns import DAYS, SECONDS, CategoryColumn, DateColumn, NumberColumn
-from ..models.data.levels import level_of
 from ..runtime import TYPE_CHECKING
 from . import date_formats
 from .body import Block
@@ -121,7 +121,7 @@ class DateField:
         if is_missing(cell):
             return None
         try:
-            return date_formats.value(cell, self.pattern, self._sheet.exact)
+            return date_formats.value(cell, self.pattern)
         except ValueError:
             raise self._sheet.error(line, self.position, cell, date_formats.UNKNOWN_FORM) from None
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from ..errors import DataError
+from ..errors import DataError, listing
 from ..exact import Vector
-from ..models.data.coding import check_distinct
-from ..models.data.columns import Column, LeftOutColumn
+from ..models.data.coding import by_value, category, check_distinct
+from ..models.data.columns import CategoryColumn, Column, DateColumn, LeftOutColumn
+from ..models.data.containers import labels_of
 from ..models.data.dataset import Dataset
-from ..models.data.frames import Frame, Series, is_missing, refuse_lazy
-from ..models.data.levels import by_value, category
+from ..models.data.frames import Frame, coded_series
 from ..models.data.read import read_weights
 from ..models.data.schema import Reading, Schema
+from ..models.data.series import Series, is_missing
 from ..models.data.variables import formula_on
 from ..models.formulas.expressions import Expression, columns_in, evaluate, spelled
 from ..models.formulas.parser import arithmetic, parse
@@ -28,8 +29,7 @@ def from_formula(formula: str, data: object, weights: object = None) -> Table:
     >>> LinearRegression().fit(table.X, table.y).predict([{"x": 4}])
     [17.0]
     """
-    refuse_lazy(data, "data")
-    if not (isinstance(data, (dict, list)) or hasattr(type(data), "columns")):
+    if labels_of(data, "data") is None and not isinstance(data, list):
         raise DataError("data must have named columns. Pass a frame, a dict or a list of dicts.")
     frame = Frame(data)
     names = frame.names
@@ -40,24 +40,38 @@ def from_formula(formula: str, data: object, weights: object = None) -> Table:
     if isinstance(weights, str):
         weighting = find(weights) or arithmetic(parse(weights, find, names))
     others = [name for name in names if name not in outputs and name != weighting]
-    inputs = request.columns_used(others)
-    if weighting is not None:
-        outputs += columns_in(weighting)
+    weighing = [] if weighting is None else columns_in(weighting)
+    outputs += weighing
 
-    used = [frame[name].values for name in inputs + outputs]
-    count = len(used[0])
-    complete = [i for i, row in enumerate(zip(*used)) if not any(map(is_missing, row))]
+    inputs = request.columns_used(others)
+    unasked = [name for name in inputs if name not in request.inputs]
+    labels = [name for name in unasked if frame[name].holds_row_labels()]
+    found = [_column(frame[name], request) for name in inputs if name not in labels]
+    columns = [column for column in found if isinstance(column, Column)]
+    for column in columns:
+        is_for_weights = column.name in weighing and len(names) > 2
+        if column.name in unasked and (is_for_weights or isinstance(column, DateColumn)):
+            # In weights of 1/x^2, x is a feature too, but in 1/sd^2, sd is not.
+            purpose = "for the weights" if is_for_weights else "to date the rows"
+            raise DataError(
+                f"column {column.name} may be there only {purpose}. In the formula, subtract it "
+                "from the dot if so, or add it by name if not."
+            )
+
+    used = [frame[column.name] for column in columns] + [frame[name] for name in outputs]
+    count = len(used[0].values)
+    rows = zip(*[series.values for series in used])
+    complete = [i for i, row in enumerate(rows) if not any(map(is_missing, row))]
     if not complete:
         raise DataError("every row has a missing cell. Fill them, or use fewer columns.")
-    frame = frame.subset(inputs + outputs, complete)
+    notes = [f"Left out, as row labels: {listing(labels)}."] if labels else []
+    skipped = count - len(complete)
+    if skipped:
+        notes.append(f"Rows left out for missing cells: {skipped}.")
+        used = [series.subset(complete) for series in used]
+        columns = [_narrowed(column, series) for column, series in zip(columns, used)]
 
-    bare = request.bare_columns(others)
-    found = [_column(frame[name], request, name in bare) for name in inputs]
-    columns = [column for column in found if isinstance(column, Column)]
     check_distinct(columns)
-    if weighting is not None and len(names) > 2:
-        from_dot = [column.name for column in columns if column.name not in request.inputs]
-        _refuse_doubtful([name for name in columns_in(weighting) if name in from_dot])
     schema = Schema(
         columns,
         True,
@@ -66,8 +80,8 @@ def from_formula(formula: str, data: object, weights: object = None) -> Table:
         Reading(weights=weights if isinstance(weights, str) else None, formula=formula),
         [column for column in found if isinstance(column, LeftOutColumn)],
     )
-    features = frame.coded_as(schema)
-    cells = {name: frame[name].values for name in outputs}
+    features = coded_series(schema, columns, used)
+    cells = {series.name: series.values for series in used}
     row_weights: Vector | None
     if weighting is not None:
         row_weights = evaluate(weighting, cells, complete, "row")
@@ -75,27 +89,21 @@ def from_formula(formula: str, data: object, weights: object = None) -> Table:
         given = read_weights(weights, count)
         row_weights = None if given is None else [given[i] for i in complete]
     y = evaluate(request.target, cells, complete, "row")
-    skipped = count - len(complete)
-    notes = [f"Rows left out for missing cells: {skipped}."] if skipped else []
     dataset = Dataset(schema, features.rows, features.bits, y, row_weights)
     return Table(dataset, complete, notes, skipped)
 
 
-def _refuse_doubtful(names: list[str]) -> None:
-    """In weights of 1/x^2, x is a feature too, but in 1/sd^2, sd is not. A dot cannot tell."""
-    if names:
-        raise DataError(
-            f"column {names[0]} may be there only for the weights. In the formula, subtract it "
-            "from the dot if so, or add it by name if not."
-        )
-
-
-def _column(series: Series, request: Request, is_bare: bool) -> Column | LeftOutColumn:
-    """Text that the formula names holds categories, however many of its cells differ."""
-    if is_bare and all(type(value).__name__ in ("bool", "bool_") for value in series.values):
+def _column(series: Series, request: Request) -> Column | LeftOutColumn:
+    """As in R, True and False are levels. So is text that is named, however many cells differ."""
+    if series.is_boolean:
         return category(series.name, ["False", "True"])
     if series.name in request.categorical:
-        return category(series.name, by_value(series.texts()))
-    if series.is_text and series.name in request.inputs:
-        return category(series.name, series.checked_levels())
-    return series.column()
+        return category(series.name, by_value(series.factor_levels()))
+    return series.column(series.name in request.inputs)
+
+
+def _narrowed(column: Column, series: Series) -> Column:
+    """The column with only the levels that the series still has."""
+    if not isinstance(column, CategoryColumn) or series.is_boolean:
+        return column
+    return category(column.name, sorted(set(series.texts()), key=column.levels.index))

@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from ..errors import DataError, brief, listing
-from ..models.data.coding import Cells, coded_rows
+from ..models.data.coding import Cells, are_booleans, coded_rows, in_known_spelling
 from ..models.data.columns import SECONDS, SPAN, CategoryColumn, Column, DateColumn
-from ..models.data.levels import are_booleans, in_known_spelling
 from ..models.data.schema import Reading
 from ..models.formulas.expressions import Expression, columns_in, evaluate_or_none
 from ..runtime import TYPE_CHECKING

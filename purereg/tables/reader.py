@@ -7,10 +7,9 @@ from contextlib import contextmanager
 from itertools import accumulate, chain, compress
 
 from ..errors import DataError, listing
-from ..models.data.coding import Cells, check_distinct, coded_rows
+from ..models.data.coding import Cells, by_value, check_distinct, coded_rows
 from ..models.data.columns import Column
 from ..models.data.dataset import Dataset
-from ..models.data.levels import by_value
 from ..models.data.schema import Reading, Schema
 from ..models.formulas.expressions import evaluate, spelled
 from ..runtime import FLOAT_BITS, TYPE_CHECKING

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import filterfalse, islice
 
 from ..errors import DataError, brief
+from ..models.data.coding import MAX_LEVELS
 from ..models.data.guesses import are_names, doubtful_levels
-from ..models.data.levels import MAX_LEVELS
 from . import date_formats
 from .body import Block, Body
 from .cells import (

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from ..errors import DataError
 from ..models.data.coding import decoded
 from ..models.data.dataset import Dataset
 from ..models.data.read import read_features
@@ -29,10 +30,22 @@ class Labelled(list[Any]):
         return self._like(found) if isinstance(index, slice) else found
 
     def __add__(self, other: list[Any]) -> Any:
-        own = self.origin.schema
-        theirs = other.origin.schema if isinstance(other, Labelled) else own
-        is_alike = own.columns == theirs.columns and own.target == theirs.target
-        return self._like([*self, *other]) if is_alike else [*self, *other]
+        return self.copy().__iadd__(other)
+
+    def __iadd__(self, other: Iterable[Any]) -> Any:
+        self.extend(other)
+        return self
+
+    def extend(self, other: Iterable[Any]) -> None:
+        if isinstance(other, Labelled) and other.meaning() != self.meaning():
+            raise DataError(
+                "these tables have other columns, levels or targets, so their rows mean different "
+                "things. Join the data before you read it, or give each table to partial_fit."
+            )
+        super().extend(other)
+
+    def meaning(self) -> object:
+        raise NotImplementedError
 
     def copy(self) -> Any:
         return self._like(self)
@@ -45,11 +58,18 @@ class Rows(Labelled):
     def columns(self) -> list[str]:
         return list(self.origin.schema.features)
 
+    def meaning(self) -> object:
+        """A formula's rows hold their levels as text, so those may differ."""
+        return self.origin.schema.formula or self.origin.schema.columns
+
 
 class Targets(Labelled):
     @property
     def name(self) -> str:
         return self.origin.schema.target
+
+    def meaning(self) -> object:
+        return self.name
 
 
 class FormulaRow(dict[str, object]):

@@ -11,8 +11,8 @@ from spellings import SPELLINGS, text
 
 from purereg.errors import DataError
 from purereg.models import progress
+from purereg.models.data.coding import MAX_LEVELS
 from purereg.models.data.columns import DAYS, SECONDS, CategoryColumn, DateColumn, NumberColumn
-from purereg.models.data.levels import MAX_LEVELS
 from purereg.tables import body, cells, open_table, read_table
 from purereg.tables.new_rows import open_for_prediction
 from purereg.tables.shape import MAX_COLUMNS

@@ -1,6 +1,6 @@
 """A penalty or bandwidth means something only together with the scale of the columns."""
 
-from ...runtime import MICROPYTHON
+from ...runtime import FLOATS_CAN_BE_SUBCLASSED
 
 AUTO = "auto"  # as a model's scale: the one that its penalty or bandwidth was chosen for
 
@@ -12,7 +12,7 @@ class Chosen(float):
 
 
 def chosen(value: float, scale: "str | None") -> float:
-    if MICROPYTHON:  # there a subclass of float cannot be formatted, or multiply an int
+    if not FLOATS_CAN_BE_SUBCLASSED:
         return value
     setting = Chosen(value)
     setting.scale = scale

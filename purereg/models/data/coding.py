@@ -1,4 +1,4 @@
-"""Cells as features. Files, frames and dicts all use this coding, to fit and to predict."""
+"""Cells as levels and features. Files, frames and dicts share this, to fit and to predict."""
 
 from ...errors import DataError, listing
 from ...exact import Matrix, Number, Vector
@@ -6,12 +6,46 @@ from ...runtime import TYPE_CHECKING
 from .columns import CategoryColumn, Column
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
 
     # A category's cell is its level. A date's is its number, in the unit of its column.
     Cells = Sequence["Number | str"]
 else:
     Cells = object
+
+MAX_LEVELS = 500
+TRUTH_VALUES = {"false": 0, "true": 1, "0": 0, "1": 1}
+
+
+def level_of(cell: object) -> str:
+    """The cell as a file would spell it. Equal numbers are one level."""
+    if isinstance(cell, float) and not cell % 1:
+        return str(int(cell))
+    return str(cell).strip()
+
+
+def by_value(levels: "Iterable[str]") -> list[str]:
+    """The levels in R's order: numbers by their size, and other text by its spelling."""
+    try:
+        return sorted(levels, key=float)
+    except ValueError:
+        return sorted(levels)
+
+
+def category(name: str, levels: list[str]) -> CategoryColumn:
+    if not 1 < len(levels) <= MAX_LEVELS:
+        raise DataError(f"{name} has {len(levels)} levels. Give it from 2 to {MAX_LEVELS}.")
+    return CategoryColumn(name, levels)
+
+
+def are_booleans(levels: list[str]) -> bool:
+    return [level.lower() for level in levels] == ["false", "true"]
+
+
+def in_known_spelling(texts: list[str], booleans: list[str]) -> list[str]:
+    """R writes TRUE, Python True, and a database 1. Each becomes the one among `booleans`."""
+    spellings = {text: booleans[value] for text, value in TRUTH_VALUES.items()}
+    return [spellings.get(text.lower(), text) for text in texts]
 
 
 def coded(column: Column, cells: Cells) -> list[Vector]:
@@ -50,8 +84,8 @@ def check_distinct(columns: list[Column]) -> None:
     seen: set[str] = set()
     for column in columns:
         names = column.indicators if isinstance(column, CategoryColumn) else column.features
-        if seen.intersection(names):
-            shared = listing(sorted(seen.intersection(names)))
+        shared = listing(sorted(seen.intersection(names)))
+        if shared:
             raise DataError(
                 f"a column has the name of another column's indicator, {shared}. Rename it."
             )

@@ -1,53 +1,73 @@
-"""X in any container but a plain list of lists: arrays, generators, frames, dicts and tables."""
+"""Other libraries' arrays, series and frames, which are recognised by what they can do.
 
-from ...errors import DataError, as_list, as_rows
-from ...exact import float_width
+Methods are looked for on a value's type, since pandas shows each column as an attribute.
+"""
+
+from ...errors import DataError, listing
 from ...runtime import Any
-from .coding import decoded
 from .dataset import Dataset
-from .frames import Frame, as_array, is_named_row, is_time, refuse_lazy
-from .schema import Schema, unnamed_schema
+from .schema import Schema
 
 
-def read_container(X: Any, like: "Schema | None", for_stream: bool) -> Dataset:
-    refuse_lazy(X, "X")
-    if isinstance(X, dict) or (hasattr(X, "columns") and not isinstance(X, list)):
-        return Frame(X).dataset(like, for_stream)
-    bits = float_width(X)
-    rows = as_list(as_array(X), "X")
-    # A table's list of rows knows where it came from, and so does each row of a formula's table.
-    origin = getattr(rows[0] if rows and isinstance(rows[0], dict) else rows, "origin", None)
+def labels_of(X: Any, name: str) -> "list[Any] | None":
+    """The labels of the columns of a frame or a dict. None for anything else."""
+    for call in ("toarray", "collect"):
+        if hasattr(type(X), call):
+            raise DataError(
+                f"{name} is sparse or lazy, which is not supported. Pass {name}.{call}()."
+            )
+    if isinstance(X, dict):
+        return list(X)
+    if isinstance(X, list) or not hasattr(X, "columns"):
+        return None
+    return list(X.column_names if hasattr(type(X), "column_names") else X.columns)
+
+
+def as_array(values: Any) -> object:
+    """A column or an array as something that `as_list` keeps whole."""
+    if hasattr(type(values), "to_pylist"):
+        return values.to_pylist()
+    if hasattr(type(values), "to_list"):
+        return values.to_list()
+    if hasattr(values, "__array__") and not hasattr(values, "tolist"):
+        values = values.__array__()
+    return list(values) if is_time(values) else values
+
+
+def is_time(value: object) -> bool:
+    """Whether it is a date, a time or a span of time, or NumPy's array of them."""
+    is_numpy = getattr(getattr(value, "dtype", None), "kind", "") in ("M", "m")
+    return is_numpy or hasattr(value, "isoformat") or hasattr(value, "total_seconds")
+
+
+def only_column(values: Any, name: str) -> tuple[object, object]:
+    """The label and the values of a series, or of a frame of one column."""
+    labels = labels_of(values, name)
+    if labels is None or isinstance(values, dict):
+        return getattr(values, "name", None), values
+    if len(labels) != 1:
+        raise DataError(f"{name} has the columns {listing(list(map(str, labels)))}. Pass one.")
+    return labels[0], values[labels[0]]
+
+
+def named_as_target(y: object, schema: Schema, is_new: bool) -> Schema:
+    """A new model's target takes the name of y. No model takes a column for its own logarithm."""
+    name = only_column(y, "y")[0]
+    if not isinstance(name, str) or name == schema.target:
+        return schema
+    origin = getattr(y, "origin", None)
+    is_computed = not isinstance(schema.response, str)
     if isinstance(origin, Dataset):
-        return _table_rows(rows, origin, like, for_stream)
-    if rows and is_named_row(rows[0]):
-        return Frame(rows).dataset(like, for_stream)
-    if not as_rows(rows, "X"):
-        return Dataset(like or unnamed_schema(0), [], [])
-    width = len(rows[0])
-    if not width:
-        raise DataError(
-            f"X has 0 feature(s) (shape=({len(rows)}, 0)) while a minimum of 1 is required. "
-            "Add a column."
-        )
-    if any(map(is_time, rows[0])):
-        return Frame(dict(enumerate(zip(*rows)))).dataset(like, for_stream)
-    return Dataset(like or unnamed_schema(width), rows, [min(bits, float_width(rows[0]))] * width)
+        is_other = is_computed or (origin.schema.response != name and not is_new)
+    elif is_computed:
+        from ..formulas.expressions import columns_in
 
-
-def _table_rows(
-    rows: list[Any], origin: Dataset, like: "Schema | None", for_stream: bool
-) -> Dataset:
-    """Rows from `read_table` or `from_formula`. The `origin` is their table, without any rows."""
-    schema = origin.schema
-    if not rows or not schema.columns:
-        return Dataset(like or schema, [()] * len(rows), origin.bits)
-    if isinstance(rows[0], dict):
-        frame = Frame(rows)
-    elif like and like.conflicts_with(schema):  # as when another file has other levels
-        frame = Frame(decoded(schema.columns, as_rows(rows, "X")))
+        is_other = name in columns_in(schema.response)
     else:
-        return Dataset(like or schema, as_rows(rows, "X"), origin.bits)
-    data = frame.dataset(like if like and like.named else schema, for_stream)
-    bits_of = dict(zip(schema.features, origin.bits))  # a float32 is a plain float by now
-    bits = [min(own, bits_of.get(name, own)) for name, own in zip(data.schema.features, data.bits)]
-    return Dataset(like if like and not like.named else data.schema, data.rows, bits)
+        is_other = False
+    if is_other:
+        raise DataError(
+            f"y holds {name}, but the model has {schema.target}. Use one target: pass the "
+            f"table's y, or a plain list of {schema.target}."
+        )
+    return schema.replace(target=name) if is_new and not is_computed else schema

@@ -2,14 +2,14 @@
 
 from ...errors import finite
 from ...exact import NOT_A_NUMBER, Matrix, Vector, over_one_denominator
-from ...runtime import MICROPYTHON, TYPE_CHECKING, Integers
+from ...runtime import SMALL_HEAP, TYPE_CHECKING, Integers
 from .schema import Schema
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
 
 # Rows handled at a time: enough to spread the overhead, few enough for a board's heap.
-BLOCK_ROWS = 16 if MICROPYTHON else 512
+BLOCK_ROWS = 16 if SMALL_HEAP else 512
 
 
 class Dataset:
@@ -29,7 +29,7 @@ class Dataset:
         whole: "Dataset | None" = None,
     ) -> None:
         self.schema = schema
-        self.rows = rows
+        self.rows = _with_floats(rows, schema.reading.rounded) if schema.reading.rounded else rows
         self.bits = bits
         self.y = y
         self.weights = weights
@@ -91,3 +91,11 @@ class Dataset:
             if data.y:
                 finite(data.y[i], "y", f"row {i}")
         list(data.variables())  # a formula may have no value in some row
+
+
+def _with_floats(rows: Matrix, positions: set[int]) -> Matrix:
+    """The rows, with any fractions at these positions rounded."""
+    return [
+        [float(v) if j in positions and hasattr(v, "denominator") else v for j, v in enumerate(row)]
+        for row in rows
+    ]

@@ -29,18 +29,12 @@ def read(
         raise DataError("this requires y to be passed, but the target y is None. Give one per row.")
     data = read_features(X, like, owner, for_stream)
     schema = data.schema
-    target = getattr(y, "name", None)
-    origin = getattr(y, "origin", None)
-    if isinstance(target, str) and target != schema.target:
-        if like is None:
-            schema = schema.replace(target=target)
-        elif isinstance(origin, Dataset) and (
-            like.response != like.target or origin.schema.response != target
-        ):
-            # This is a table's y, and it or the model's is a function of the column.
-            raise DataError(f"y holds {target}, but {owner} has {like.target}. Use one target.")
     count = len(data.rows)
     targets = read_vector(y, "y", count)
+    if type(y) is not list:
+        from .containers import named_as_target
+
+        schema = named_as_target(y, schema, like is None)
     return Dataset(schema, data.rows, data.bits, targets, read_weights(weights, count))
 
 
@@ -58,7 +52,7 @@ def read_features(
     if type(X) is list and X and is_plain_row(X[0]):
         data = Dataset(like or unnamed_schema(len(X[0])), as_rows(X, "X"), [FLOAT_BITS] * len(X[0]))
     else:
-        from .containers import read_container
+        from .frames import read_container
 
         data = read_container(X, like, for_stream)
     if like and data.rows and len(data.bits) != len(like.features):
@@ -74,10 +68,9 @@ def read_features(
 def read_vector(values: object, name: str, length: int, partner: str = "X") -> Vector:
     """One value for each row. A table of one column will do."""
     if not isinstance(values, list):
-        from .frames import as_array, refuse_lazy
+        from .containers import as_array, only_column
 
-        refuse_lazy(values, name)
-        values = as_array(values)
+        values = as_array(only_column(values, name)[1])
     vector = as_list(values, name)
     if vector and is_sequence(vector[0]) and len(as_rows(vector, name)[0]) == 1:
         vector = [row[0] for row in vector]

@@ -5,7 +5,7 @@ A degree or a formula becomes terms here, so no later code asks which it was.
 
 from ...errors import DataError, is_sequence, whole
 from ...runtime import TYPE_CHECKING, Any, Integers
-from .columns import CategoryColumn, Column, LeftOutColumn, NumberColumn
+from .columns import CategoryColumn, Column, DateColumn, LeftOutColumn, NumberColumn
 
 if TYPE_CHECKING:
     from ..formulas.expressions import Expression
@@ -18,6 +18,7 @@ class Reading:
     """What is needed to read another file as a model's own was read.
 
     `weights` and `formula` are as they were typed. `missing` has the codes for a missing value.
+    `rounded` has the positions of features whose times the model takes as floats.
     """
 
     def __init__(
@@ -33,6 +34,7 @@ class Reading:
         self.weights = weights
         self.formula = formula
         self.exact = exact
+        self.rounded: set[int] = set()
 
 
 class Terms:
@@ -101,6 +103,12 @@ class Schema:
 
     def categories(self) -> list[CategoryColumn]:
         return [column for column in self.columns if isinstance(column, CategoryColumn)]
+
+    def round_times(self, variables: "list[Expression]") -> None:
+        """A saved model that was fitted on these variables as floats goes on taking them so."""
+        for column in self.columns:
+            if isinstance(column, DateColumn) and column.features[0] in variables:
+                self.reading.rounded.add(self.features.index(column.features[0]))
 
     def for_model(self, degree: "int | Integers", intercept: bool) -> "Schema":
         """The schema with the terms of a model that has these settings."""

@@ -5,6 +5,7 @@ from ...runtime import FLOAT_BITS, TYPE_CHECKING, Integers
 from ..formulas.expressions import NONE_OF, Call, Expression, evaluate
 from ..formulas.formula import Formula, Term, code_terms
 from ..formulas.rounding import greatest_error
+from .coding import are_booleans
 from .columns import CategoryColumn, Column
 
 if TYPE_CHECKING:
@@ -24,8 +25,7 @@ def _name_in_arithmetic(column: Column) -> str:
     """True counts as 1. Any other category has no number, and is refused by its own name."""
     if not isinstance(column, CategoryColumn):
         return column.features[0]
-    is_true_or_false = [level.lower() for level in column.levels] == ["false", "true"]
-    return column.features[0] if is_true_or_false else column.name
+    return column.features[0] if are_booleans(column.levels) else column.name
 
 
 def coded_terms(

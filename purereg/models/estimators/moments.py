@@ -2,7 +2,6 @@
 
 from ...errors import DataError
 from ...runtime import IntegerMatrix, Integers
-from ..data.levels import left_out_of_both
 from ..data.read import read
 from ..data.schema import checked_degree
 from ..sums.arithmetic import are_equal, combine, describe, in_lowest_terms
@@ -58,7 +57,11 @@ class Moments(Picklable):
         if not (self.sums and self.count and sums):
             return moments_of(sums or self.sums, self.degree)
         total = combine(self.sums, sums, 1)
-        left_out = left_out_of_both(self.sums.schema.left_out, sums.schema.left_out)
+        left_out = self.sums.schema.left_out
+        if sums.schema.left_out:
+            from ..data.frames import left_out_of_both
+
+            left_out = left_out_of_both(left_out, sums.schema.left_out)
         schema = total.schema.replace(left_out=left_out)
         total = SummedRows(
             schema, total.tally, total.triangle, total.denominator(), total.guard_bits

@@ -9,7 +9,7 @@ import math
 
 from ...errors import DataError, brief, listing
 from ...exact import Number, Ratio, Vector
-from ...runtime import FLOAT_BITS, MICROPYTHON, TYPE_CHECKING
+from ...runtime import DIVISION_ROUNDS_RIGHT, FLOAT_BITS, TYPE_CHECKING
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
@@ -226,8 +226,8 @@ def _are_plain(cells: Cells, kinds: set[type]) -> "TypeGuard[Sequence[float]]":
 def _whole_or_float(number: Number) -> Number:
     """A whole number needs no rounding, but must be within a float's range too."""
     value = Ratio.of(number)
-    # A computer's own division rounds correctly too, and is far quicker. Adding 0 turns −0 into 0.
-    nearest = finite_float(value) if MICROPYTHON else value.numerator / value.denominator + 0.0
+    # The interpreter's own division is far quicker. Adding 0 turns −0 into 0.
+    nearest = float(value) + 0.0 if DIVISION_ROUNDS_RIGHT else finite_float(value)
     return nearest if value.numerator % value.denominator else value.floor()
 
 

@@ -37,14 +37,6 @@ class Request:
             raise DataError(f"{self.target} is on both sides of the formula. Remove it from one.")
         return [name for name in dict.fromkeys(self.inputs + others) if name in used]
 
-    def bare_columns(self, others: list[str]) -> list[str]:
-        """The columns that are factors by themselves. There R reads True and False as levels."""
-        factors = factors_in(self._right, set(self.inputs))  # so that b^2 counts as b
-        terms = self._expanded(others, set()).terms
-        factors += [factor for term in terms for factor in term]
-        expressions = {factor.expression for factor in factors}
-        return [name for name in self.columns_used(others) if name in expressions]
-
     def formula(self, features: dict[str, str], categories: set[str], others: list[str]) -> Formula:
         """The model for a table whose usable columns are the keys of `features`.
 

@@ -1,6 +1,6 @@
 """A Dataset as JSON, and back. Only local models and very wide ones hold their rows."""
 
-from ...exact import Ratio, Vector, is_finite
+from ...exact import EXACT, Ratio, Vector, is_finite, precision_of
 from ..data.dataset import Dataset
 from ..data.schema import Schema
 from ..sums.base import Sums
@@ -27,6 +27,8 @@ def read_rows(item: object, schema: Schema) -> Dataset:
     y = _read_vector(saved["y"], len(rows))
     weights = None if saved["weights"] is None else _read_vector(saved["weights"], len(rows))
     require(all(Ratio(0) < weight for weight in weights or ()), "a weight is not positive")
+    precisions = map(precision_of, zip(*rows), bits)
+    schema.round_times([name for name, own in zip(schema.features, precisions) if own != EXACT])
     return Dataset(schema, rows, bits, y, weights)
 
 

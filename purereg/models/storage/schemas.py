@@ -76,7 +76,7 @@ def _write_column(column: Column) -> Record:
 
 def _read_column(item: object) -> Column:
     if has(item, "levels"):
-        from ..data.levels import category
+        from ..data.coding import category
 
         saved = record(item, "name levels")
         return category(text(saved["name"]), texts(saved["levels"]))

@@ -112,6 +112,7 @@ def _read_tally(saved: Record, schema: Schema) -> Tally:
         EXACT if bits == EXACT else integer(bits, SLACK_BITS, MOST_BITS)
         for bits in items(saved["precisions"], variables)
     ]
+    schema.round_times([v for v, bits in zip(schema.terms.variables, precisions) if bits != EXACT])
     if saved["ranges"] is None:
         return Tally(count, log_weights, precisions, None, computed)
     ranges: list[tuple[Ratio, Ratio]] = []

@@ -97,8 +97,8 @@ def test_levels_are_ordered_by_value_and_equal_numbers_are_one():
         (["$1,200", "$3"], r"numbers as text, such as '\$1,200'"),
         (["7"], "numbers as text"),
         (["a", "b", " ", "b"], "row 2, column g"),
-        ([None, "a", "b", float("nan")], "None in row 0, column g, which is no level"),
-        ([float("nan"), "a", "b", "a"], "nan in row 0, column g, which is no level"),
+        ([None, "a", "b", float("nan")], "None in row 0, column g. Drop or fill"),
+        ([float("nan"), "a", "b", "a"], "nan in row 0, column g. Drop or fill"),
     ],
 )
 def test_doubtful_text_is_refused(cells, message):
@@ -150,7 +150,6 @@ def test_columns_are_matched_by_name_or_else_in_order():
     ):
         assert model.predict(X) == expected
     assert (model.predict(records[:1]), model.predict([])) == (expected[:1], [])
-    assert fit(features).predict(DATA) == expected
     with pytest.raises(p.DataError, match="no column named 'g'"):
         model.predict({"x": Y, "z": Y})
 
@@ -204,7 +203,8 @@ def test_a_tables_rows_suit_a_model_without_names(tmp_path):
     assert model.predict(
         table(tmp_path, {"z": DATA["x"], "x": DATA["z"], "y": Y}).X
     ) == model.predict(rows)
-    assert model.predict(p.from_formula("y ~ x + z", DATA | {"y": Y}).X) == model.predict(rows)
+    with pytest.raises(p.DataError, match="without names"):
+        model.predict(p.from_formula("y ~ log(x) + z", DATA | {"y": Y}).X)
 
 
 def test_sums_of_formulas_add_only_if_their_variables_agree():

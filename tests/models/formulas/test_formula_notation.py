@@ -173,8 +173,6 @@ def test_a_request_tells_how_its_columns_are_used():
     assert asked.inputs == ["z", "w", "x", "h", "g"]
     assert asked.categorical == ["w"]
     assert asked.columns_used(OTHERS) == ["z", "w", "x", "h"]
-    assert asked.bare_columns(OTHERS) == ["z", "w"]
-    assert request("y ~ . - x + log(x)").bare_columns(["x", "z"]) == ["x", "z"]
 
 
 def test_only_a_category_by_itself_keeps_its_columns_name():

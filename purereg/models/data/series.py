@@ -1,0 +1,190 @@
+"""One column of a caller's data, from any library: its values, and what a model makes of them.
+
+Text is never parsed. What a file would read as a number, a date or a gap is refused, so that a
+frame and its file cannot give different models.
+"""
+
+from ...errors import DataError, as_list, brief, listing
+from ...exact import float_width
+from ...runtime import Any, Integers
+from .coding import (
+    MAX_LEVELS,
+    TRUTH_VALUES,
+    Cells,
+    are_booleans,
+    category,
+    in_known_spelling,
+    level_of,
+)
+from .columns import CategoryColumn, Column, DateColumn, LeftOutColumn, NumberColumn
+from .containers import as_array, is_time
+from .guesses import (
+    are_names,
+    doubtful_levels,
+    is_compact_date,
+    is_date,
+    is_gap,
+    is_number,
+    is_row_label,
+    is_unit,
+)
+
+SAMPLE_CELLS = 100
+
+
+class Series:
+    """Its floats have so many `bits`. Dates are numbers in a `unit`."""
+
+    def __init__(
+        self, name: str, values: list[Any], bits: int, unit: str, is_categorical: bool
+    ) -> None:
+        self.name = name
+        self.values = values
+        self.bits = bits
+        self.unit = unit
+        self.is_categorical = is_categorical
+        first = _first_present(values)
+        self.is_text = is_categorical or isinstance(first, str)
+        self.is_boolean = type(first).__name__ in ("bool", "bool_")
+
+    def subset(self, positions: Integers) -> "Series":
+        values = [self.values[i] for i in positions]
+        return Series(self.name, values, self.bits, self.unit, self.is_categorical)
+
+    def texts(self) -> list[str]:
+        return [level_of(value) for value in self.values if not is_missing(value)]
+
+    def holds_row_labels(self) -> bool:
+        return not self.is_categorical and is_row_label(self.name, self._sample())
+
+    def column(self, is_asked_for: bool = False) -> "Column | LeftOutColumn":
+        """What the series holds. Names, and text that never varies, are of no use to a model."""
+        if self.unit:
+            return DateColumn(self.name, self.unit)
+        if not self.is_text:
+            first = _first_present(self.values)
+            if is_compact_date(str(first)) and all(map(is_compact_date, self._sample())):
+                raise DataError(
+                    f"column {self.name} may hold dates, such as {first}. Convert them to dates, "
+                    "or to floats if they are numbers."
+                )
+            return NumberColumn(self.name)
+        texts = self.texts()
+        levels = sorted(set(texts))
+        if not self.is_categorical:
+            self._check_text(levels, len(texts), is_asked_for)
+        if is_asked_for or are_categories(len(levels), len(texts), self.is_categorical):
+            return category(self.name, levels)
+        return LeftOutColumn(self.name, set(levels), len(texts))
+
+    def factor_levels(self) -> set[str]:
+        """The levels of values that a formula calls categories, whatever they look like."""
+        levels = set(self.texts())
+        if not self.is_categorical:
+            self._refuse_gaps(sorted(levels))
+        return levels
+
+    def cells_for(self, column: Column) -> Cells:
+        """The values as that column's cells. They must be of the kind that it was made from."""
+        if isinstance(column, CategoryColumn):
+            return self._as_levels(column.levels)
+        unit = column.unit if isinstance(column, DateColumn) else ""
+        if unit != self.unit and not all(map(is_missing, self.values)):
+            raise DataError(
+                f"column {self.name} holds {_contents(self.unit)}, but the model was fitted on "
+                f"{_contents(unit)}. Pass values of that kind."
+            )
+        if self.is_text:  # a file's TRUE, for a model that was fitted on Python's True
+            return [TRUTH_VALUES.get(str(value).lower(), value) for value in self.values]
+        return self.values
+
+    def _as_levels(self, known: list[str]) -> list[str]:
+        levels = ["" if is_missing(value) else level_of(value) for value in self.values]
+        if are_booleans(known):
+            levels = in_known_spelling(levels, known)
+        unknown = set(levels).difference(known)
+        if unknown:
+            i = min([levels.index(level) for level in unknown])
+            remedy = f"Use a level that the model knows: {listing(known)}."
+            raise DataError(
+                f"X has {brief(self.values[i])} in row {i}, column {self.name}. "
+                + (remedy if levels[i] else "Drop or fill the rows with a missing value.")
+            )
+        return levels
+
+    def _sample(self) -> list[str]:
+        return [str(value) for value in self.values[:SAMPLE_CELLS] if not is_missing(value)]
+
+    def _check_text(self, levels: list[str], count: int, is_asked_for: bool) -> None:
+        words = [level for level in levels if not is_gap(level)]
+        if words and all(map(_is_numeral, words)):
+            self._refuse_gaps(levels)
+            raise self._refusal(f"it holds numbers as text, such as {brief(words[0])}")
+        if is_asked_for or not are_names(len(words), count):
+            self._refuse_gaps(levels)
+            sample = self._sample()
+            if len(levels) > 1 and 2 * sum(map(is_date, sample)) >= len(sample) > 0:
+                raise self._refusal(f"it holds dates as text, such as {brief(levels[0])}")
+        doubt = doubtful_levels(words, count, is_asked_for)
+        if doubt:
+            suspects, complaint = doubt
+            raise self._refusal(f"{brief(suspects[-1])} {complaint}")
+
+    def _refuse_gaps(self, levels: list[str]) -> None:
+        for level in filter(is_gap, levels):
+            raise DataError(
+                f"column {self.name} holds {brief(level)}, which may be a gap or a level. For a "
+                "gap, write None. For a level, rename it or use a categorical type."
+            )
+
+    def _refusal(self, complaint: str) -> DataError:
+        return DataError(
+            f"column {self.name}: {complaint}. Convert or correct it. If these are categories, "
+            "use a categorical type, or C(…) in a formula."
+        )
+
+
+def read_series(column: object, name: str) -> Series:
+    values = as_list(as_array(column), "column " + name)
+    kind = str(getattr(column, "dtype", getattr(column, "type", ""))).lower()
+    is_categorical = kind.startswith(("categor", "enum", "dictionary"))
+    unit = ""
+    if is_time(_first_present(values)) and not is_categorical:
+        from .dates import as_numbers
+
+        values, unit = as_numbers([None if is_missing(value) else value for value in values], name)
+    return Series(
+        name, values, 24 if kind == "float" else float_width(column), unit, is_categorical
+    )
+
+
+def are_categories(levels: int, cells: int, is_declared: bool) -> bool:
+    return levels > 1 and ((is_declared and levels <= MAX_LEVELS) or not are_names(levels, cells))
+
+
+def is_missing(cell: object) -> bool:
+    if type(cell) is float:
+        return cell != cell
+    if isinstance(cell, str):
+        return not cell.strip()
+    kind = type(cell).__name__
+    return cell is None or kind in ("NAType", "NaTType") or (kind[:5] == "float" and cell != cell)
+
+
+def _is_numeral(text: str) -> bool:
+    """Whether the text is meant as a number, with or without a unit."""
+    word = text.lstrip("0123456789.,+-")
+    number = text[: len(text) - len(word)]
+    has_unit = word.replace("°", "").strip().isalpha() and is_unit(word.strip(), number)
+    return is_number(number if has_unit and number else text)
+
+
+def _first_present(values: list[object]) -> object:
+    for value in values:
+        if not is_missing(value):
+            return value
+    return None
+
+
+def _contents(unit: str) -> str:
+    return f"dates or times ({unit})" if unit else "numbers or text"
