@@ -37,7 +37,7 @@ JOBS = {
     "stream and predict": STREAM.format(forget="", tolerance=TOLERANCE),
     "with save and load": STREAM.format(forget="", tolerance=TOLERANCE) + SAVE,
     "with forget too": STREAM.format(forget="fit.forget(0.99)", tolerance=TOLERANCE) + SAVE,
-    **{f"long run of {count}": LONG_RUN.format(count) for count in (1, 2, 3, 8)},
+    **{f"long run of {count}": LONG_RUN.format(count) for count in (1, 2, 3)},
     "least_squares": f"""
 from least_squares import least_squares
 X = [[1, i % 7 / 3, i * i % 11 / 7, i % 5 / 9] for i in range(30)]

@@ -51,11 +51,18 @@ __version__ = "{version}"
 __all__ = (
 {members})
 '''
-CONSTANT = """
-# MicroPython's compiler knows `const`, and so drops what is only for type checkers.
-const = bool
+# In one module these two flags can be constants, which spares a board's heap.
+FLAGS = re.compile("TYPE_CHECKING = False\nMICROPYTHON = (.*)")
+AS_CONSTANTS = r'''
+def const(value: int) -> bool:
+    """MicroPython's compiler puts the value in place of this call, and drops what it rules out."""
+    return value == 1 and \1
+
+
 TYPE_CHECKING = const(0)
-"""
+MICROPYTHON = const(1)'''
+FOR_CHECKERS = "if TYPE_CHECKING:"
+FOR_ANNOTATIONS = "if not TYPE_CHECKING and not MICROPYTHON:"  # a board never evaluates them
 # The first paragraph of examples in a file, up to a blank line or the end of its docstring.
 EXAMPLE = re.compile(r'^ *>>> .*?(?=\n\n|\n *""")', re.MULTILINE | re.DOTALL)
 
@@ -96,7 +103,7 @@ def bundle(names: Sequence[str]) -> str:
         imports=imports,
         members="".join(sorted(f'    "{member}",\n' for _, member in wanted)),
     )
-    return heading + "".join(sections.values()).replace("\nTYPE_CHECKING = False\n", CONSTANT)
+    return heading + FLAGS.sub(AS_CONSTANTS, "".join(sections.values()))
 
 
 def reachable(wanted: list[tuple[str, str]], package: Path) -> dict[str, Module]:
@@ -138,7 +145,7 @@ def keep_only(needed: set[Statement], module: Module) -> None:
         for name in statement.defines if statement not in needed else []:
             if f'"{name}"' in types:
                 text = f"from typing import Any as {name}  # left out of this bundle\n"
-                kept.append(replace(statement, text=text, guard="if TYPE_CHECKING:"))
+                kept.append(replace(statement, text=text, guard=FOR_CHECKERS))
     module.statements = kept
 
 
@@ -202,7 +209,7 @@ def read_module(name: str, package: Path) -> Module:
         if start == 0 and ast.get_docstring(tree):
             module.docstring = text
         elif isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
-            branches = {"if TYPE_CHECKING:": node.body, "if not TYPE_CHECKING:": node.orelse}
+            branches = {FOR_CHECKERS: node.body, FOR_ANNOTATIONS: node.orelse}
             for guard, branch in branches.items():
                 for inner in branch:
                     text = textwrap.dedent("".join(lines[inner.lineno - 1 : inner.end_lineno]))
