@@ -39,11 +39,11 @@ else:
         """MicroPython allows only one built-in base."""
 
 
-def singular(combination: Integers) -> SingularMatrixError:
+def singular(combination: Integers, remedy: str = "") -> SingularMatrixError:
     """The error for a matrix in which these multiples of the leading columns add up to 0."""
     error = SingularMatrixError(
-        f"the matrix is singular: column {len(combination) - 1} is zero or a combination of the "
-        "columns before it. Remove or change that column."
+        f"the matrix is singular: column {len(combination) - 1} (counting from 0) is zero or a "
+        f"combination of the columns before it. {remedy or 'Remove or change that column.'}"
     )
     error.combination = combination
     return error
@@ -55,6 +55,8 @@ def as_list(values: object, name: str) -> list[Any]:
         values = values.tolist()
     if isinstance(values, list):
         return values
+    if hasattr(values, "columns"):  # a frame would give its columns, as if they were rows
+        raise DataError(f"{name} is a data frame. Pass a list or an array.")
     try:
         if not isinstance(values, (str, bytes, dict, set)):
             return list(values)  # type: ignore[call-overload, no-any-return]

@@ -33,6 +33,7 @@ else:
 NOT_A_NUMBER = (TypeError, ValueError, OverflowError)  # what `ratio` raises
 MAX_DECIMAL_EXPONENT = 5000  # Decimal("1e999999999") is short to type and endless to expand
 EXACT = 1 << 20  # stands for the precision, in bits, of numbers that were never rounded
+SLACK_BITS = 3  # a computed value, such as 1.8·C + 32, has been rounded several times
 
 
 class Quotient:
@@ -124,9 +125,15 @@ def precision_of(numbers: "Iterable[Number]", width: int) -> int:
 
 def float_width(holder: object) -> int:
     """The mantissa bits of the floats in a list, an array, a series or a scalar."""
-    kind = str(getattr(holder, "dtype", getattr(holder, "typecode", ""))).lower()
-    widths = {"float16": 11, "float32": 24, "f": 24, "float[pyarrow]": 24}
-    return min(widths.get(kind, FLOAT_BITS), FLOAT_BITS)
+    # Each library has its own attribute for the kind of number, and its own word for that kind.
+    for attribute in ("dtype", "typecode", "format", "type"):
+        if hasattr(holder, attribute):
+            kind = str(getattr(holder, attribute)).lower().lstrip("<>=@").split("[")[0]
+            if kind in "float16 halffloat f2 e".split():  # noqa: SIM905
+                return 11
+            if kind in "float32 float f4 f".split():  # noqa: SIM905
+                return min(24, FLOAT_BITS)
+    return FLOAT_BITS
 
 
 def shifted(number: int, places: int) -> int:

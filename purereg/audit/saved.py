@@ -8,8 +8,8 @@ from random import Random
 from ..errors import listing
 from ..exact import Ratio
 from ..matrix.algebra import dot, exact_vector_product
+from ..methods.active_set import residual_products
 from ..methods.irrational import LOG_PLACES
-from ..methods.lasso import residual_products
 from ..models.data.schema import Schema
 from ..runtime import TYPE_CHECKING, Integers
 from .solving import Method, Solution, is_constant

@@ -13,10 +13,11 @@ from math import isqrt
 from ..errors import SingularMatrixError
 from ..exact import Matrix, Ratio
 from ..matrix.algebra import dot, exact_inverse, exact_solution, exact_vector_product
-from ..methods.dependence import check_determinant, check_row_count, squared_rounding
-from ..methods.lasso import residual_products, signs_of, solve_lasso
+from ..methods.active_set import residual_products, signs_of
+from ..methods.dependence import WHOLE, check_determinant, check_row_count, rounding_share
+from ..methods.lasso import solve_lasso
 from ..methods.ridge import solve_ridge
-from ..runtime import Integers
+from ..runtime import IntegerMatrix, Integers
 from .totals import ZERO, Totals
 
 ROOT_BITS = 160
@@ -107,7 +108,7 @@ def is_constant(totals: Totals, j: int) -> bool:
     term = terms[j - 1]
     if not totals.variance(j):
         return True
-    rounding = max(squared_rounding(totals.precisions[variable]) for variable, _ in term)
+    rounding = Ratio(rounding_share(min(totals.precisions[each] for each, _ in term)), WHOLE)
     if len(term) > 1:
         return totals.variance(j) <= rounding * totals.mean_square(j)
     [(variable, _)] = term
@@ -151,28 +152,25 @@ def _allowed_dependence(totals: Totals, columns: Integers, left_out: Integers) -
     return dependent
 
 
-def _dependent(XtX: Matrix, rounding: Matrix, columns: Integers) -> Integers:
+def _dependent(XtX: Matrix, rounding: IntegerMatrix, columns: Integers) -> Integers:
     """Those of the columns that are combinations of earlier ones."""
     dependent = [j for j in columns if not XtX[j][j]]
     rest = [j for j in columns if XtX[j][j]]
     while rest:
         try:
-            check_determinant(_submatrix(XtX, rest), _submatrix(rounding, rest))
+            check_determinant(_submatrix(XtX, rest), [[rounding[i][j] for j in rest] for i in rest])
             break
         except SingularMatrixError as error:
             dependent.append(rest.pop(len(error.combination) - 1))
     return dependent
 
 
-def _rounding(totals: Totals) -> Matrix:
+def _rounding(totals: Totals) -> IntegerMatrix:
     """The share of each entry of XᵀX that is in doubt: p·q·ε² for each variable in xᵖ·xᑫ."""
-    squares = [squared_rounding(bits) for bits in totals.precisions]
+    squares = [rounding_share(bits) for bits in totals.precisions]
     powers = [{}, *map(dict, totals.terms.products)]
     return [
-        [
-            sum((squares[v] * p * right[v] for v, p in left.items() if v in right), ZERO)
-            for right in powers
-        ]
+        [sum(squares[v] * p * right[v] for v, p in left.items() if v in right) for right in powers]
         for left in powers
     ]
 

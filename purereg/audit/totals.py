@@ -7,8 +7,8 @@ from math import fsum, log
 from operator import mul
 
 from ..exact import EXACT, Number, Ratio, Vector, over_one_denominator, precision_of, ratio
-from ..matrix.algebra import dot
-from ..methods.least_squares import normal_equations, times_diagonal
+from ..matrix.algebra import cross_products
+from ..methods.least_squares import normal_equations
 from ..models.data.dataset import Dataset
 from ..models.data.schema import Schema
 from ..models.formulas.expressions import evaluate
@@ -109,7 +109,7 @@ class Totals:
             for j in range(self.size):
                 self.XtX[i][j] += XtX[i][j] / (w_unit * units[i] * units[j])
             self.Xty[i] += Xty[i] / (w_unit * units[i] * y_unit)
-        self.yty += dot(times_diagonal([targets], w)[0], targets) / (w_unit * y_unit * y_unit)
+        self.yty += cross_products([targets], w)[0][0] / (w_unit * y_unit * y_unit)
 
 
 def _logarithm(number: Number) -> float:

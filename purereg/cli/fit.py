@@ -7,10 +7,10 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 
 from ..errors import DataError
+from ..methods.distributions import check_level
 from ..models.estimators.model import Model
 from ..models.estimators.streaming import StreamingModel
 from ..models.fits.least_squares import LeastSquaresFit
-from ..models.inference.distributions import check_level
 from ..models.inference.influence import Influence
 from ..models.inference.summary import Summary, summarise
 from ..tables import open_table

@@ -11,7 +11,7 @@ the reference's:
 """
 
 from ..exact import Matrix, Ratio, Vector
-from ..methods.lasso import ActiveSetMethod, first_of_the_greatest, nonzero_positions
+from ..methods.active_set import ActiveSetMethod, first_of_the_greatest, nonzero_positions
 from ..runtime import Integers, bit_length
 from .solving import solve_vector
 

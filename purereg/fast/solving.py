@@ -58,7 +58,7 @@ def solve_ridge(
 
 
 def solve_least_squares(
-    XtX: IntegerMatrix, Xty: Integers, rounding: Matrix, report: "Report" = None
+    XtX: IntegerMatrix, Xty: Integers, rounding: IntegerMatrix, report: "Report" = None
 ) -> list[Ratio]:
     whole, multiple = _lowest_terms(XtX)
     rough = _checked_inverse(whole, rounding, report)
@@ -67,7 +67,7 @@ def solve_least_squares(
     return _refined(rough, Xty, multiple, ACCURACY)
 
 
-def check_determinant(XtX: IntegerMatrix, rounding: Matrix) -> None:
+def check_determinant(XtX: IntegerMatrix, rounding: IntegerMatrix) -> None:
     _checked_inverse(_lowest_terms(XtX)[0], rounding)
 
 
@@ -88,7 +88,7 @@ def inverse(A: IntegerMatrix, report: "Report" = None) -> tuple[IntegerMatrix, R
 
 
 def _checked_inverse(
-    A: IntegerMatrix, rounding: Matrix, report: "Report" = None
+    A: IntegerMatrix, rounding: IntegerMatrix, report: "Report" = None
 ) -> "RoughInverse | None":
     """Raise as the determinant check would. Return the inverse that proved A sound, if one did."""
     for bits in precisions(A):
@@ -96,13 +96,13 @@ def _checked_inverse(
         if rough.accuracy >= ENOUGH and outweighs_rounding(rough, rounding):
             return rough
         if any(map(any, rounding)):
-            rough = RoughInverse(integer_multiple(dependence.minus_rounding(A, rounding))[0], bits)
+            rough = RoughInverse(dependence.minus_rounding(A, rounding), bits)
         rough.refuse_if_singular()
     dependence.check_determinant(A, rounding)
     return None
 
 
-def outweighs_rounding(rough: RoughInverse, rounding: Matrix) -> bool:
+def outweighs_rounding(rough: RoughInverse, rounding: IntegerMatrix) -> bool:
     """Whether A − N is positive definite, where N is A's part that rounding accounts for.
 
     It is if trace(N·A⁻¹) < 1, and that trace is at most trace(N·R)/(1 − ρ).
@@ -113,7 +113,7 @@ def outweighs_rounding(rough: RoughInverse, rounding: Matrix) -> bool:
         for j, (entry, share) in enumerate(zip(rough.A[i], shares)):
             if entry and share:
                 trace += Ratio(entry * rough.rows[i][j], 1 << (scales[i] + scales[j])) * share
-    return trace < (1 << rough.bits) - (1 << (rough.bits - ENOUGH))
+    return trace / dependence.WHOLE < (1 << rough.bits) - (1 << (rough.bits - ENOUGH))
 
 
 def _refined(rough: RoughInverse, b: Vector, multiple: Ratio, accuracy: int) -> list[Ratio]:

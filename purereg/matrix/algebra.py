@@ -9,7 +9,7 @@ checks theirs, and rounds the results.
 [Ratio(4, 5), Ratio(7, 5)]
 """
 
-from ..errors import DataError, SingularMatrixError, as_rows, singular
+from ..errors import DataError, as_rows, singular
 from ..exact import Matrix, Number, Ratio, Vector, over_one_denominator, to_float
 from ..runtime import INFINITY, TYPE_CHECKING, IntegerMatrix, mul
 
@@ -35,7 +35,7 @@ def diagonal(values: "Sequence[Entry]") -> "list[list[Entry | int]]":
     return A
 
 
-def symmetric(triangle: IntegerMatrix) -> IntegerMatrix:
+def symmetric(triangle: "list[list[Entry]]") -> "list[list[Entry]]":
     """The full matrix that has this lower triangle: entry (i, j) above it is entry (j, i)."""
     return [row + [below[i] for below in triangle[i + 1 :]] for i, row in enumerate(triangle)]
 
@@ -75,22 +75,28 @@ def exact_vector_product(A: Matrix, v: Vector) -> list[Ratio]:
     return [Ratio(sum(map(mul, a, b)), a_denominator * b_denominator) for a, a_denominator in rows]
 
 
+def cross_products(columns: Matrix, weights: "Vector | None" = None) -> list[list[Ratio]]:
+    """AᵀWA for the A with these columns: entry (i, j) is Σ weight·(column i)·(column j).
+
+    W has the weights on its diagonal, and no weights means W = I. The result is symmetric, so only
+    its lower triangle is worked out.
+    """
+    converted = list(map(over_one_denominator, columns))
+    w, w_denominator = over_one_denominator(weights or [])
+    triangle = []
+    for i, (a, a_denominator) in enumerate(converted):
+        weighted = list(map(mul, w, a)) if w else a
+        row = []
+        for b, b_denominator in converted[: i + 1]:
+            denominator = w_denominator * a_denominator * b_denominator
+            row.append(Ratio(sum(map(mul, weighted, b)), denominator))
+        triangle.append(row)
+    return symmetric(triangle)
+
+
 def exact_solution(A: Matrix, b: Vector) -> list[Ratio]:
     """The x with Ax = b."""
     return [row[0] for row in exact_solutions(A, transpose([b]))]
-
-
-def exact_solutions(A: Matrix, B: Matrix) -> list[list[Ratio]]:
-    """The X with AX = B, by reducing [A | B] to a multiple of [I | X]."""
-    right_sides, c = integer_multiple(B)  # so the equations are A·(cX) = cB
-    tableau = []
-    for (left, a_denominator), right in zip(map(over_one_denominator, A), right_sides):
-        # `left` is a row of A times its denominator, so multiply the right side by as much.
-        tableau.append(left + [a_denominator * entry for entry in right])
-    gauss_jordan(tableau)
-    # The tableau is now d·[I | cX], with the same d all down the diagonal.
-    denominator = c * tableau[0][0]
-    return [[Ratio(entry, denominator) for entry in row[len(A) :]] for row in tableau]
 
 
 def exact_inverse(A: Matrix) -> list[list[Ratio]]:
@@ -98,17 +104,25 @@ def exact_inverse(A: Matrix) -> list[list[Ratio]]:
     return exact_solutions(A, diagonal([1] * len(A)))
 
 
-def exact_determinant(A: Matrix) -> Ratio:
-    """det A. Multiplying a row by its denominator multiplies the determinant by as much."""
+def exact_solutions(A: Matrix, B: Matrix) -> list[list[Ratio]]:
+    """The X with AX = B."""
+    return solutions_and_determinant(A, B)[0]
+
+
+def solutions_and_determinant(A: Matrix, B: Matrix) -> tuple[list[list[Ratio]], Ratio]:
+    """The X with AX = B, and det A, by reducing [A | B] to a multiple of [I | X]."""
+    right_sides, c = integer_multiple(B)  # so the equations are A·(cX) = cB
     tableau = []
-    denominator = 1
-    for row, a_denominator in map(over_one_denominator, A):
-        tableau.append(row)
-        denominator *= a_denominator
-    try:
-        return Ratio(gauss_jordan(tableau), denominator)
-    except SingularMatrixError:
-        return Ratio(0)
+    growth = 1  # multiplying a row by a number multiplies the determinant by as much
+    for (left, a_denominator), right in zip(map(over_one_denominator, A), right_sides):
+        # `left` is a row of A times its denominator, so multiply the right side by as much.
+        tableau.append(left + [a_denominator * entry for entry in right])
+        growth *= a_denominator
+    determinant = Ratio(gauss_jordan(tableau), growth)
+    # The tableau is now d·[I | cX], with the same d all down the diagonal.
+    denominator = c * tableau[0][0]
+    X = [[Ratio(entry, denominator) for entry in row[len(A) :]] for row in tableau]
+    return X, determinant
 
 
 def gauss_jordan(
@@ -129,6 +143,9 @@ def gauss_jordan(
     swapped, and a pivot of 0 or less is refused. `observe(k, i)` lets a caller show the working. It
     is called when pivot k is chosen (i = k), and after that pivot has changed each other row i.
     """
+    for row in tableau:
+        if set(map(type, row)) != {int}:  # `//` would silently round any other number down
+            raise DataError("gauss_jordan takes ints. Use matrix.solve.")
     previous = 1
     sign = 1
     for k in range(len(tableau)):

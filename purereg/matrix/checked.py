@@ -14,17 +14,25 @@ where nothing is divided, and all else gives the floats nearest the exact answer
 nothing is rounded: the results are ints or Ratios in lowest terms, ready for the next step.
 """
 
-from ..errors import DataError, as_list, as_rows, check_entries, is_sequence, whole
-from ..exact import Matrix, Number, Ratio
+from ..errors import (
+    DataError,
+    SingularMatrixError,
+    as_list,
+    as_rows,
+    check_entries,
+    is_sequence,
+    whole,
+)
+from ..exact import EXACT, SLACK_BITS, Matrix, Number, Ratio, float_width, precision_of
 from ..runtime import MICROPYTHON, Any, IntegerMatrix, gcd
 from .algebra import (
     diagonal,
-    exact_determinant,
+    dot,
     exact_inverse,
     exact_product,
-    exact_solutions,
     integer_product,
     rounded,
+    solutions_and_determinant,
     transpose as transpose,
 )
 
@@ -66,19 +74,23 @@ def multiply(A: object, B: object, exact: bool = False) -> list[Any]:
     return [[_result(entry, kinds, exact) for entry in row] for row in product]
 
 
-def determinant(A: object) -> Any:
+def determinant(A: object, exact: bool = False) -> Any:
     """det A. It is zero for a singular matrix, or if it is too small for a float."""
     square = _checked_square(A)
     kinds = _kinds(square)
     value = exact_determinant(square)
-    return value.numerator if kinds == {int} else _result(value, kinds, exact=False)
+    return value.numerator if kinds == {int} else _result(value, kinds, exact)
 
 
 def inverse(A: object, exact: bool = False) -> list[list[Any]]:
     """A⁻¹, by reducing [A | I] to [I | A⁻¹]."""
     square = _checked_square(A)
     kinds = _kinds(square)
-    return [[_result(entry, kinds, exact) for entry in row] for row in exact_inverse(square)]
+    inverted = exact_inverse(square)
+    bits = _float_bits(A, square)
+    if not exact and bits != EXACT:
+        _check_beyond_rounding(square, inverted, bits)
+    return [[_result(entry, kinds, exact) for entry in row] for row in inverted]
 
 
 def solve(A: object, B: object, exact: bool = False) -> list[Any]:
@@ -91,8 +103,55 @@ def solve(A: object, B: object, exact: bool = False) -> list[Any]:
         raise DataError(f"A has {len(left)} rows, but B has {len(B)}. Make them equal.")
     right = _checked_matrix(B, "B")
     kinds = _kinds(left + right)
-    solutions = exact_solutions(left, right)
+    solutions, value = solutions_and_determinant(left, right)
+    bits = _float_bits(A, left)
+    if not exact and bits != EXACT and _may_be_rounding(value, left, bits):
+        _check_beyond_rounding(left, exact_inverse(left), bits)
     return [[_result(entry, kinds, exact) for entry in row] for row in solutions]
+
+
+def exact_determinant(A: Matrix) -> Ratio:
+    try:
+        return solutions_and_determinant(A, [[0]] * len(A))[1]
+    except SingularMatrixError:
+        return Ratio(0)
+
+
+def _check_beyond_rounding(A: Matrix, inverted: list[list[Ratio]], bits: int) -> None:
+    """Refuse a matrix that only the rounding of its floats keeps from being singular.
+
+    Moving aᵢⱼ by a share ε of itself moves det A by the share ε·aᵢⱼ·(A⁻¹)ⱼᵢ. If these can add up to
+    1, then det A may as well be 0.
+    """
+    entries = []
+    partners = []
+    for i, row in enumerate(A):
+        for j, entry in enumerate(row):
+            if precision_of([entry], bits) != EXACT:
+                entries.append(abs(Ratio.of(entry)))
+                partners.append(abs(inverted[j][i]))
+    if dot(entries, partners) >= 1 << (bits - SLACK_BITS):
+        raise SingularMatrixError(
+            "the matrix is singular to within the rounding of its floats. Change a column, or "
+            "pass exact=True to take the floats at their word."
+        )
+
+
+def _may_be_rounding(value: Ratio, A: Matrix, bits: int) -> bool:
+    """Whether a determinant is small enough to need that check, which costs an inverse.
+
+    By Hadamard's inequality, the check's sum is at most size·Π‖row‖/|det A|.
+    """
+    squared_bound = Ratio(len(A) ** 2)
+    for row in A:
+        squared_bound *= dot(row, row)
+    return (value * (1 << (bits - SLACK_BITS))) ** 2 <= squared_bound
+
+
+def _float_bits(A: object, rows: Matrix) -> int:
+    """The bits of A's narrowest floats, or EXACT if none was rounded."""
+    width = float_width(A)
+    return min([precision_of(row, min(width, float_width(row))) for row in rows])
 
 
 def _checked_matrix(A: object, name: str) -> list[Any]:

@@ -9,50 +9,46 @@ which have one solution unless det XᵀX = 0. To weigh the rows, put their weigh
 a matrix W. The equations become XᵀWX·w = XᵀWy.
 """
 
-from ..exact import Matrix, Ratio, Vector, float_width, times
-from ..matrix.algebra import (
-    dot,
-    exact_product,
-    exact_solution,
-    exact_vector_product,
-    rounded,
-    transpose,
-)
-from ..runtime import Floats
-from .arguments import checked_data, rows_of_positive_weight
-from .dependence import check_determinant, check_row_count, rounding_of
+from ..exact import Matrix, Ratio, Vector
+from ..matrix.algebra import cross_products, exact_vector_product, integer_multiple, transpose
+from ..runtime import Floats, IntegerMatrix
+from .dependence import check_row_count, checked_gauss_jordan, rounding_shares
+from .design import Design, design_of
 
 
-def least_squares(X: object, y: object, weights: object = None) -> Floats:
-    """The floats nearest to the exact solution of the normal equations.
+def least_squares(
+    X: object, y: object, weights: object = None, fit_intercept: bool = False
+) -> Floats:
+    """The floats nearest to the exact solution of the normal equations. Any intercept is first.
 
-    >>> least_squares([[1, 1], [1, 2], [1, 3]], [2, 3, 5])
+    >>> least_squares([[1], [2], [3]], [2, 3, 5], fit_intercept=True)
     [0.3333333333333333, 1.5]
     """
-    float_bits = float_width(X)  # 53, or 24 for a float32 array: ask before X becomes a list
-    X, y = checked_data(X, y)
-    if weights is not None:
-        X, y, weights = rows_of_positive_weight(X, y, weights)
-    check_row_count(len(X), len(X[0]))
-    rounding = rounding_of(X, float_bits)  # only for telling whether the columns are dependent
+    design = design_of(X, y, fit_intercept, weights=weights)
+    return design.coefficients(exact_least_squares(design))
 
-    XtX, Xty = normal_equations(X, y, weights)
-    w = solve_least_squares(XtX, Xty, rounding)
-    return [rounded(value) for value in w]
+
+def exact_least_squares(design: Design) -> list[Ratio]:
+    check_row_count(len(design.y), len(design.columns))
+    XtX, Xty = normal_equations(design.X, design.y, design.weights)
+    return solve_least_squares(XtX, Xty, rounding_shares(design.precisions))
 
 
 def normal_equations(
     X: Matrix, y: Vector, weights: "Vector | None" = None
 ) -> tuple[list[list[Ratio]], list[Ratio]]:
-    """XᵀWX and XᵀWy."""
-    XtW = times_diagonal(transpose(X), weights)
-    return exact_product(XtW, X), exact_vector_product(XtW, y)
+    """XᵀWX and XᵀWy. They are parts of ZᵀWZ, where Z is X with y as a last column."""
+    ZtWZ = cross_products(transpose(X) + [list(y)], weights)
+    XtWX = [row[:-1] for row in ZtWZ[:-1]]
+    XtWy = ZtWZ[-1][:-1]
+    return XtWX, XtWy
 
 
-def solve_least_squares(XtX: Matrix, Xty: Vector, rounding: Matrix) -> list[Ratio]:
-    """The w with XᵀX·w = Xᵀy. See `dependence` for the check, and for what `rounding` is."""
-    check_determinant(XtX, rounding)
-    return exact_solution(XtX, Xty)
+def solve_least_squares(XtX: Matrix, Xty: Vector, shares: IntegerMatrix) -> list[Ratio]:
+    """Reduce [XᵀX | Xᵀy] to det·[I | w]. The `shares` are for the check: see `dependence`."""
+    tableau, _ = integer_multiple([list(row) + [b] for row, b in zip(XtX, Xty)])
+    determinant = checked_gauss_jordan(tableau, shares)
+    return [Ratio(row[-1], determinant) for row in tableau]
 
 
 def residual_sum_of_squares(
@@ -61,12 +57,4 @@ def residual_sum_of_squares(
     """rᵀWr, where r = y − Xw."""
     Xw = exact_vector_product(X, w)
     r = [Ratio.of(actual) - fitted for actual, fitted in zip(y, Xw)]
-    rtW = times_diagonal([r], weights)[0]
-    return dot(rtW, r)
-
-
-def times_diagonal(A: Matrix, weights: "Vector | None") -> Matrix:
-    """AW, where W has the weights on its diagonal. No weights means W = I."""
-    if not weights:
-        return A
-    return [list(map(times, row, weights)) for row in A]
+    return cross_products([r], weights)[0][0]

@@ -11,10 +11,11 @@ them finely enough that the prediction is right to ten digits.
 """
 
 from ..errors import DataError, positive
-from ..exact import Matrix, Number, Ratio, Vector, float_width
+from ..exact import Matrix, Number, Ratio, Vector
 from ..matrix.algebra import dot, integer_multiple, rounded
-from .arguments import checked_data, checked_vector
-from .dependence import check_determinant, rounding_of
+from .arguments import checked_vector
+from .dependence import check_determinant, rounding_shares
+from .design import design_of
 from .least_squares import normal_equations
 from .local_precision import TOO_NARROW, Real, exp, weight_roundings
 
@@ -26,13 +27,14 @@ def locally_weighted(X: object, y: object, query: object, bandwidth: object) -> 
     >>> round(locally_weighted(X, [2, 3, 5, 4], query=[1, 2.5], bandwidth=1), 3)
     3.731
     """
-    float_bits = float_width(X)  # 53, or 24 for a float32 array: ask before X becomes a list
     k = Real.of(positive(bandwidth, "bandwidth"))
-    X, y = checked_data(X, y)
+    design = design_of(X, y, fit_intercept=False)
+    X = design.X
+    y = design.y
     query = checked_vector(query, "query", len(X[0]), "column")
     # Columns that are dependent over all the rows are refused, whatever the query.
     XtX, _ = normal_equations(X, y)
-    check_determinant(XtX, rounding_of(X, float_bits))
+    check_determinant(XtX, rounding_shares(design.precisions))
 
     weights = [kernel(square, k) for square in squared_distances(X, query)]
     w = weighted_fit(X, y, weights, query)

@@ -7,31 +7,53 @@ The gradient of that sum is −2Xᵀ(y − Xw) + 2αw. Setting it to zero gives 
 
 For α > 0 there is one solution, even with more columns than rows. That is because no v ≠ 0 is sent
 to zero: vᵀ(XᵀX + αI)v = ‖Xv‖² + α·‖v‖², which is positive.
+
+With `scaling`, the penalty is α·Σ(sⱼwⱼ)², which puts α·sⱼ² on the diagonal. An intercept gets 0
+there: to shrink it would make the fit depend on where y has its zero.
 """
 
 from ..errors import positive
 from ..exact import Matrix, Ratio, Vector
-from ..matrix.algebra import diagonal, exact_solution, exact_sum, rounded
+from ..matrix.algebra import diagonal, exact_solution, exact_sum
 from ..runtime import Floats
-from .arguments import checked_data
-from .least_squares import least_squares, normal_equations
+from .design import Design, design_of
+from .irrational import leading_bits
+from .least_squares import exact_least_squares, normal_equations
+
+E = Ratio(0x2B7E151628AED2A6ABF7158809CF4F3C7, 1 << 128)  # `exp` varies between C libraries
 
 
-def ridge(X: object, y: object, alpha: object) -> Floats:
-    """The floats nearest to the exact solution.
+def ridge(
+    X: object, y: object, alpha: object, fit_intercept: bool = False, scale: "str | None" = None
+) -> Floats:
+    """The floats nearest to the exact solution, in the data's units. Any intercept is first.
 
-    >>> ridge([[1], [2]], [3, 6], alpha=1)
-    [2.5]
+    >>> ridge([[0], [1], [2]], [0, 3, 6], alpha=1, fit_intercept=True)
+    [1.0, 2.0]
     """
     alpha = positive(alpha, "alpha", or_zero=True)
+    design = design_of(X, y, fit_intercept, scale)
+    return design.coefficients(exact_ridge(design, alpha))
+
+
+def exact_ridge(design: Design, alpha: Ratio) -> list[Ratio]:
     if alpha == 0:
-        return least_squares(X, y)
-    X, y = checked_data(X, y)
-    XtX, Xty = normal_equations(X, y)
-    w = solve_ridge(XtX, Xty, [alpha] * len(Xty))
-    return [rounded(value) for value in w]
+        return exact_least_squares(design)
+    XtX, Xty = normal_equations(design.X, design.y)
+    penalties = ridge_penalties(alpha, design.squared_scales, design.intercept)
+    return solve_ridge(XtX, Xty, penalties)
+
+
+def ridge_penalties(alpha: Ratio, squared_scales: list[Ratio], intercept: bool) -> list[Ratio]:
+    """What is added to the diagonal: 0 for an intercept, and α·s² for each other column."""
+    penalties = [(alpha * square).reduced() for square in squared_scales]
+    return [Ratio(0)] + penalties if intercept else penalties
 
 
 def solve_ridge(XtX: Matrix, Xty: Vector, penalties: Vector) -> list[Ratio]:
-    """Each column has an α of its own, so that an intercept can have none."""
     return exact_solution(exact_sum(XtX, diagonal(penalties)), Xty)
+
+
+def book_penalties() -> list[Ratio]:
+    """e⁻¹⁰, e⁻⁹, … e¹⁹."""
+    return [leading_bits(E ** (k - 10), 128) for k in range(30)]

@@ -7,46 +7,70 @@ zⱼ is column j of Z. Expanding ‖r ∓ zⱼ‖² shows that
     the RSS falls by  ±2·zⱼᵀr − zⱼᵀzⱼ,        and Zᵀr changes by  ∓Zᵀzⱼ.
 
 The better direction is the sign of zⱼᵀr. Every move is judged from ZᵀZ and Zᵀy, without the rows.
+
+With `scaling`, a step on the scaled column j is a stride of step/sⱼ in the data's units. An
+intercept takes no steps: `centring` takes it out, and it follows the slopes.
 """
 
 from ..errors import positive, whole
-from ..exact import Matrix, Vector, times
+from ..exact import Ratio
 from ..matrix.algebra import integer_multiple, rounded
 from ..runtime import TYPE_CHECKING, Floats, IntegerMatrix, Integers, add, sub
-from .arguments import checked_data
+from .centring import centred, intercept_for
+from .design import design_of
+from .irrational import leading_bits, sqrt
 from .least_squares import normal_equations
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Sequence
+    from collections.abc import Iterator, Sequence
 
 MOST_STEPS = 1_000_000
 TIE_BITS = 40  # see `tie_margin`
 
 
-def stagewise(X: object, y: object, step: object, n_steps: int) -> list[Floats]:
-    """The coefficients after each step. Every step moves, even where none helps.
+def stagewise(
+    X: object,
+    y: object,
+    step: object,
+    n_steps: int,
+    fit_intercept: bool = False,
+    scale: "str | None" = None,
+) -> list[Floats]:
+    """The coefficients after each step, in the data's units. Any intercept is first.
 
-    A column of zeros can change nothing, so it is never moved. If all are zeros, no step is taken.
+    Every step moves, even where none helps. A column of zeros can change nothing, so it is never
+    moved. If all are zeros, no step is taken.
 
     >>> stagewise([[1], [2]], [1, 2], step=0.5, n_steps=4)
     [[0.5], [1.0], [0.5], [1.0]]
     """
     step = positive(step, "step")
     n_steps = whole(n_steps, "n_steps", 1, MOST_STEPS)
-    X, y = checked_data(X, y)
-    size = len(X[0])
-    columns = [j for j in range(size) if any(row[j] for row in X)]
-    if not columns:
+    design = design_of(X, y, fit_intercept, scale)
+    XtX, Xty = normal_equations(design.X, design.y)
+    ZtZ, Zty = centred(XtX, Xty) if design.intercept else (XtX, Xty)
+    strides = strides_of(step, [sqrt(square) for square in design.squared_scales])
+    movable = [j for j, row in enumerate(ZtZ) if row[j]]
+    if not movable:
         return []
+    walk = moves(*in_strides(ZtZ, Zty, strides, movable))
 
-    Z = [[times(step, row[j]) for j in columns] for row in X]
-    ZtZ, Zty = normal_equations(Z, y)
-    taken = []
-    for j, sign, _ in moves(*as_integers(ZtZ, Zty)):
-        taken.append((columns[j], sign))
-        if len(taken) == n_steps:
-            break
-    return path(taken, rounded(step), size)
+    slopes = [Ratio(0)] * len(strides)
+    point = [0.0] * design.size
+    path = []
+    for _, (position, sign, _) in zip(range(n_steps), walk):
+        j = movable[position]
+        slopes[j] += strides[j] * sign
+        point[design.columns[design.intercept + j]] = rounded(slopes[j])
+        if design.intercept:
+            point[0] = rounded(intercept_for(slopes, XtX[0], Xty[0]))
+        path.append(point[:])
+    return path
+
+
+def strides_of(step: Ratio, scales: list[Ratio]) -> list[Ratio]:
+    """step/s for each column, cut short. The step is taken as the float nearest to it."""
+    return [leading_bits(Ratio.of(rounded(step)) / s, 96).reduced() for s in scales]
 
 
 def moves(ZtZ: "Sequence[Sequence[int]]", Zty: Integers) -> "Iterator[tuple[int, int, int]]":
@@ -66,9 +90,17 @@ def moves(ZtZ: "Sequence[Sequence[int]]", Zty: Integers) -> "Iterator[tuple[int,
             Ztr = list(map(add, Ztr, ZtZ[j]))  # Zᵀr + Zᵀzⱼ
 
 
-def as_integers(ZtZ: Matrix, Zty: Vector) -> tuple[IntegerMatrix, Integers]:
-    """Both times one positive number. That multiplies every fall alike, so the same moves win."""
-    rows, _ = integer_multiple(list(ZtZ) + [Zty])
+def in_strides(
+    XtX: list[list[Ratio]], Xty: list[Ratio], strides: list[Ratio], columns: Integers
+) -> tuple[IntegerMatrix, Integers]:
+    """ZᵀZ and Zᵀy, where Z has these columns of X, each times its stride.
+
+    Both are times one number that makes them integers. That multiplies every fall alike, so the
+    same moves win.
+    """
+    ZtZ = [[XtX[i][j] * strides[i] * strides[j] for j in columns] for i in columns]
+    Zty = [Xty[j] * strides[j] for j in columns]
+    rows, _ = integer_multiple(ZtZ + [Zty])
     return rows[:-1], rows[-1]
 
 
@@ -84,15 +116,3 @@ def first_of_the_best(falls: Integers, margin: int) -> int:
     while falls[j] < good_enough:
         j += 1
     return j
-
-
-def path(taken: "Iterable[tuple[int, int]]", step: float, size: int) -> list[Floats]:
-    """The coefficients after each (column, direction) that was taken."""
-    counts = [0] * size
-    w = [0.0] * size
-    points = []
-    for j, sign in taken:
-        counts[j] += sign
-        w[j] = counts[j] * step
-        points.append(w[:])
-    return points

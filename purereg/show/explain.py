@@ -7,8 +7,9 @@ from contextlib import suppress
 from .. import matrix
 from ..errors import DataError, SingularMatrixError, as_rows, check_entries, choice
 from ..exact import Ratio
+from ..methods.cross_validation import is_fold_count
 from ..models.data.read import read, read_features, read_vector
-from ..models.data.splits import Split, is_fold_count, plan_splits
+from ..models.data.splits import Split, plan_splits
 from ..models.estimators.ridge import Ridge
 from ..models.estimators.tuned import TunedModel
 from ..models.estimators.validation import cross_validate, trials, unfitted_copy

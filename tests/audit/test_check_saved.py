@@ -86,7 +86,7 @@ PLANTED = [
     ),
     ("models.sums.design:Design._product", interactions_upside_down, "product"),
     ("models.sums.design:fixed_log", lambda f: lambda w: 2 * f(w), "--weights batch"),
-    ("models.sums.base:Sums.variance", lambda f: lambda s, j: f(s, j) * 60 / 59, RIDGE),
+    ("models.sums.base:Sums.mean", lambda f: lambda s, j: f(s, j) * 59 / 60, RIDGE),
     ("models.sums.problem:Problem.squared_scale", lambda f: lambda p, j: f(p, j) ** 2, LASSO),
     ("models.sums.problem:Problem.is_constant", lambda f: lambda p, j: j == 2, ""),
     ("models.sums.problem:Problem.is_constant", lambda f: lambda p, j: j == 2, RIDGE),

@@ -16,7 +16,8 @@ from purereg.fast.lasso_search import RefiningSearch
 from purereg.fast.lasso_signs import FloatSearch
 from purereg.fast.standardised import Standardised, centres_of
 from purereg.fast.wide_ridge import WideRidge
-from purereg.methods.lasso import ActiveSetMethod, first_of_the_greatest, solve_lasso
+from purereg.methods.active_set import ActiveSetMethod, first_of_the_greatest
+from purereg.methods.lasso import solve_lasso
 
 ZERO = Ratio(0)
 ONE = Ratio(1)

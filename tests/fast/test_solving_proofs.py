@@ -340,7 +340,8 @@ def test_columns_are_refused_just_when_rounding_could_make_them_dependent(bits, 
     limit = 1 / dot(u, solution(A, u))
     rough = RoughInverse(A, 236)
     for share in (Fraction(1, 9), Fraction(999, 1000), 1, Fraction(1001, 1000), 9):
-        rounding = [[share * limit * p * q / a for q, a in zip(u, row)] for p, row in zip(u, A)]
+        s = share * limit * dependence.WHOLE
+        rounding = [[math.ceil(s * p * q / a) for q, a in zip(u, row)] for p, row in zip(u, A)]
         assert solving.outweighs_rounding(rough, rounding) == (share < 1)
         if share < 1:
             assert solving.solve_least_squares(A, A[0], rounding) == [1, 0, 0, 0, 0, 0]
@@ -354,12 +355,12 @@ def test_columns_are_refused_just_when_rounding_could_make_them_dependent(bits, 
 def test_the_check_for_rounding_allows_for_an_inverse_that_is_a_little_small():
     rough = RoughInverse([[1 << 40]], 59)
     rough.rows[0][0] -= rough.rows[0][0] >> solving.ENOUGH
-    assert not solving.outweighs_rounding(rough, [[Ratio(1)]])
+    assert not solving.outweighs_rounding(rough, [[dependence.WHOLE]])
 
 
 def test_columns_that_rounding_makes_dependent_are_refused_unaided(unaided):
     A = gram(near_columns(1, 50))
-    rounding = [[Ratio(i == j, 4**40) for j in range(6)] for i in range(6)]
+    rounding = [[(i == j) * dependence.WHOLE // 4**40 for j in range(6)] for i in range(6)]
     with pytest.raises(SingularMatrixError) as caught:
         solving.check_determinant(A, rounding)
     assert len(caught.value.combination) == 6

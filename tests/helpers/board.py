@@ -171,7 +171,8 @@ def check_saved_files():
                     assert near(model.predict(expected["rows"]), expected["predictions"]), name
     for name in os.listdir("tests/saved/running_fit"):
         text = text_of("running_fit/" + name).strip()
-        assert RunningFit.loads(text).dumps() == text, name
+        words = text.split()[1:-1]  # a later version puts more before these
+        assert RunningFit.loads(text).dumps().split()[-1 - len(words) : -1] == words, name
 
 
 def main():

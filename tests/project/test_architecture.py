@@ -113,9 +113,9 @@ print(*[name for name in sys.modules if name.startswith("purereg.fast")], "-")
 def test_a_fit_of_few_unknowns_runs_gauss_jordan(data):
     called, loaded = map(str.split, output(sys.executable, "-c", TRACE, data).splitlines())
     assert "matrix/algebra.py:gauss_jordan" in called
+    assert "methods/least_squares.py:solve_least_squares" in called
     assert "purereg.fast.inverse" not in loaded
     if data == "three points":
-        assert "matrix/algebra.py:exact_solution" in called
         assert {"matrix/algebra.py:transpose", "matrix/algebra.py:integer_product"} <= set(called)
         parts = {part(name.replace("/", ".")) for name in called}
         assert parts <= {*REFERENCE, "accelerate", "data", "sums", "fits", "estimators"}

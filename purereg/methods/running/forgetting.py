@@ -28,6 +28,7 @@ A part's limit is the pivot at which it would be lost: in the cut, or in the rou
 """
 
 from ...runtime import TYPE_CHECKING, IntegerMatrix, Integers
+from ..dependence import WHOLE
 from .sums import RunningSums
 
 if TYPE_CHECKING:
@@ -35,7 +36,6 @@ if TYPE_CHECKING:
 
 GUARD_BITS = 384  # faded sums keep this many bits below the last digit of a row's products
 LEAST_TRUSTED = 1 << 256  # a faded sum of squares below this is too near the cut
-SHARE_BITS = 200  # a share of a sum is given as an integer over 2^SHARE_BITS
 MARGIN = 256  # how many times its limit a pivot is, when it stops fading
 GRACE = 1024  # sums whose parts are all far above their limits may shrink so many times unchecked
 
@@ -45,7 +45,7 @@ def faded_sums(
 ) -> RunningSums:
     """The sums times numerator/denominator, except for parts that would be lost.
 
-    `rounding` has, for each sum in XᵀWX, the share of it that rounding could account for.
+    `rounding` has the `shares` of `dependence`: how much of each sum may be mere rounding.
     """
     # Fade every sum, and cut it.
     more_bits = GUARD_BITS - sums.guard_bits  # 0 after the first time
@@ -82,7 +82,7 @@ def parts(
     """
     beyond_rounding = []  # each entry a, less its share
     for row, shares in zip(triangle, rounding):
-        beyond_rounding.append([a - ((a * share) >> SHARE_BITS) for a, share in zip(row, shares)])
+        beyond_rounding.append([a - a * share // WHOLE for a, share in zip(row, shares)])
     for k in range(len(rounding)):
         pivot = triangle[k][k]
         if beyond_rounding[k][k] > 0 and pivot >= LEAST_TRUSTED:

@@ -6,7 +6,7 @@ jobs go to the reference, and so load no accelerator. `rows` is how many the sum
 
 import os
 
-from ...exact import Matrix, Ratio
+from ...exact import Ratio
 from ...methods.least_squares import solve_least_squares
 from ...runtime import MICROPYTHON, IntegerMatrix, Integers, bit_length
 
@@ -30,21 +30,14 @@ def available() -> bool:
 
 
 def solve_normal_equations(
-    XtX: IntegerMatrix, Xty: Integers, rounding: Matrix, rows: int
+    XtX: IntegerMatrix, Xty: Integers, shares: IntegerMatrix, rows: int
 ) -> list[Ratio]:
-    """The reference's `solve_least_squares`, which eliminates twice: to check, and to solve."""
+    """The reference's `solve_least_squares`."""
     if is_slow(diagonal_of(XtX), rows, 1):
         from ...fast import solving
-        from ..progress import show_progress
 
-        return solving.solve_least_squares(XtX, Xty, rounding, show_progress)
-    if not MICROPYTHON and are_many_rows(rows):  # a board has more use for the heap
-        from ...fast.few_unknowns import solve_if_independent
-
-        w = solve_if_independent(XtX, Xty, rounding)
-        if w:
-            return w
-    return solve_least_squares(XtX, Xty, rounding)
+        return solving.solve_least_squares(XtX, Xty, shares)
+    return solve_least_squares(XtX, Xty, shares)
 
 
 def are_many_rows(rows: int) -> bool:

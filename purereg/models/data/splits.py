@@ -1,10 +1,9 @@
 """The splits into training and test rows that a `cv` setting stands for."""
 
 from ...errors import DataError, whole
-from ...methods.cross_validation import checked_splits
+from ...methods.cross_validation import checked_splits, fold_tests, is_fold_count, other_rows
 from ...runtime import Any, Integers
 from .dataset import Dataset
-from .shuffling import assign_folds
 
 
 class Split:
@@ -15,10 +14,7 @@ class Split:
         self.train = train
 
     def training_rows(self, count: int) -> Integers:
-        if self.train:
-            return self.train
-        tested = set(self.test)
-        return [i for i in range(count) if i not in tested]
+        return self.train or other_rows(self.test, count)
 
 
 def plan_splits(data: Dataset, cv: Any, random_state: object) -> tuple[Dataset, list[Split]]:
@@ -26,9 +22,7 @@ def plan_splits(data: Dataset, cv: Any, random_state: object) -> tuple[Dataset, 
     if is_fold_count(cv):
         data = data.without_weightless()
         seed = whole(random_state, "random_state", 0)
-        folds = assign_folds(len(data.rows), whole(cv, "cv", 2), seed)
-        check_fold_count(len(folds))
-        return data, [Split(folds[number]) for number in sorted(folds)]
+        return data, list(map(Split, fold_tests(len(data.rows), whole(cv, "cv", 2), seed)))
     count = len(data.rows)
     if hasattr(cv, "test_sets"):
         splits = [Split(test) for test in cv.test_sets(count)]
@@ -44,13 +38,3 @@ def plan_splits(data: Dataset, cv: Any, random_state: object) -> tuple[Dataset, 
                 if not any(data.weights[i] for i in rows):
                     raise DataError("a split of cv has only rows of weight 0. Use a fold count.")
     return data, splits
-
-
-def is_fold_count(cv: object) -> bool:
-    """Whether `cv` is meant as a number, and not as a splitter or a list of splits."""
-    return isinstance(cv, (str, float, int, bool)) or cv is None or getattr(cv, "shape", 1) == ()
-
-
-def check_fold_count(folds: int) -> None:
-    if folds < 2:
-        raise DataError("too few rows to cross-validate. Give at least 2 of positive weight.")

@@ -5,7 +5,7 @@ from ...exact import Number
 from ...runtime import TYPE_CHECKING
 from ..data.chosen import AUTO, scale_for
 from ..data.read import read
-from ..fits.penalised import PenalisedFit, fit_penalised, given_grid
+from ..fits.penalised import PenalisedFit, fit_penalised
 from ..sums.problem import Problem
 from ..sums.rows import sums_of
 from .model import check_varies
@@ -38,8 +38,9 @@ class PenalisedModel(StreamingModel):
 
 def path_of(model: PenalisedModel, X: object, y: object, weights: object, alphas: object) -> "Path":
     """The path of the model's method, with its settings but for the penalty."""
+    from ...methods.cross_validation import checked_penalties
     from ..fits.paths import fit_path
 
     problem = model.problem(sums_of(model.prepare(read(X, y, weights))))
     check_varies(problem)
-    return fit_path(model.fit_class, problem, None if alphas is None else given_grid(alphas))
+    return fit_path(model.fit_class, problem, None if alphas is None else checked_penalties(alphas))

@@ -1,9 +1,10 @@
 """`Ridge`, `RidgeCV` and `ridge_path`."""
 
 from ...exact import Number
+from ...methods.ridge import book_penalties
 from ...runtime import TYPE_CHECKING
 from ..data.chosen import AUTO
-from ..fits.ridge import RidgeFit, book_penalties
+from ..fits.ridge import RidgeFit
 from .penalised import PenalisedModel, path_of
 from .tuned import TunedModel
 

@@ -1,9 +1,8 @@
 """`KFold` and `ShuffleSplit`: seeded splits of the rows, the same on every interpreter."""
 
 from ...errors import DataError, choice, positive, whole
+from ...methods.cross_validation import fold_tests, other_rows, random_tests
 from ...runtime import TYPE_CHECKING, Integers
-from ..data.shuffling import assign_folds, sample
-from ..data.splits import Split
 from .conventions import Picklable
 
 if TYPE_CHECKING:
@@ -24,7 +23,7 @@ class Splitter(Picklable):
     ) -> "Iterator[tuple[Integers, Integers]]":
         """(train, test) row positions for each split."""
         for test in self.test_sets(len(X)):
-            yield Split(test).training_rows(len(X)), test
+            yield other_rows(test, len(X)), test
 
     def get_n_splits(self, X: object = None, y: object = None, groups: object = None) -> int:
         return self.n_splits
@@ -50,8 +49,7 @@ class KFold(Splitter):
                 f"n_splits is {self.n_splits}, but X has {count} rows. Use fewer folds."
             )
         if self.shuffle:
-            folds = assign_folds(count, self.n_splits, self.random_state)
-            return [folds[number] for number in range(self.n_splits)]
+            return fold_tests(count, self.n_splits, self.random_state)
         size, extra = divmod(count, self.n_splits)
         starts = [fold * size + min(fold, extra) for fold in range(self.n_splits + 1)]
         return [list(range(start, end)) for start, end in zip(starts, starts[1:])]
@@ -69,9 +67,4 @@ class ShuffleSplit(Splitter):
         self.random_state = whole(random_state, "random_state", 0)
 
     def test_sets(self, count: int) -> list[Integers]:
-        size = int(self.test_size)
-        if not size:  # in millionths, so that 0.1 of 30 rows is 3 whatever the float's width
-            size = max(-(-round(self.test_size * 1000000) * count // 1000000), 1)
-        if size >= count:
-            raise DataError(f"test_size takes {size} of {count} rows. Leave some to train on.")
-        return [sorted(sample(count, size, self.random_state, i)) for i in range(self.n_splits)]
+        return random_tests(count, self.n_splits, self.test_size, self.random_state)

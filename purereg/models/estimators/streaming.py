@@ -2,13 +2,14 @@
 
 from ...errors import DataError, choice, positive
 from ...exact import NOT_A_NUMBER, Ratio
+from ...methods.scaling import SCALES
 from ...runtime import TYPE_CHECKING, Any, Floats, Integers, collect_garbage
 from ..data.dataset import Dataset
 from ..data.read import is_plain_row, read
 from ..data.schema import Schema, checked_degree, unnamed_schema
 from ..fits.linear import LinearFit
 from ..sums.base import Sums
-from ..sums.problem import SCALES, Problem
+from ..sums.problem import Problem
 from ..sums.stream import Stream
 from .model import Model, solved
 

@@ -2,12 +2,13 @@
 
 from ...errors import DataError, NotFittedError, whole
 from ...exact import Ratio
+from ...methods.cross_validation import check_fold_count, checked_penalties, is_fold_count
 from ...runtime import TYPE_CHECKING, Floats
 from ..data.chosen import chosen
 from ..data.dataset import Dataset
 from ..data.schema import Schema
-from ..data.splits import check_fold_count, is_fold_count, plan_splits
-from ..fits.penalised import PenalisedFit, Tuning, given_grid
+from ..data.splits import plan_splits
+from ..fits.penalised import PenalisedFit, Tuning
 from ..fits.tuning import tune
 from ..sums.base import Sums
 from ..sums.folds import SplitSums, split_sums
@@ -123,7 +124,7 @@ class TunedModel(StreamingModel):
         def method(problem: Problem) -> PenalisedFit:
             if is_fold_count(self.cv):
                 check_fold_count(len(sums.tests))
-            grid = None if self.alphas is None else given_grid(self.alphas)
+            grid = None if self.alphas is None else checked_penalties(self.alphas)
             return tune(self.fit_class, problem, sums, grid)
 
         return solved(method, self.problem(sums.total), in_fold)

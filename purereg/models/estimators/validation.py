@@ -2,13 +2,13 @@
 
 from ...errors import DataError, brief, listing
 from ...exact import Ratio, over_one_denominator
+from ...methods.cross_validation import mean_error
 from ...methods.irrational import sqrt
 from ...runtime import TYPE_CHECKING, Any
 from ..data.dataset import Dataset
 from ..data.read import read
 from ..data.splits import Split, plan_splits
 from ..fits.leave_one_out import left_out_errors
-from ..fits.tuning import mean_error
 from ..progress import show_progress
 from ..sums.design import term_rows
 from ..sums.folds import split_sums

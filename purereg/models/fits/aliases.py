@@ -7,8 +7,7 @@ how much of it they hold. The prediction for a row z is the same for any amount 
 """
 
 from ...errors import DataError, listing
-from ...exact import Ratio, Vector, over_one_denominator
-from ...methods.dependence import SLACK_BITS
+from ...exact import SLACK_BITS, Ratio, Vector, over_one_denominator
 from ...runtime import FLOAT_BITS, TYPE_CHECKING, Integers
 from ..data.dataset import Dataset
 from ..data.schema import Schema

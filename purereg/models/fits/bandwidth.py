@@ -4,8 +4,8 @@ from math import frexp
 
 from ...errors import PureregError
 from ...exact import Ratio, to_float
+from ...methods.shuffling import sample
 from ...runtime import INFINITY, Integers
-from ..data.shuffling import sample
 from ..progress import show_progress
 from .smoother import Smoother
 

@@ -1,10 +1,7 @@
-"""The lasso on a problem, by `methods.lasso`.
-
-It minimises RSS/(2n) + α·Σ sⱼ|wⱼ|, where sⱼ is column j's scale. So column j has λⱼ = n·α·sⱼ.
-"""
+"""The lasso on a problem, by `methods.lasso`."""
 
 from ...exact import Ratio
-from ...methods.lasso import solve_lasso
+from ...methods.lasso import lasso_lambdas, solve_lasso
 from ...runtime import FLOAT_BITS
 from ..accelerate.penalties import quick_lasso
 from ..sums.base import Sums
@@ -23,7 +20,8 @@ class LassoSolver(Solver):
         centred = CentredSums(problem)
         self.centred = centred
         self.ZtZ, self.Zty = centred.normal_equations()
-        self.limits = [s * centred.total**2 for s in centred.scales]  # λⱼ/α, in the sums' units
+        self.n = centred.total**2  # in the units of the centred sums
+        self.limits = lasso_lambdas(Ratio(1), self.n, centred.scales)  # λⱼ/α
         # From this penalty up, every coefficient is 0.
         entering = [Ratio(abs(c)) / limit for c, limit in zip(self.Zty, self.limits)]
         self.alpha_max = max(entering or [Ratio(0)])
@@ -40,7 +38,7 @@ class LassoSolver(Solver):
         if self._quick:
             self.slopes = self._quick.solve(alpha)
         elif self.slopes:
-            lambdas = [alpha * limit for limit in self.limits]
+            lambdas = lasso_lambdas(alpha, self.n, self.centred.scales)
             self.slopes = solve_lasso(self.ZtZ, self.Zty, lambdas, self.slopes)
         return self.centred.with_intercept(self.slopes)
 

@@ -17,7 +17,7 @@ def left_out_errors(problem: Problem, data: Dataset) -> "list[Ratio | None]":
     from ...fast.leave_one_out import MARGIN, squared_error
 
     XtX, Xty = problem.normal_equations()
-    rounding = [[Ratio.of(share) * MARGIN for share in row] for row in problem.rounding()]
+    rounding = [[share * MARGIN for share in row] for row in problem.rounding()]
     try:
         w = problem.with_zeros(solve_normal_equations(XtX, Xty, rounding, count))
     except SingularMatrixError:

@@ -1,6 +1,5 @@
 """What ridge and the lasso share: a penalty, and a solver that serves any penalty."""
 
-from ...errors import DataError, as_list, positive
 from ...exact import Number, Ratio
 from ...methods.irrational import leading_bits
 from ...runtime import INFINITY, Floats, collect_garbage
@@ -116,13 +115,6 @@ def fit_penalised(kind: type[PenalisedFit], problem: Problem, alpha: Number) -> 
         solved, exact, aliases = solve_determined(problem)
         return kind(solved, exact, alpha, aliases=aliases)
     return kind(problem, kind.solver(problem, False).at(Ratio.of(alpha)), alpha)
-
-
-def given_grid(alphas: object) -> list[Ratio]:
-    grid = [positive(a, "a value in alphas", or_zero=True) for a in as_list(alphas, "alphas")]
-    if not grid:
-        raise DataError("alphas is empty. Give at least one penalty, or None.")
-    return grid
 
 
 def as_float_if_possible(value: Ratio) -> Ratio:

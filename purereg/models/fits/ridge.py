@@ -1,11 +1,7 @@
-"""Ridge regression on a problem, by `methods.ridge`.
-
-It minimises RSS + α·Σ(sⱼwⱼ)², where sⱼ is column j's scale. That puts α·sⱼ² on the diagonal, so
-scaling needs no square root, and the answer stays exact. The intercept is not penalised.
-"""
+"""Ridge regression on a problem, by `methods.ridge`."""
 
 from ...exact import Ratio
-from ...methods.irrational import leading_bits
+from ...methods.ridge import E, book_penalties, ridge_penalties
 from ...runtime import TYPE_CHECKING
 from ..accelerate.penalties import quick_ridge_errors, quick_wide_ridge, solve_penalised
 from ..sums.base import Sums
@@ -16,15 +12,13 @@ from .penalised import PenalisedFit, Solver, as_float_if_possible
 if TYPE_CHECKING:
     from ...fast.wide_ridge import WideRidge
 
-E = Ratio(0x2B7E151628AED2A6ABF7158809CF4F3C7, 1 << 128)  # `exp` varies between C libraries
-
 
 class RidgeSolver(Solver):
     spacing = E
 
     def __init__(self, problem: Problem, many: bool) -> None:
         super().__init__(problem, many)
-        self.squared_scales = [problem.squared_scale(j) if j else Ratio(0) for j in problem.columns]
+        self.squared_scales = [problem.squared_scale(j) for j in problem.slope_columns()]
         self._wide: WideRidge | None = None
 
     def penalised(self, alpha: Ratio) -> list[Ratio]:
@@ -32,8 +26,9 @@ class RidgeSolver(Solver):
         wide = self._wide_solver()
         w = wide.solve(alpha) if wide else None
         if w is None:
-            multiple = alpha * problem.sums.tabulated().denominator()  # as the equations are
-            penalties = [(multiple * square).reduced() for square in self.squared_scales]
+            multiple = problem.sums.tabulated().denominator()  # the equations are times this
+            penalties = ridge_penalties(alpha, self.squared_scales, problem.intercept)
+            penalties = [(penalty * multiple).reduced() for penalty in penalties]
             XtX, Xty = problem.normal_equations()
             w = solve_penalised(XtX, Xty, penalties, problem.sums.count, self.many)
         elif not problem.intercept:
@@ -58,7 +53,7 @@ class RidgeSolver(Solver):
             test.tabulated().entry,
             slopes,
             problem.intercept,
-            self.squared_scales[problem.intercept :],
+            self.squared_scales,
             problem.sums.total_weight(),
         )
 
@@ -84,7 +79,7 @@ class RidgeSolver(Solver):
                     design.weighted(design.columns[0]),
                     design.weight_unit,
                     problem.intercept,
-                    self.squared_scales[problem.intercept :],
+                    self.squared_scales,
                 )
         return self._wide
 
@@ -93,8 +88,3 @@ class RidgeFit(PenalisedFit):
     name = "ridge"
     title = "Ridge"
     solver = RidgeSolver
-
-
-def book_penalties() -> list[Ratio]:
-    """e⁻¹⁰, e⁻⁹, … e¹⁹."""
-    return [leading_bits(E ** (k - 10), 128) for k in range(30)]

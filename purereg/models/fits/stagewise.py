@@ -2,8 +2,8 @@
 
 from ...errors import DataError, listing
 from ...exact import Number, Ratio, over_one_denominator
-from ...methods.irrational import leading_bits, sqrt
-from ...methods.stagewise import MOST_STEPS, moves, path, tie_margin
+from ...methods.irrational import sqrt
+from ...methods.stagewise import MOST_STEPS, moves, strides_of, tie_margin
 from ...runtime import INFINITY, Floats, Integers
 from ..progress import show_progress
 from ..sums.centred import CentredSums
@@ -47,8 +47,15 @@ class StagewiseFit(LinearFit):
 
     def path(self) -> list[Floats]:
         """The scaled coefficients after each step."""
-        taken = [(move - 1, 1) if move > 0 else (-move - 1, -1) for move in self.moves]
-        return path(taken, self.step, self.problem.size - 1)
+        counts = [0] * self.problem.size
+        point = [0.0] * (self.problem.size - 1)
+        points = []
+        for move in self.moves:
+            j = abs(move)
+            counts[j] += 1 if move > 0 else -1
+            point[j - 1] = counts[j] * self.step
+            points.append(point[:])
+        return points
 
     def path_points(self, stride: int) -> list[tuple[int, Floats]]:
         """The start, every `stride`th step and the last, each with its scaled coefficients."""
@@ -94,7 +101,7 @@ def _walk(
     problem = sums.problem
     columns = sums.columns
     # `moves` counts each coefficient in steps. One step on column j is strides[j]/unit of it.
-    strides, unit = over_one_denominator([leading_bits(step / scale, 96) for scale in sums.scales])
+    strides, unit = over_one_denominator(strides_of(step, sums.scales))
     ZtZ, Zty = sums.normal_equations(strides)
     Zty = [product * unit for product in Zty]
     wanted = (goal * (sums.total * problem.sums.denominator() * unit**2)).floor()

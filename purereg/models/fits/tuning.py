@@ -1,6 +1,7 @@
 """Choosing a penalty by cross-validation, for ridge and the lasso alike."""
 
 from ...exact import Ratio
+from ...methods.cross_validation import best_penalty, mean_error
 from ...methods.irrational import sqrt
 from ...runtime import Floats, collect_garbage
 from ..progress import show_progress
@@ -36,23 +37,17 @@ def tune(
             alphas.reverse()
             errors.reverse()
     means = [mean_error(row) for row in errors]
-    best = alphas[means.index(min(means))]
+    best = best_penalty(alphas, means)
     if given and len(alphas) > 1 and best:
         for edge, word in ((min(alphas), "smaller"), (max(alphas), "larger")):
             if edge == best:
                 notes.append(f"The best penalty is at the edge of the grid. Try {word} ones.")
     collect_garbage()
     exact = solver.at(best)
-    cv_rmse = sqrt(min(means)).rounded()
+    cv_rmse = sqrt(means[alphas.index(best)]).rounded()
     table = list(map(_rounded, errors))
     tuning = Tuning(_rounded(alphas), len(splits.tests), table, _rounded(means), cv_rmse, notes)
     return kind(problem, exact, best, tuning)
-
-
-def mean_error(errors: list[Ratio]) -> Ratio:
-    """Their mean, cut 96 bits below the greatest so that the sum is short."""
-    places = 96 - max(errors).exponent()
-    return Ratio.power_of_two(-places) * sum([e.floor(places) for e in errors]) / len(errors)
 
 
 def _test(

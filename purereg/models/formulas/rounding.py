@@ -8,8 +8,7 @@ A row's error depends on that row alone, so it is the same however the rows are 
 
 import math
 
-from ...exact import EXACT, Number, Vector, precision_of
-from ...methods.dependence import SLACK_BITS
+from ...exact import EXACT, SLACK_BITS, Number, Vector, precision_of
 from ...runtime import FLOAT_BITS, TYPE_CHECKING, Floats, add, mul, sub
 from .expressions import FLOAT_OPERATIONS, Call, Expression, as_floats, finite_float, for_each_row
 

@@ -4,12 +4,12 @@ F = ((RSS₀ − RSS₁)/(p₁ − p₀)) / (RSS₁/(n − p₁)): the gain per 
 """
 
 from ...errors import DataError
+from ...methods.distributions import f_tail
+from ...methods.summary import quotient
 from ..fits.least_squares import LeastSquaresFit
 from ..text import number
-from .distributions import f_tail
 from .influence import least_rss
 from .nesting import column_outside, column_sums
-from .statistics import quotient
 
 
 class Anova:

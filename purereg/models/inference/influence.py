@@ -5,14 +5,15 @@ import math
 from ...errors import DataError, SingularMatrixError
 from ...exact import Number, Ratio, Vector, over_one_denominator
 from ...matrix.algebra import diagonal
+from ...methods.distributions import t_critical
 from ...methods.irrational import leading_bits, sqrt
+from ...methods.summary import residual_variance
 from ...runtime import Floats
 from ..accelerate.inverses import check_definite
 from ..data.dataset import Dataset
 from ..fits.least_squares import LeastSquaresFit
 from ..fits.leverage import Leverage
 from ..sums.design import Design
-from .distributions import t_critical
 
 NEGLIGIBLE = 2.0**-60  # an accelerator's inverse is right to 64 bits
 DELICATE = 2.0**-20  # so a difference as small as this has only 44
@@ -23,7 +24,7 @@ LARGE = 1e15
 
 
 class Influence:
-    """`variance` is s² = RSS/(n − p), or None if no degree of freedom is left.
+    """`variance` is s², or None if no degree of freedom is left.
 
     `deviation` is s as a float. `is_noisy` tells whether there is any scatter to judge rows by.
     """
@@ -36,7 +37,7 @@ class Influence:
         self.unknowns = len(fit.problem.columns)
         self.df = fit.sums.count - self.unknowns
         self.rss = least_rss(fit)
-        self.variance = self.rss / self.df if self.df else None
+        self.variance = residual_variance(self.rss, self.df) if self.df else None
         self.is_noisy = bool(self.variance)
         self.deviation = float_root(self.variance or Ratio(0))
         self.short_rss = leading_bits(self.rss, WORKING_BITS)

@@ -4,12 +4,13 @@ import math
 
 from ...errors import listing
 from ...exact import Ratio
+from ...methods.distributions import f_tail, t_critical
 from ...methods.irrational import LOG_PLACES, log, sqrt
+from ...methods.summary import quotient, r_squared, standard_error, t_test
 from ..fits.least_squares import LeastSquaresFit
 from .condition import condition_number
-from .distributions import f_tail, t_critical, t_tail
 from .influence import Influence
-from .statistics import Statistics, quotient
+from .statistics import Statistics
 
 NEAR_COPY = 1e4  # a variance inflation factor
 
@@ -29,7 +30,7 @@ def describe_least_squares(summary: Statistics, fit: LeastSquaresFit, level: flo
     summary.df_resid = df
     summary.ss_model = (total - rss).rounded()
     summary.r_squared_is_centred = problem.intercept
-    summary.r_squared = (Ratio(1) - rss / total).rounded() if total else None
+    summary.r_squared = r_squared(rss, total)
     summary.condition_number = condition_number(influence.leverage)
     variance = influence.variance
     if variance is None:
@@ -68,12 +69,10 @@ def _test_coefficients(summary: Statistics, influence: Influence, level: float) 
         if j:
             summary.vif[at] = (entry * fit.sums.squares(j, problem.intercept)).rounded()
         if influence.variance is not None:
-            stderr = sqrt(influence.variance * entry)
-            t = quotient(estimate, stderr)
+            stderr = standard_error(influence.variance, entry)
             half = stderr * critical
             summary.stderr[at] = stderr.rounded()
-            summary.t_values[at] = t
-            summary.p_values[at] = None if t is None else t_tail(t, df)
+            summary.t_values[at], summary.p_values[at] = t_test(estimate, stderr, df)
             summary.conf_int[at] = (estimate - half).rounded(), (estimate + half).rounded()
 
 

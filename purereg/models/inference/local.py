@@ -1,7 +1,7 @@
 """The statistics of a local fit, which has no coefficients of its own."""
 
 from ...methods.irrational import sqrt
-from ..data.shuffling import sample
+from ...methods.shuffling import sample
 from ..fits.bandwidth import seeded_rows
 from ..fits.local import LocalFit
 from ..sums.metrics import PREDICTED

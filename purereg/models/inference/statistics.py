@@ -3,7 +3,8 @@
 from ...errors import listing
 from ...exact import Number, Ratio, Vector
 from ...methods.irrational import sqrt
-from ...runtime import FLOAT_BITS, INFINITY, Floats
+from ...methods.summary import r_squared
+from ...runtime import FLOAT_BITS, Floats
 from ..data.chosen import chosen
 from ..fits.fit import Fit
 from ..fits.linear import LinearFit
@@ -63,7 +64,7 @@ class Statistics:
         total = sums.squares(-1, centred=True)
         self.rss = rss.rounded()
         self.rmse = sqrt(rss / sums.total_weight()).rounded()
-        self.r_squared = (Ratio(1) - rss / total).rounded() if total else None
+        self.r_squared = r_squared(rss, total)
         self.correlation = correlation_with_target(coefficients, sums)
 
     def add_ranking(self, names: list[str], sizes: dict[int, float]) -> None:
@@ -85,13 +86,6 @@ class Statistics:
             )
         sizes = {j: standardised(fit.exact[j], fit.sums, j) for j in range(1, len(names))}
         self.add_ranking(names, sizes)
-
-
-def quotient(top: Ratio, bottom: Ratio) -> "float | None":
-    """A perfect fit divides by 0: its statistics are infinite, or undefined for 0/0."""
-    if bottom:
-        return (top / bottom).rounded()
-    return top.sign() * INFINITY if top else None
 
 
 def standardised(slope: Ratio, sums: Sums, j: int) -> float:

@@ -1,9 +1,9 @@
 """Which statistics each kind of fit gets."""
 
+from ...methods.distributions import check_level
 from ..fits.fit import Fit
 from ..fits.least_squares import LeastSquaresFit
 from ..fits.linear import LinearFit
-from .distributions import check_level
 from .least_squares import describe_least_squares
 from .printing import Summary as Summary
 

@@ -1,7 +1,6 @@
 """Sums and streams as JSON, and back."""
 
-from ...exact import EXACT, Ratio
-from ...methods.dependence import SLACK_BITS
+from ...exact import EXACT, SLACK_BITS, Ratio
 from ...runtime import IntegerMatrix, collect_garbage
 from ..data.schema import Schema
 from ..sums.arithmetic import in_lowest_terms

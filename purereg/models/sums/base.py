@@ -5,9 +5,9 @@ are the same for any row order, and sets of rows can be added and taken away wit
 """
 
 from ...errors import DataError
-from ...exact import Matrix, Number, Ratio, Vector, over_one_denominator
+from ...exact import Ratio, Vector, over_one_denominator
 from ...matrix.algebra import symmetric
-from ...methods.dependence import squared_rounding
+from ...methods.dependence import WHOLE, rounding_share
 from ...methods.running.sums import FADED_PRECISION
 from ...runtime import IntegerMatrix, Integers, mul
 from ..data.schema import Schema
@@ -90,8 +90,8 @@ class Sums:
     def variance(self, j: int) -> Ratio:
         scatter = self.scatter(j)
         if self.guard_bits:  # the cut gives even a constant column a little scatter
-            noise = squared_rounding(FADED_PRECISION) * self.entry(0, 0) * self.entry(j, j)
-            if noise > scatter:
+            noise = rounding_share(FADED_PRECISION) * self.entry(0, 0) * self.entry(j, j)
+            if noise > scatter * WHOLE:
                 return Ratio(0)
         return Ratio(scatter, self.entry(0, 0) ** 2)
 
@@ -101,23 +101,22 @@ class Sums:
             return self.variance(j) * self.total_weight()
         return Ratio(self.entry(j, j), self.denominator())
 
-    def rounding(self, columns: Integers) -> Matrix:
+    def rounding(self, columns: Integers) -> IntegerMatrix:
         """The share of each entry of XᵀX that rounding the variables could account for.
 
         Moving x by εx moves xᵖ by pε·xᵖ. So its powers move together, and the share of Σxᵖxᑫ is
         p·q·ε². That is why a high degree far from zero is still solved.
         """
-        shares: list[list[Number]] = [[0] * len(columns) for _ in columns]
+        shares = [[0] * len(columns) for _ in columns]
         uses: dict[int, list[tuple[int, int]]] = {}  # a variable's positions, and its power there
         for i, j in enumerate(columns):
             for variable, power in self.schema.terms.products[j - 1] if j else ():
                 uses.setdefault(variable, []).append((i, power))
         for variable, powers in uses.items():
-            square = squared_rounding(self.tally.precisions[variable])
+            square = rounding_share(self.tally.precisions[variable])
             for i, p in powers if square else ():
                 for k, q in powers:
-                    share = square * (p * q) if p * q > 1 else square
-                    shares[i][k] = share + shares[i][k] if shares[i][k] else share
+                    shares[i][k] += square * p * q
         return shares
 
 

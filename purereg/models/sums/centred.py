@@ -1,11 +1,10 @@
 """The normal equations of the centred columns, which stagewise and the lasso work on.
 
-Subtracting each column's mean takes the intercept out of the problem. It comes back at the end, as
-ȳ − Σ wⱼ·x̄ⱼ. Without an intercept nothing is centred.
+The formulas are those of `methods.centring`. Without an intercept nothing is centred.
 """
 
 from ...exact import Ratio
-from ...matrix.algebra import dot
+from ...methods.centring import intercept_for, scatter_of
 from ...methods.irrational import sqrt
 from ...runtime import TYPE_CHECKING, Integers
 from .problem import Problem
@@ -33,9 +32,8 @@ class CentredSums:
         self.scales = [sqrt(problem.squared_scale(j)) for j in self.columns]
 
     def entry(self, i: int, j: int) -> int:
-        return (
-            self.total * self.problem.sums.entry(i, j) - self.column_sums[i] * self.column_sums[j]
-        )
+        sums = self.column_sums
+        return scatter_of(self.total, sums[i], sums[j], self.problem.sums.entry(i, j))
 
     def normal_equations(
         self, factors: "Integers | None" = None
@@ -60,8 +58,8 @@ class CentredSums:
     def with_intercept(self, slopes: list[Ratio]) -> list[Ratio]:
         """The coefficients of all the design's columns."""
         coefficients = [Ratio(0)] * self.problem.size
-        explained = dot(slopes, [self.column_sums[j] for j in self.columns])
-        coefficients[0] = (Ratio(self.column_sums[-1]) - explained) / self.total
+        sums = [self.total] + [self.column_sums[j] for j in self.columns]
+        coefficients[0] = intercept_for(slopes, sums, self.column_sums[-1])
         for j, slope in zip(self.columns, slopes):
             coefficients[j] = slope
         return coefficients

@@ -2,8 +2,16 @@
 
 from math import frexp
 
-from ...exact import EXACT, NOT_A_NUMBER, Ratio, Vector, floor_log2, least_common_multiple, to_float
-from ...methods.dependence import SLACK_BITS
+from ...exact import (
+    EXACT,
+    NOT_A_NUMBER,
+    SLACK_BITS,
+    Ratio,
+    Vector,
+    floor_log2,
+    least_common_multiple,
+    to_float,
+)
 from ...methods.irrational import fixed_log
 from ...runtime import (
     FLOAT_BITS,

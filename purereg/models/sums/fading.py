@@ -2,8 +2,9 @@
 
 from ...errors import SingularMatrixError
 from ...exact import Ratio
+from ...methods.dependence import WHOLE
 from ...methods.irrational import sqrt
-from ...methods.running.forgetting import LEAST_TRUSTED, SHARE_BITS, faded_sums
+from ...methods.running.forgetting import LEAST_TRUSTED, faded_sums
 from ...methods.running.sums import FADED_PRECISION, RunningSums
 from ...runtime import IntegerMatrix, Integers
 from .arithmetic import in_lowest_terms
@@ -33,12 +34,9 @@ def faded(sums: Sums, factor: Ratio, grace: int) -> tuple[SummedRows, int]:
 def _rounding_shares(sums: Sums) -> IntegerMatrix:
     """The solver's own allowance for rounding, so that a slope is held where it can be solved."""
     terms = sums.schema.terms
-    rounding = sums.rounding(list(range(len(terms) + 1)))
-    shares = [
-        [Ratio.of(share).floor(SHARE_BITS) if share else 0 for share in row] for row in rounding
-    ]
+    shares = sums.rounding(list(range(len(terms) + 1)))
     if not (terms.intercept and sums.schema.allows_intercept):
-        shares[0][0] = 1 << SHARE_BITS  # with all of it taken away, the constant explains nothing
+        shares[0][0] = WHOLE  # with all of it taken away, the constant explains nothing
     return shares
 
 

@@ -1,15 +1,14 @@
 """A regression problem, posed on the sums."""
 
 from ...errors import choice
-from ...exact import Matrix, Ratio
-from ...methods.dependence import squared_rounding
+from ...exact import SLACK_BITS, Ratio
+from ...methods.design import is_constant
+from ...methods.scaling import SCALES, squared_scale
 from ...runtime import TYPE_CHECKING, IntegerMatrix, Integers
 from .base import Sums
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
-
-SCALES = (None, "std", "variance")
 
 
 class Problem:
@@ -49,18 +48,12 @@ class Problem:
         variable, power = term[0]
         if 1 < power <= j and len(term) == 1 and terms[j - power] == ((variable, 1),):
             return self.is_constant(j - power + 1)  # x² is constant only if x is
-        share = squared_rounding(min([sums.tally.precisions[each] for each, _ in term]))
+        precision = min([sums.tally.precisions[each] for each, _ in term])
         # Here some rows held only rounding. Others may not, so the solver must refuse.
-        if share.numerator >= share.denominator:
+        if precision <= SLACK_BITS:
             return False
-        size = sums.entry(0, 0) * sums.entry(j, j)
-        scatter = size - sums.entry(0, j) ** 2
-        if share.numerator * size < share.denominator * scatter:
-            return False
-        if not sums.tally.ranges or len(term) > 1 or not scatter:
-            return True
-        low, high = sums.tally.ranges[variable]  # rows of tiny weight hide from the scatter
-        return (high - low) * (high - low) < share * high * high * 16
+        ends = sums.tally.ranges[variable] if sums.tally.ranges and len(term) == 1 else None
+        return is_constant(sums.entry(0, 0), sums.entry(0, j), sums.entry(j, j), ends, precision)
 
     def slope_columns(self) -> Integers:
         return self.columns[1:] if self.intercept else self.columns
@@ -72,10 +65,10 @@ class Problem:
 
     def squared_scale(self, j: int) -> Ratio:
         """The square of what column j is divided by. A constant column is left alone."""
-        variance = self.sums.variance(j) if self.scale else None
-        if not variance or self.is_constant(j):
+        sums = self.sums
+        if not (self.scale and sums.variance(j)) or self.is_constant(j):
             return Ratio(1)
-        return variance if self.scale == "std" else variance * variance
+        return squared_scale(sums.mean(j), Ratio(sums.entry(j, j), sums.entry(0, 0)), self.scale)
 
     def normal_equations(self) -> tuple[IntegerMatrix, Integers]:
         """XᵀWX and XᵀWy for the fitted columns, both times the denominator of the sums."""
@@ -83,7 +76,7 @@ class Problem:
         XtX = [[table[i][j] for j in self.columns] for i in self.columns]
         return XtX, [table[i][-1] for i in self.columns]
 
-    def rounding(self) -> Matrix:
+    def rounding(self) -> IntegerMatrix:
         return self.sums.rounding(self.columns)
 
     def with_zeros(self, values: "Sequence[Ratio]") -> list[Ratio]:

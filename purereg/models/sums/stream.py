@@ -82,6 +82,6 @@ class Stream:
 
     def _positions(self, count: int) -> dict[int, Integers]:
         """Which of the next rows fall to each fold."""
-        from ..data.shuffling import assign_folds
+        from ...methods.shuffling import assign_folds
 
         return assign_folds(count, self.folds, self.seed, self.count())

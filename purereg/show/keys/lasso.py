@@ -1,8 +1,8 @@
 """The lasso's key: the search for the signs, their equations, and the check that they are right."""
 
 from ...exact import Matrix, Ratio, Vector
+from ...methods.active_set import ActiveSetMethod
 from ...methods.irrational import sqrt
-from ...methods.lasso import ActiveSetMethod
 from ...models.fits.lasso import LassoFit, LassoSolver
 from ...runtime import Integers
 from .elimination import EVERY_STEP

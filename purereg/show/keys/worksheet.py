@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ...errors import listing
 from ...exact import Matrix, Number, Ratio, Vector
 from ...matrix.algebra import dot, transpose
-from ...methods.lasso import residual_products
+from ...methods.active_set import residual_products
 from ...models.data.dataset import Dataset
 from ...models.sums.design import Design
 from ...models.sums.problem import Problem

@@ -6,8 +6,8 @@ import pytest
 from support import close
 
 import purereg as p
-from purereg.models.inference import distributions
-from purereg.models.inference.distributions import f_tail, t_critical, t_tail
+from purereg.methods import distributions
+from purereg.methods.distributions import f_tail, t_critical, t_tail
 
 
 def beta_tail(f, df_model, df_resid):

@@ -1,6 +1,6 @@
 """Seeded samples of rows, the same on every interpreter."""
 
-from ...runtime import Integers
+from ..runtime import Integers
 
 MASK = (1 << 64) - 1
 

@@ -6,8 +6,8 @@ ln((1 − x)/x), so that neither x near 1 nor a huge statistic loses digits.
 
 from math import exp, log, pi
 
-from ...errors import DataError, brief, positive
-from ...runtime import FLOAT_BITS, INFINITY
+from ..errors import DataError, brief, positive
+from ..runtime import FLOAT_BITS, INFINITY
 
 EPSILON = 2.0 ** (2 - FLOAT_BITS)
 
