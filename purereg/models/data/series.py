@@ -52,7 +52,7 @@ class Series:
         return Series(self.name, values, self.bits, self.unit, self.is_categorical)
 
     def texts(self) -> list[str]:
-        return [level_of(value) for value in self.values if not is_missing(value)]
+        return [text for text in self._spelled() if text]
 
     def holds_row_labels(self) -> bool:
         return not self.is_categorical and is_row_label(self.name, self._sample())
@@ -99,7 +99,7 @@ class Series:
         return self.values
 
     def _as_levels(self, known: list[str]) -> list[str]:
-        levels = ["" if is_missing(value) else level_of(value) for value in self.values]
+        levels = self._spelled()
         if are_booleans(known):
             levels = in_known_spelling(levels, known)
         unknown = set(levels).difference(known)
@@ -111,6 +111,11 @@ class Series:
                 + (remedy if levels[i] else "Drop or fill the rows with a missing value.")
             )
         return levels
+
+    def _spelled(self) -> list[str]:
+        """Each cell as a level, or empty for a gap. A time's level is its nearest float."""
+        cells = [value and float(value) for value in self.values] if self.unit else self.values
+        return ["" if is_missing(cell) else level_of(cell) for cell in cells]
 
     def _sample(self) -> list[str]:
         return [str(value) for value in self.values[:SAMPLE_CELLS] if not is_missing(value)]

@@ -67,13 +67,13 @@ def frames(library, table, path):
 
 
 def outcome(read, *arguments, **options):
-    """The names, rows and coefficients of a model that notices any change of coding."""
+    """The columns, rows and coefficients of a model that notices any change of coding."""
     try:
         table = read(*arguments, **options)
         model = p.Ridge(1).fit(table.X, table.y)
     except p.DataError:
         return None
-    return [name.lower() for name in table.term_names], len(table.y), model.coef_
+    return [name.partition("=")[0] for name in table.term_names], len(table.y), model.coef_
 
 
 @pytest.mark.parametrize("library", LIBRARIES)
