@@ -32,7 +32,9 @@ for i in range(20000):
         fit.dumps()
 assert RunningFit.loads(fit.dumps()).predict(row) == prediction
 """
-BUNDLES = ["running_fit", "least_squares", "all"]
+ROWS = """X = [[1, i % 7 / 3, i * i % 11 / 7, i % 5 / 9] for i in range(30)]
+y = [1 + 2 * a - b + c for _, a, b, c in X]"""
+BUNDLES = ["running_fit", "least_squares", "ridge_cv", "stagewise", "all"]
 JOBS = {
     "stream and predict": STREAM.format(forget="", tolerance=TOLERANCE),
     "with save and load": STREAM.format(forget="", tolerance=TOLERANCE) + SAVE,
@@ -40,9 +42,20 @@ JOBS = {
     **{f"long run of {count}": LONG_RUN.format(count) for count in (1, 2, 3)},
     "least_squares": f"""
 from least_squares import least_squares
-X = [[1, i % 7 / 3, i * i % 11 / 7, i % 5 / 9] for i in range(30)]
-y = [1 + 2 * a - b + c for _, a, b, c in X]
+{ROWS}
 assert abs(least_squares(X, y)[1] - 2) < {TOLERANCE}
+""",
+    "ridge_cv": """
+from ridge_cv import ridge_cv
+X = [[i % 7 / 3, i * i % 11 / 7, i % 5 / 9] for i in range(30)]
+y = [1 + 2 * a - b + c for a, b, c in X]
+alpha, w = ridge_cv(X, y, [0.01, 0.1, 1, 10], 5, fit_intercept=True, scale="std")
+assert alpha == 0.01 and abs(w[1] - 2) < 0.01
+""",
+    "stagewise": f"""
+from stagewise import stagewise
+{ROWS}
+assert abs(stagewise(X, y, 0.02, 200)[-1][1] - 2) < 0.5
 """,
     "examples/sensor.py": "import sensor\nsensor.main()",
     "stream and predict, uncompiled": STREAM.replace("running_fit", "fit_source").format(

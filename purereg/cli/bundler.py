@@ -17,26 +17,28 @@ from importlib.util import resolve_name
 from itertools import groupby
 from pathlib import Path
 
-from .. import __version__
+from .. import __version__, matrix
 from ..errors import PureregError, choice
 
 PACKAGE = Path(__file__).parent.parent
-# What each name stands for: a module, and what a user calls in it.
+# What each name stands for: what a user calls, and the module that has it.
 CONTENTS = {
-    "matrix": (
-        "matrix.checked",
-        ["transpose", "identity", "multiply", "determinant", "inverse", "solve"],
+    "matrix": dict.fromkeys(matrix.__all__, "matrix.checked"),
+    "least_squares": {"least_squares": "methods.least_squares"},
+    "summary": {"summary": "methods.summary"},
+    "locally_weighted": {"locally_weighted": "methods.locally_weighted"},
+    "ridge": {"ridge": "methods.ridge"},
+    "cross_validation": dict.fromkeys(
+        ["cross_validation", "k_folds", "random_splits"], "methods.cross_validation"
     ),
-    "running_fit": ("methods.running_fit", ["RunningFit"]),
-    "least_squares": ("methods.least_squares", ["least_squares"]),
-    "ridge": ("methods.ridge", ["ridge"]),
-    "lasso": ("methods.lasso", ["lasso"]),
-    "stagewise": ("methods.stagewise", ["stagewise"]),
-    "locally_weighted": ("methods.locally_weighted", ["locally_weighted"]),
-    "cross_validation": ("methods.cross_validation", ["cross_validation"]),
+    "ridge_cv": {"ridge_cv": "methods.ridge_cv"},
+    "stagewise": {"stagewise": "methods.stagewise"},
+    "lasso": {"lasso": "methods.lasso"},
+    "running_fit": {"RunningFit": "methods.running_fit"},
+    "running_summary": {"RunningFit": "methods.running_fit", "running_summary": "methods.summary"},
 }
 NAMES = (*CONTENTS, "all")
-ERRORS = ["PureregError", "DataError", "SingularMatrixError"]
+ERRORS = dict.fromkeys(["PureregError", "DataError", "SingularMatrixError"], "errors")
 HEADING = '''"""Exact regression from purereg {version}, as one module.
 
 Written by: purereg bundle {names}
@@ -63,8 +65,9 @@ TYPE_CHECKING = const(0)
 MICROPYTHON = const(1)'''
 FOR_CHECKERS = "if TYPE_CHECKING:"
 FOR_ANNOTATIONS = "if not TYPE_CHECKING and not MICROPYTHON:"  # a board never evaluates them
-# The first paragraph of examples in a file, up to a blank line or the end of its docstring.
+# A paragraph of examples ends at a blank line, or with its docstring.
 EXAMPLE = re.compile(r'^ *>>> .*?(?=\n\n|\n *""")', re.MULTILINE | re.DOTALL)
+EXAMPLES_IMPORT = re.compile(r" *>>> from purereg.*\n")
 
 
 @dataclass(eq=False)
@@ -90,24 +93,24 @@ class Module:
 def bundle(names: Sequence[str]) -> str:
     """The source of one module that holds these keys of CONTENTS, or "all" of them."""
     asked = sorted({choice(name, "name", NAMES) for name in names})
-    chosen = dict(CONTENTS[name] for name in CONTENTS if name in asked or "all" in asked)
-    wanted = [(home, member) for home in chosen for member in chosen[home]]
-    wanted += [("errors", error) for error in ERRORS]
-    modules = reachable(wanted, PACKAGE)
-    imports, sections = joined(modules)
-    examples = [textwrap.dedent(EXAMPLE.findall(sections[home])[0]) for home in chosen]
+    chosen = [CONTENTS[name] for name in CONTENTS if name in asked or "all" in asked]
+    homes = {member: home for each in [*chosen, ERRORS] for member, home in each.items()}
+    imports, code = joined(reachable(homes, PACKAGE))
+    code = FLAGS.sub(AS_CONSTANTS, EXAMPLES_IMPORT.sub("", code))
+    call = re.compile(rf"\b({'|'.join(homes)})\(")
+    examples = [textwrap.dedent(each) for each in EXAMPLE.findall(code) if call.search(each)]
     heading = HEADING.format(
         version=__version__,
         names=" ".join(asked),
         examples="\n\n".join(examples),
         imports=imports,
-        members="".join(sorted(f'    "{member}",\n' for _, member in wanted)),
+        members="".join(f'    "{member}",\n' for member in sorted(homes)),
     )
-    return heading + FLAGS.sub(AS_CONSTANTS, "".join(sections.values()))
+    return heading + code
 
 
-def reachable(wanted: list[tuple[str, str]], package: Path) -> dict[str, Module]:
-    """The modules that these (module, name) pairs need, each with only the statements needed."""
+def reachable(homes: dict[str, str], package: Path) -> dict[str, Module]:
+    """The modules that these names need, each with only the statements needed."""
     modules: dict[str, Module] = {}
     needed: set[Statement] = set()
     built_ins: dict[str, str] = {}  # each name that a module uses and does not define
@@ -129,7 +132,7 @@ def reachable(wanted: list[tuple[str, str]], package: Path) -> dict[str, Module]
                 for used in sorted(statement.uses):
                     need_name(module, used, may_be_built_in=True)
 
-    for module, name in wanted:
+    for name, module in homes.items():
         need_name(module, name)
     for each in modules.values():
         keep_only(needed, each)
@@ -171,11 +174,11 @@ def in_import_order(modules: dict[str, Module]) -> dict[str, Module]:
     return {name: modules[name] for name in TopologicalSorter(imports).static_order()}
 
 
-def joined(modules: dict[str, Module]) -> tuple[str, dict[str, str]]:
+def joined(modules: dict[str, Module]) -> tuple[str, str]:
     """The imports from the standard library, and each module's code under a rule with its path."""
     imports = set()
     written = set()
-    sections = {}
+    sections = ""
     for name, module in modules.items():
         code = ""
         for guard, statements in groupby(module.statements, lambda statement: statement.guard):
@@ -191,7 +194,7 @@ def joined(modules: dict[str, Module]) -> tuple[str, dict[str, str]]:
             code += block
         if code:
             rule = f"# ---- purereg/{name.replace('.', '/')}.py ".ljust(100, "-")
-            sections[name] = f"\n\n{rule}\n{module.docstring}\n{code.lstrip()}"
+            sections += f"\n\n{rule}\n{module.docstring}\n{code.lstrip()}"
     return "".join(sorted(imports)), sections
 
 

@@ -54,6 +54,13 @@ def running_summary(fit: "RunningFit") -> dict[str, Any]:
     """The same for a RunningFit. It has an intercept if all of its rows begin with 1.
 
     After `forget`, the rows have no count to give degrees of freedom, so what needs those is None.
+
+    >>> from purereg.methods.running_fit import RunningFit
+    >>> fit = RunningFit(2)
+    >>> for x, y in [(1, 2), (2, 3), (3, 5)]:
+    ...     fit.add([1, x], y)
+    >>> round(running_summary(fit)["residual_sd"], 4)
+    0.4082
     """
     if not hasattr(fit, "solution"):
         raise DataError(f"fit is {brief(fit)}. Pass a RunningFit.")

@@ -13,6 +13,7 @@ from support import PUREREG, ROOT, output, program, run
 import purereg
 from benchmarks import bundle_heap
 from purereg.cli import bundler
+from purereg.methods.running_fit import RunningFit
 
 # The figures of docs/runtimes.md, with room for fragmentation.
 HEAPS = {
@@ -20,6 +21,7 @@ HEAPS = {
     "with save and load": 34,
     "with forget too": 50,
     "least_squares": 42,
+    "ridge_cv": 64,
 }
 
 
@@ -44,11 +46,19 @@ def test_a_bundle_has_the_source_word_for_word():
     assert "# Floats have 53 bits on a computer" in source
 
 
+def with_row(fit):
+    fit.add([1], 2)
+    return fit
+
+
 CALLS = {
     "matrix": lambda m: m["solve"](m["transpose"]([[2]]), [4]),
     "running_fit": lambda m: [m["RunningFit"](2).size],
     "least_squares": lambda m: m["least_squares"]([[1]], [2]),
     "ridge": lambda m: m["ridge"]([[1]], [4], 1),
+    "ridge_cv": lambda m: m["ridge_cv"]([[1], [1]], [3, 3], [1], 2)[1],
+    "summary": lambda m: m["summary"]([[1], [1]], [1, 3])["estimates"],
+    "running_summary": lambda m: m["running_summary"](with_row(m["RunningFit"](1)))["estimates"],
     "lasso": lambda m: m["lasso"]([[1]], [3], 1),
     "stagewise": lambda m: m["stagewise"]([[1]], [2], 2, 1)[0],
     "locally_weighted": lambda m: [m["locally_weighted"]([[1]], [2], [1], 1)],
@@ -85,7 +95,7 @@ def test_all_is_every_name():
 def test_a_bundle_shows_its_use_and_passes_its_doctests(name, landed):
     tree = ast.parse((landed / f"fit_{name}.py").read_text(encoding="utf-8"))
     for each in bundler.CONTENTS if name == "all" else [name]:
-        members = bundler.CONTENTS[each][1]
+        members = bundler.CONTENTS[each]
         assert any(f"{member}(" in ast.get_docstring(tree) for member in members)
     output(sys.executable, "-S", "-m", "doctest", f"fit_{name}.py", cwd=landed, PYTHONPATH="")
 
@@ -104,8 +114,8 @@ def bundled(folder, **files):
     for name, source in files.items():
         (folder / f"{name}.py").write_text(source)
     module = {}
-    imports, sections = bundler.joined(bundler.reachable([("first", "main")], folder))
-    exec(imports + "".join(sections.values()), module)
+    imports, code = bundler.joined(bundler.reachable({"main": "first"}, folder))
+    exec(imports + code, module)
     return module["main"]()
 
 
@@ -203,6 +213,9 @@ def checks():
     yield "assert lasso([[1, 0], [0, 1], [-1, 0], [0, -1]], [3, 1, -3, -1], 1) == [1, 0]"
     yield "assert stagewise([[1], [2]], [1, 2], 0.5, 3) == [[0.5], [1], [0.5]]"
     yield "assert cross_validation(least_squares, [[1], [3]], [2, 9], [([0], [1])]) == [9]"
+    yield "assert ridge_cv([[1], [1]], [3, 3], [4, 1], k_folds(2, 2)) == (1, [2])"
+    yield "assert summary([[1], [1]], [1, 3])['stderr'] == [1]"
+    yield "assert running_summary(running([[1], [1]], [1, 3], None))['rss'] == 2"
     yield "assert (determinant([[2, 1], [1, 3]]), inverse([[4]])) == (5, [[0.25]])"
     yield "X = [[1, c, 1.8 * c + 32] for c in (10.1, 15.3, 20.7, 30.2)]"
     yield "assert refuses(SingularMatrixError, running(X, [1, 2, 4, 5], None).coefficients)"
@@ -216,7 +229,9 @@ def checks():
     yield "assert steady.coefficients() == [-39, 2]"
     for path in sorted(ROOT.glob("tests/saved/running_fit/*")):
         text = path.read_text().strip()
-        yield f"assert RunningFit.loads({text!r}).dumps() == {text!r}"
+        yield f"fit = RunningFit.loads({text!r})"
+        yield f"assert fit.coefficients() == {spelled(RunningFit.loads(text).coefficients())}"
+        yield f"assert fit.dumps() == {RunningFit.loads(text).dumps()!r}"
         yield f"assert refuses(DataError, lambda: RunningFit.loads({text[:-9]!r}))"
 
 

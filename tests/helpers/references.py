@@ -18,8 +18,8 @@ def load(form):
         return module
     module.DataError = errors.DataError
     module.SingularMatrixError = errors.SingularMatrixError
-    for home, names in CONTENTS.values():
-        for name in names:
+    for homes in CONTENTS.values():
+        for name, home in homes.items():
             setattr(module, name, getattr(importlib.import_module("purereg." + home), name))
     return module
 
