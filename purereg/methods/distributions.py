@@ -4,7 +4,8 @@ Both are the regularised incomplete beta function Iₓ(a, b). It is evaluated fr
 ln((1 − x)/x), so that neither x near 1 nor a huge statistic loses digits.
 """
 
-from math import exp, log, pi
+import math
+from math import log, pi
 
 from ..errors import DataError, brief, positive
 from ..runtime import FLOAT_BITS, INFINITY
@@ -33,7 +34,7 @@ def t_critical(level: object, df: int) -> float:
     t = 0.0
     step = 1.0
     while step > EPSILON * t:
-        density = exp(-(df + 1) / 2 * _log_one_plus(t * t / df) - log_beta) / df**0.5
+        density = math.exp(-(df + 1) / 2 * _log_one_plus(t * t / df) - log_beta) / df**0.5
         step = (t_tail(t, df) - outside) / (2 * density)
         t += step
     return t
@@ -52,9 +53,9 @@ def _beta_tail(log_odds: float, a: float, b: float) -> float:
         return 0.0
     log_x = -_log_one_plus_exp(log_odds)
     log_y = -_log_one_plus_exp(-log_odds)
-    x = exp(log_x)
-    y = exp(log_y)
-    front = exp(a * log_x + b * log_y - _log_beta(a, b))
+    x = math.exp(log_x)
+    y = math.exp(log_y)
+    front = math.exp(a * log_x + b * log_y - _log_beta(a, b))
     if a * y >= b * x:
         return front / _continued_fraction(a, b, x, y)
     return 1 - front / _continued_fraction(b, a, y, x)  # it converges on one side of the mean
@@ -95,7 +96,7 @@ def _stirling_rest(z: float) -> float:
 
 
 def _log_one_plus_exp(z: float) -> float:
-    return max(z, 0.0) + _log_one_plus(exp(-abs(z)))
+    return max(z, 0.0) + _log_one_plus(math.exp(-abs(z)))
 
 
 def _log_one_plus(z: float) -> float:
