@@ -13,6 +13,7 @@ from ..errors import DataError
 from ..exact import Matrix, Number, Vector
 from ..models.data.columns import Column, NumberColumn
 from ..models.data.dataset import Dataset
+from ..models.data.guesses import is_number
 from ..models.fits.fit import Fit
 from ..models.fits.least_squares import LeastSquaresFit
 from ..models.formulas.expressions import (
@@ -26,7 +27,7 @@ from ..models.inference.calibration import Calibration
 from ..models.inference.influence import Influence
 from ..models.sums.fading import remembered_ranges
 from ..runtime import FLOAT_BITS, Floats
-from ..tables.cells import is_number, loose
+from ..tables.cells import loose
 
 
 class Forward:

@@ -17,11 +17,11 @@ from ..audit.verdict import Comparison, Verdict, exact_answer, judge_given, judg
 from ..errors import DataError, listing, positive
 from ..exact import Ratio
 from ..models.data.chosen import AUTO
+from ..models.data.guesses import MISSING_TEXT
 from ..models.data.schema import Schema
 from ..models.text import printable, table
 from ..runtime import TYPE_CHECKING
 from ..tables import open_table
-from ..tables.cells import MISSING_TEXT
 from ..tables.reader import TableReader
 from ..tables.sheet import open_sheet
 from . import arguments, inputs

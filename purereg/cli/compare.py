@@ -13,7 +13,7 @@ from ..models.fits.least_squares import LeastSquaresFit
 from ..models.inference.anova import Anova, f_test
 from ..models.inference.summary import summarise
 from ..models.text import number, table
-from ..tables.reader import TableReader
+from ..tables.reader import TableReader, refuse_idle_features
 from ..tables.sheet import open_sheet
 from ..tables.table import Table
 from . import arguments, inputs
@@ -85,7 +85,9 @@ def _shared_rows(options: Namespace) -> tuple[list[Table], list[str]]:
     given = inputs.table_options(options)
     roles = given["target"], given["features"], given["weights"], given["categorical"]
     with open_sheet(options.file, **inputs.file_options(options)) as sheet:
-        tables = [TableReader(sheet, *roles, text).whole() for text in options.formula]
+        readers = [TableReader(sheet, *roles, text) for text in options.formula]
+        refuse_idle_features(readers)
+        tables = [reader.whole() for reader in readers]
         lines = [set(each.lines) for each in tables]
         shared = set.intersection(*lines)
         if len({each.target for each in tables}) > 1:

@@ -8,7 +8,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from ..errors import DataError
-from ..tables.cells import plain
+from ..models.data.guesses import plain
+from ..models.formulas.expressions import columns_in
 from ..tables.new_rows import open_for_prediction
 from . import arguments, inputs
 from .answers import Forward, Inverse
@@ -45,6 +46,7 @@ def run(options: Namespace) -> None:
         job.weights,
         fit.schema.reading,
         job.ranges,
+        columns_in(fit.schema.response) + fit.schema.features,
         **inputs.file_options(options),
     ) as table:
         lines: list[Sequence[object]] = [list(map(_as_text, table.header + job.added))]

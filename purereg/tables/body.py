@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice
 from operator import itemgetter
 
 from ..errors import DataError, brief
 from ..models import progress
+from ..models.data.guesses import are_names, is_number
 from ..runtime import TYPE_CHECKING
-from .cells import is_number
 from .options import NONE, advice, skip_advice
 from .shape import filled
 from .sheet import Sheet
@@ -18,14 +19,20 @@ from .source import Comment, Records, split
 if TYPE_CHECKING:
     from .cells import Value
 
+    Parsed = tuple[list[Value], list[int]]  # a column's values, and the rows without one
+
 LINES_PER_BLOCK = 2048
 CHARACTERS_PER_BLOCK = 1 << 22  # long lines make shorter blocks
 SMALL_FILE = 1 << 19  # bytes; the cells of such a file stay in memory between passes
-TOTALS = {"total", "totals", "subtotal", "grand total", "sum", "mean", "average"}
-TOTALS |= {"summe", "gesamt", "合计"}
-# One of these alone may name a row, as SD does a state. Next to another, it is a summary.
-STATISTICS = TOTALS | {"avg", "median", "min", "max", "minimum", "maximum", "count", "variance"}
-STATISTICS |= {"sd", "std", "stdev", "std dev", "standard deviation", "sem", "rsd", "cv"}
+# Labels of rows that sum up other rows. Only a FOOTER can mean nothing else in the last row.
+FOOTER = re.compile(r"(?i)((grand )?totals?|sum|mean|summe|gesamt|合计):?")
+TOTAL = re.compile(r"(?i)\s*((.* )?(sub-?)?totals?|subtotal .*):?\s*")
+SUMMARY = re.compile(r"(?i)\s*(all|overall|sum|mean|average|avg|median|summe|gesamt|合计)\W*")
+# One of these alone may name a row, as SD does a state. Beside another, it is a summary.
+STATISTIC = re.compile(
+    r"(?i)\W*(min|max|minimum|maximum|count|variance|r?s\.?d|std\.? ?(dev)?|sem|cv"
+    r"|standard deviation)\W*"
+)
 
 
 class Block:
@@ -37,8 +44,7 @@ class Block:
         self.cells = self.verbatim
         if codes:
             self.cells = [["" if c.strip() in codes else c for c in cells] for cells in self.cells]
-        # What each field of numbers or dates has read here: its values, and the rows without one.
-        self.cache: dict[object, tuple[list[Value], list[int]]] = {}
+        self.cache: dict[object, Parsed] = {}  # by the field that read it
         self._texts: dict[int, list[str]] = {}
 
     def texts(self, position: int) -> list[str]:
@@ -103,8 +109,7 @@ class Body:
         if isinstance(row, Comment):
             return not self._is_like_data(row)
         j, label = next((j, cell.strip()) for j, cell in enumerate(row) if cell.strip())
-        may_be_total = self.sheet.may_have_totals and j not in self.categorical
-        is_total = may_be_total and is_total_label(label)
+        is_total = FOOTER.fullmatch(label) and self._may_label_totals(j)
         is_total = is_total and sum(other[j : j + 1] == [row[j]] for other in rows) == 1
         if self._width > 1 and (is_total or (len(row) == 1 and _is_remark(row[0]))):
             remark = f"Line {line}, {brief(label)}, is taken as a remark or totals and left out."
@@ -112,10 +117,14 @@ class Body:
             return True
         return False
 
+    def _may_label_totals(self, j: int) -> bool:
+        """Any row with the model's cells can be predicted, whatever its label."""
+        is_wanted = self.for_prediction and j not in self.sheet.shape.numeric
+        return self.sheet.may_have_totals and j not in self.categorical and not is_wanted
+
     def _is_like_data(self, row: Comment) -> bool:
-        all_text = not (self.sheet.shape.numeric or row.is_spaced())
-        has_number = any(is_number(cell.lstrip("#")) for cell in row)
-        return self._has_width(row) and (has_number or all_text)
+        has_numbers = any(map(is_number, row)) or not self.sheet.shape.numeric
+        return not row.is_spaced() and self._has_width(row) and has_numbers
 
     def _has_width(self, row: list[str]) -> bool:
         """Whether the row has a cell for each column, and after those only a spare one's text."""
@@ -132,35 +141,19 @@ class Body:
             lines, rows = self._tidy(lines, rows)
         if rows:
             block = Block(lines, rows, set(self.sheet.missing) - {NONE})
-            self._refuse_totals(lines, block.verbatim[0])
+            self._refuse_totals(block)
             yield block
 
-    def _refuse_totals(self, lines: Sequence[int], labels: Sequence[str]) -> None:
-        """Refuses a row of totals among the data. "Average" among grades is only a grade."""
-        may_have_totals = self.sheet.may_have_totals and not self.for_prediction
-        if not may_have_totals or 0 in self.categorical or is_number(labels[0]):
-            return
-        distinct = set(labels)
-        among_names = 5 * len(distinct) > 4 * len(lines)
-        suspects = set()
-        for label in filter(is_total_label, distinct):
-            is_single = labels.count(label) == 1
-            if (
-                among_names
-                or "subtotal" in label.lower()
-                or ("total" in label.lower() and is_single)
-            ):
-                suspects.add(label)
-        rows = [i for i, label in enumerate(labels) if label in suspects] if suspects else []
-        statistics = set(filter(_is_statistic, distinct))
-        statistics = {label for label in statistics if among_names or labels.count(label) == 1}
-        if len(statistics) > 1:
-            found = {i for i, label in enumerate(labels) if label in statistics}
-            rows = sorted({i for i in found if i - 1 in found or i + 1 in found}.union(rows))
-        if rows:
-            skip = skip_advice(lines[i] for i in rows)
+    def _refuse_totals(self, block: Block) -> None:
+        found = {}
+        for j, labels in enumerate(block.verbatim):
+            if self._may_label_totals(j) and not (is_number(labels[0]) and is_number(labels[-1])):
+                found.update(dict.fromkeys(_rows_of_totals(labels, is_first_column=j == 0), j))
+        if found:
+            skip = skip_advice(block.lines[i] for i in sorted(found))
             complaint = f"looks like totals. Pass {skip} if so, or --skip none if it is data."
-            raise self.sheet.error(lines[rows[0]], 0, labels[rows[0]], complaint)
+            i, j = min(found.items())
+            raise self.sheet.error(block.lines[i], j, block.verbatim[j][i], complaint)
 
     def _tidy(self, lines: Sequence[int], rows: list[list[str]]) -> Records:
         """The rows without comments and blank lines. All the faulty ones are refused at once."""
@@ -171,11 +164,9 @@ class Body:
         doubtful = []
         ragged = {}
         for line, row in zip(lines, rows):
-            if isinstance(row, Comment) and (row.is_spaced() or not self._is_like_data(row)):
-                if self._is_like_data(row) and line > sheet.header.first:
-                    sheet.note("Rows that start with # and a space are read as empty.")
-                    tidy[line] = [""] * width  # so it is counted, and keeps its place
-            elif isinstance(row, Comment) and is_label_used and not sheet.shape.has_hash_labels:
+            if isinstance(row, Comment) and not self._is_like_data(row):
+                continue
+            if isinstance(row, Comment) and is_label_used and not sheet.shape.has_hash_labels:
                 doubtful.append(line)
             elif not filled(row):
                 if self.for_prediction and (len(row) >= width or width == 1):
@@ -197,12 +188,19 @@ class Body:
         return list(tidy), list(tidy.values())
 
 
-def is_total_label(cell: str) -> bool:
-    return cell.strip().lower().rstrip(":") in TOTALS
-
-
-def _is_statistic(cell: str) -> bool:
-    return cell.lower().replace(".", "").strip(" :%()") in STATISTICS
+def _rows_of_totals(labels: Sequence[str], is_first_column: bool) -> list[int]:
+    """Statistics count among names, or at the end: "Average" among grades is only a grade."""
+    distinct = set(labels)
+    found = set(filter(TOTAL.fullmatch, distinct))
+    if is_first_column:
+        summaries = set(filter(SUMMARY.fullmatch, distinct))
+        statistics = summaries.union(filter(STATISTIC.fullmatch, distinct))
+        if not are_names(len(distinct), len(labels)):
+            once = {label for label in statistics if labels.count(label) == 1}
+            statistics = once if labels[-1] in once else set()
+        if len(statistics) > 1 or statistics & summaries:
+            found |= statistics
+    return [i for i, label in enumerate(labels) if label in found] if found else []
 
 
 def _is_remark(cell: str) -> bool:

@@ -8,7 +8,6 @@ from __future__ import annotations
 import re
 
 from ..runtime import TYPE_CHECKING
-from .cells import has_digit
 
 if TYPE_CHECKING:
     from datetime import datetime
@@ -22,36 +21,22 @@ QUARTER = r"(\d{4})[- ]?Q([1-4])"
 SWAPPABLE = {form.replace("-", gap) for form in ("%d-%m-%Y", "%m-%d-%Y") for gap in "-/."}
 FORMS = (ISO, MONTH, "%m-%Y", "%d-%b-%Y", "%b-%d-%Y", "%b-%d,-%Y", "%b-%Y")
 COMPACT_FORMS = ("%Y%m%d", "%Y%m%dT%H%M%S", "%Y%m%dT%H%M%S%z")
-COMPACT_DATE = r"(19|20)\d\d(0[1-9]|1[012])(0[1-9]|[12]\d|3[01])(T\d|$)"
-DATE = (
-    r"(?i)\d{1,4}([-/.])\d\d?\1\d{1,4}(\b|T)|\d{4}[-/](0?[1-9]|1[012])$|\d\d?[-/](19|20)\d\d$"
-    r"|\d\d?:[0-5]\d|\d{8}T\d|(\d\d?[-./ ]+)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
-    r"(r?uary|ch|il|e|y|ust|t|t?ember|ober)?[-.,/ ]+\d\d?\d?\d?\b"
-)
 TIME = r"(?i)(^|T|,? )\d\d?:\d\d(:\d\d)?(\.\d+)?( ?[ap]m)?( ?(?:Z|[+-][\d:]+))?( UTC)?$"
 TIME_PARTS = (":%S", ".%f", "%p", "%z", "UTC")  # for the groups of TIME that may be absent
 UNKNOWN_FORM = "is not a date of the form expected. Correct it, or give its form in --date-format."
 
 
-def is_date(cell: str) -> bool:
-    """Whether the cell is meant as a date or a time, in any common form."""
-    return has_digit(cell) and bool(re.match(f"{DATE}|{QUARTER}$", cell.strip()))
+def is_season(cell: str) -> bool:
+    """Whether it may span two years, as 2008-09 does."""
+    years = re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", cell)
+    return years is not None and (int(years[2]) - int(years[1])) % 100 == 1
 
 
-def is_spelled(cell: str, patterns: list[str]) -> bool:
-    """Whether a cell that could pass for a number or a word is a date."""
-    text = cell.strip()
-    if len(text) >= 8 and text[:8].isdigit() and re.match(COMPACT_DATE, text):
-        return True
-    return any(has_format(text, pattern) for pattern in patterns)
-
-
-def has_format(cell: str, pattern: str) -> bool:
-    """Like `fits`, but bare digits need their full length: strptime takes 1211 for %y%m%d."""
-    text = cell.strip()
-    if not fits(text, pattern):
-        return False
-    return not text.replace(".", "").isdigit() or parse(text, pattern).strftime(pattern) == text
+def has_format(cell: str, patterns: list[str]) -> bool:
+    """Whether one `fits`. Bare digits need their full length: strptime takes 1211 for %y%m%d."""
+    is_bare = cell.replace(".", "").isdigit()
+    fitting = (pattern for pattern in patterns if fits(cell, pattern))
+    return any(not is_bare or parse(cell, each).strftime(each) == cell for each in fitting)
 
 
 def patterns_for(cell: str, given: list[str]) -> list[str]:

@@ -6,72 +6,93 @@ that cell only holds a place.
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Sequence
 
 from ..errors import DataError, brief
 from ..models.data.coding import level_of
-from ..models.data.columns import DAYS, SECONDS, CategoryColumn, DateColumn, NumberColumn
+from ..models.data.columns import DAYS, SECONDS, CategoryColumn, Column, DateColumn, NumberColumn
+from ..models.data.guesses import (
+    FEW_LEVELS,
+    MISSING_TEXT,
+    OTHER_MARK,
+    are_names,
+    number_and_word,
+    plain,
+    stuck_text,
+)
 from ..runtime import TYPE_CHECKING
 from . import date_formats
 from .body import Block
-from .cells import MISSING_TEXT, OTHER_MARK, clean_numbers, is_missing, number, plain, stuck_text
+from .cells import clean_numbers, is_missing, number
 from .options import advice, skip_advice
 from .sheet import Sheet
 
 if TYPE_CHECKING:
     from typing import Union
 
+    from .body import Parsed
     from .cells import Value
 
-    Field = Union["NumberField", "DateField", "CategoryField"]
+    Field = Union["ValueField", "CategoryField"]
 
 MOST_CODES = 5  # in advice to name them in --missing
-LONGEST_CODE = 20
 
 
-class NumberField:
-    """`mark` is the decimal mark. With `may_be_levels`, a refusal offers --categorical."""
+class ValueField:
+    """A field of numbers, or of what becomes numbers."""
 
-    def __init__(self, sheet: Sheet, position: int, mark: str, may_be_levels: bool = False) -> None:
+    def __init__(self, sheet: Sheet, position: int) -> None:
         self.position = position
         self.name = sheet.names[position]
-        self.column = NumberColumn(self.name)
+        self.column: Column = NumberColumn(self.name)
         self._sheet = sheet
-        self._mark = mark
-        self._may_be_levels = may_be_levels
-        numeric_codes = [code for code in sheet.missing if clean_numbers([code], ".")]
-        self._codes = {number(code, ".", sheet.exact) for code in numeric_codes}
 
     def read(self, block: Block) -> list[Value]:
-        return self._values_and_gaps(block)[0]
+        return self._parsed(block)[0]
 
     def gaps(self, block: Block) -> list[int]:
-        return self._values_and_gaps(block)[1]
+        return self._parsed(block)[1]
 
-    def _values_and_gaps(self, block: Block) -> tuple[list[Value], list[int]]:
+    def _parsed(self, block: Block) -> Parsed:
         if self not in block.cache:
-            cells = block.cells[self.position]
-            values = None if self._sheet.exact else clean_numbers(cells, self._mark)
-            if values and (not self._codes or self._codes.isdisjoint(values)):
-                block.cache[self] = (values, [])
-            else:
-                found = [None if value in self._codes else value for value in self._parse(block)]
-                block.cache[self] = _with_gaps(found)
+            block.cache[self] = self._parse(block)
         return block.cache[self]
 
-    def _parse(self, block: Block) -> list[Value | None]:
+    def _parse(self, block: Block) -> Parsed:
+        raise NotImplementedError
+
+
+class NumberField(ValueField):
+    """`mark` is the decimal mark."""
+
+    def __init__(self, sheet: Sheet, position: int, mark: str, is_feature: bool = False) -> None:
+        super().__init__(sheet, position)
+        self._mark = mark
+        self._is_feature = is_feature
+        codes = [code for code in sheet.missing if clean_numbers([code], ".")]
+        self._codes = {number(code, ".", sheet.exact) for code in codes}
+
+    def _parse(self, block: Block) -> Parsed:
         cells = block.cells[self.position]
-        exact = self._sheet.exact
-        present = [cell for cell in cells if cell not in MISSING_TEXT]
-        clean = None if exact else clean_numbers(present, self._mark)
-        if clean is not None:
+        values = self._clean(cells)
+        if values and (not self._codes or self._codes.isdisjoint(values)):
+            return values, []
+        return with_gaps([None if value in self._codes else value for value in self._each(block)])
+
+    def _clean(self, cells: Sequence[str]) -> list[Value] | None:
+        return None if self._sheet.exact else clean_numbers(cells, self._mark)
+
+    def _each(self, block: Block) -> list[Value | None]:
+        cells = block.cells[self.position]
+        clean = self._clean([cell for cell in cells if cell not in MISSING_TEXT])
+        if clean:
             values = iter(clean)
             return [None if cell in MISSING_TEXT else next(values) for cell in cells]
         found = []
         problems = {}
         for cell in cells:
             try:
-                found.append(number(cell, self._mark, exact))
+                found.append(number(cell, self._mark, self._sheet.exact))
             except ValueError as problem:
                 problems[cell] = str(problem)
         if problems:
@@ -82,40 +103,31 @@ class NumberField:
         """An error about the first faulty cell, with the remedies that mend all of the block's."""
         cells = block.cells[self.position]
         faults = {line: cell for line, cell in zip(block.lines, cells) if cell in problems}
-        cell = faults[min(faults)]
-        problem = problems[cell]
-        remedies = remedies_for(faults, self.name if self._may_be_levels else None)
+        cell, problem = next(iter(problems.items()))
+        remedies = remedies_for(faults, cells, self.name if self._is_feature else None)
         other = OTHER_MARK[self._mark]
+        stuck = stuck_text(cell) or (2 * len(faults) > len(cells) and number_and_word(cell)[1])
         if plain(cell, other) and not plain(cell, self._mark):
             problem = f"has {brief(other)}, but the decimal mark is {brief(self._mark)}"
-            remedies = remedies[:1]
-            if all(plain(each, other) or is_missing(each) for each in cells):
-                remedies.append(f"--decimal {other} if that is the file's decimal mark")
-        elif stuck_text(cell):
-            problem = f"is not a number: it has {brief(stuck_text(cell))} stuck to it"
-        complaint = f"{problem}. Correct it, or pass {', or '.join(remedies)}."
-        return self._sheet.error(min(faults), self.position, cell, complaint)
+            remedies = (
+                f"Correct it, or pass {skip_advice(faults)} to leave such rows out, "
+                f"or --decimal {other} if that is the file's decimal mark."
+            )
+        elif stuck:
+            problem = f"is not a number: it has {brief(stuck)} stuck to it"
+        return self._sheet.error(min(faults), self.position, cell, f"{problem}. {remedies}")
 
 
-class DateField:
+class DateField(ValueField):
     """`pattern` is that of `strptime`."""
 
     def __init__(self, sheet: Sheet, position: int, pattern: str) -> None:
-        self.position = position
-        self.name = sheet.names[position]
+        super().__init__(sheet, position)
         self.pattern = pattern
         self.column = DateColumn(self.name, SECONDS if date_formats.is_clock(pattern) else DAYS)
-        self._sheet = sheet
 
-    def read(self, block: Block) -> list[Value]:
-        if self not in block.cache:
-            rows = zip(block.lines, block.cells[self.position])
-            block.cache[self] = _with_gaps([self._value(line, cell) for line, cell in rows])
-        return block.cache[self][0]
-
-    def gaps(self, block: Block) -> list[int]:
-        self.read(block)
-        return block.cache[self][1]
+    def _parse(self, block: Block) -> Parsed:
+        return with_gaps(list(map(self._value, block.lines, block.cells[self.position])))
 
     def _value(self, line: int, cell: str) -> Value | None:
         if is_missing(cell):
@@ -127,34 +139,30 @@ class DateField:
 
 
 class CategoryField:
-    """`missing` are the texts that are no levels. With `by_value`, 1.0 and 1 are one level."""
+    """`missing` are the texts that are no levels. `respell` makes one level of several texts."""
 
     def __init__(
-        self, name: str, position: int, levels: list[str], missing: Collection[str], by_value: bool
+        self, column: CategoryColumn, position: int, respell: Callable[[str], str] | None
     ) -> None:
-        self.name = name
+        self.column = column
+        self.name = column.name
         self.position = position
-        self.levels = levels
-        self.missing = frozenset(missing)
-        self.by_value = by_value
-        self.column = CategoryColumn(name, levels)
-
-    def with_levels(self, levels: list[str]) -> CategoryField:
-        return CategoryField(self.name, self.position, levels, self.missing, self.by_value)
+        self.missing = {""}
+        self._respell = respell
 
     def read(self, block: Block) -> list[str]:
         """Each row's level. The reference holds the place of any other text."""
         texts = self.texts(block)
-        known = set(self.levels)
+        known = set(self.column.levels)
         if known.issuperset(texts):
             return texts
-        return [text if text in known else self.levels[0] for text in texts]
+        return [text if text in known else self.column.levels[0] for text in texts]
 
     def texts(self, block: Block) -> list[str]:
         texts = block.texts(self.position)
-        if not self.by_value:
+        if self._respell is None:
             return texts
-        levels = {text: numeric_level(text) for text in set(texts)}
+        levels = {text: self._respell(text) for text in set(texts)}
         return [levels[text] for text in texts]
 
     def gaps(self, block: Block) -> list[int]:
@@ -164,22 +172,38 @@ class CategoryField:
         return [i for i, text in enumerate(texts) if text in self.missing]
 
 
-def _with_gaps(found: list[Value | None]) -> tuple[list[Value], list[int]]:
+def with_gaps(found: list[Value | None]) -> Parsed:
     values = [0.0 if value is None else value for value in found]
     return values, [i for i, value in enumerate(found) if value is None]
 
 
-def remedies_for(faults: dict[int, str], feature: str | None) -> list[str]:
-    """The options that get past these cells, which are by line. `feature` names their column."""
-    remedies = [f"{skip_advice(faults)} to leave such rows out"]
-    codes = list(dict.fromkeys(cell.strip() for cell in faults.values()))
-    if len(codes) <= MOST_CODES and all("," not in c and len(c) < LONGEST_CODE for c in codes):
-        remedies.append(advice("--missing", ",".join(codes)) + " if that stands for no value")
+def remedies_for(faults: dict[int, str], cells: Sequence[str], feature: str | None) -> str:
+    """How to get past the `faults` among a column's `cells`, with the likeliest remedy first.
+
+    The faults are by line. `feature` names the column, if it can be categories or be left out.
+    """
+    codes = list(dict.fromkeys(map(str.strip, faults.values())))
+    has_stuck_text = all(map(stuck_text, codes))
+    remedies = ["remove such text" if has_stuck_text else "correct it"]
+    if len(codes) <= MOST_CODES and "," not in "".join(codes) and not has_stuck_text:
+        remedies.append(f"pass {advice('--missing', ','.join(codes))} if that means no value")
+    if 2 * len(faults) <= len(cells):
+        remedies.append(f"pass {skip_advice(faults)} to leave such rows out")
     if feature is not None:
-        remedies.append(advice("--categorical", feature) + " if these are categories")
-    return remedies
+        levels = len(set(cells))
+        as_levels = f"pass {advice('--categorical', feature)} if these are categories"
+        left_out = f"pass {advice('--exclude', feature)} to leave the column out"
+        is_varied = are_names(levels, len(cells))
+        for_column = [left_out, as_levels] if is_varied else [as_levels, left_out]
+        # A few texts that recur are levels, and many different faults are no typos.
+        are_levels = levels <= FEW_LEVELS and len(faults) > 1 and not is_varied
+        is_text = are_levels or (len(codes) > 2 and not has_stuck_text)
+        remedies = for_column + remedies if is_text else remedies + for_column
+    sentence = ", or ".join(remedies)
+    return f"{sentence[0].upper()}{sentence[1:]}."
 
 
 def numeric_level(text: str) -> str:
+    """With it, 1.0 and 1 are one level."""
     numbers = clean_numbers([text], ".")
     return level_of(numbers[0]) if numbers else text

@@ -8,15 +8,14 @@ lines could play one part, the file is refused with the options for either readi
 from __future__ import annotations
 
 from ..errors import DataError, brief
-from ..models.data.guesses import UNITS
-from .cells import is_number, plain
-from .date_formats import is_date
+from ..models.data.guesses import UNITS, is_date, is_number, plain
 from .options import skip_advice
 from .shape import Shape, filled, is_reading, records
 from .source import SKIPPED_LINE
 
 FIRST_YEAR = 1800
 LAST_YEAR = 2100
+ASK_HEADER = "Pass --header yes if it names the columns, or --header no if it does not."
 
 
 class Header:
@@ -30,18 +29,17 @@ class Header:
         self.notes: list[str] = []
         self.spare = 0
         above, data = self._part_at_data()
+        self.first = data[0]
+        self.start = above[-1] + 1 if above else 1 + shape.head[0].startswith(SKIPPED_LINE)
+        names = []
         line = None if has_header is False else self._find_names(above, data, has_header)
-        if line is None:
-            while len(data) > 1 and _is_padded_title(shape, data[0]):
-                above.append(data.pop(0))
-            self.first = data[0]
-            self.start = above[-1] + 1 if above else 1 + shape.head[0].startswith(SKIPPED_LINE)
-            names = self._commented_names() if has_header is None else []
-        else:
+        if line is not None:
             self.first = line
             names = _without_caption(shape.rows[line], shape)
             last = max([line, *above])
             self.start = last + "".join(shape.rows[last]).count("\n") + 1
+        elif has_header is not False:
+            names = self._commented_names(has_header)
         self.is_given = bool(names)
         self._refuse_later_header()
         if min(shape.rows) < self.first:
@@ -82,7 +80,7 @@ class Header:
             self._refuse_rivals(above)
             return above[-1]
         first = next((line for line in data if any(shape.count(rows[line]))), data[0])
-        if has_header or self._is_header(first):
+        if (has_header and not self._comment()) or self._is_header(first):
             return first
         if above and self._may_lack_names(above[-1], data[0]):
             remedy = "Correct it, or pass --header no if it is a title."
@@ -100,8 +98,9 @@ class Header:
             return True
         if filled(row) == 1 < shape.width or len(row) < shape.width:
             return False
-        # Loggers name a last column for comments, which most rows stop short of.
-        return filled(row) <= shape.length + (shape.separator != " ")
+        # Loggers name last columns, such as one for comments, that most rows stop short of.
+        may_have_spare = shape.separator != " " and not any(map(is_number, row))
+        return filled(row) <= shape.length or may_have_spare
 
     def _may_lack_names(self, line: int, first_row: int) -> bool:
         """One cell, a setting or a line set apart is a title, unless commas may be decimal."""
@@ -120,13 +119,10 @@ class Header:
         """
         shape = self._shape
         is_quoted = "".join(shape.head[start - 1 : start]).startswith('"')
-        if len(names) != shape.width - 1 or (shape.separator == "," and not is_quoted):
-            return False
-        labels = [row[0] for line, row in shape.rows.items() if line >= start]
-        are_counts = is_quoted or len(names) > 1
-        are_counts = are_counts and labels == [str(i + 1) for i in range(len(labels))]
-        are_words = all(not is_number(cell) or (is_quoted and cell.isdigit()) for cell in labels)
-        return (are_counts or are_words) and len(set(labels)) == len(labels)
+        is_sure = is_quoted or (
+            shape.separator != "," and (len(names) > 1 or 0 not in shape.numeric)
+        )
+        return len(names) == shape.width - 1 and is_sure and self._has_labels(start)
 
     def _refuse_rivals(self, lines: list[int]) -> None:
         """The last of the lines has names. Refuse if those right above it could be names too."""
@@ -156,7 +152,7 @@ class Header:
                 continue
             words = shape.count(row)[0]
             is_set_apart = _follows_blank(shape, line) or not self.is_given
-            is_text = words > 1 or (words and is_set_apart and not _is_like_data(shape, line))
+            is_text = words > 1 or (words and is_set_apart and not _recurring(shape, line))
             if is_text and len(set(row)) > 1 and self._has_all_names(line):
                 raise DataError(
                     f"line {line}, {brief(shape.separator.join(row))}, may be the header of a "
@@ -170,16 +166,16 @@ class Header:
         return bool(units) and (self._shape.count(row)[0] > 1 or units == cells)
 
     def _is_header(self, line: int) -> bool:
-        """Whether a line with numbers in it names the columns. It is refused if it may."""
+        """Whether a line that passed for data names the columns. It is refused if it may."""
         shape = self._shape
         row = shape.rows[line]
         words, numbers = shape.count(row)
-        like_data = _is_like_data(shape, line)
-        is_numbered = row[: filled(row)] == ["", *map(str, range(filled(row) - 1))]  # by pandas
-        if not shape.numeric or is_numbered or words > max(numbers, like_data):
+        recurring = _recurring(shape, line)
+        are_words = words > numbers and 2 * recurring < len(shape.present(row))
+        if not shape.numeric or are_words or (not row[0] and self._has_labels(line + 1)):
             return True
-        if words or (not like_data and self._may_be_names(line)):
-            remedy = "Pass --header yes if it names the columns, or --header no if it does not."
+        if words or (not recurring and self._may_be_names(line)):
+            remedy = ASK_HEADER
             first_row = list(shape.rows)[_first_row_of_data(shape)]
             if first_row > line:
                 skip = skip_advice(range(1, first_row))
@@ -188,6 +184,18 @@ class Header:
             text = brief(shape.separator.join(row))
             raise DataError(f"line {line}, {text}, may be a header or data. {remedy}")
         return False
+
+    def _has_labels(self, start: int) -> bool:
+        """Whether the rows from this line on start with labels, which differ from row to row.
+
+        Those are words, or numbers that R has quoted or that count the rows.
+        """
+        shape = self._shape
+        labels = [row[0] for line, row in shape.rows.items() if line >= start]
+        is_quoted = "".join(shape.head[start - 1 : start]).startswith('"')
+        are_counts = any(labels == list(map(str, range(i, i + len(labels)))) for i in (0, 1))
+        are_labels = is_quoted or are_counts or 0 not in shape.numeric
+        return are_labels and len(set(labels) - {""}) == len(labels) > 0
 
     def _may_be_names(self, line: int) -> bool:
         """Whether the numbers are years, or rise as wavelengths and column numbers do."""
@@ -202,7 +210,7 @@ class Header:
             return False
         only_whole = all(map(float.is_integer, values)) and not any(map(float.is_integer, others))
         is_apart = len(below) > 2 and (only_whole or values[0] > 2 * max([1, *others]))
-        has_label = len(shape.present(row)) > shape.count(row)[1]
+        has_label = len(shape.present(row)) > len(values) or not row[0]
         return has_label or is_apart or values == list(range(len(values)))
 
     def _numbers(self, row: list[str]) -> list[float]:
@@ -210,17 +218,25 @@ class Header:
         texts = [plain(cell, ".") or plain(cell, ",") for cell in cells]
         return [float(text) for text in texts if text]
 
-    def _commented_names(self) -> list[str]:
-        """Names in a comment right above the data, which is how NumPy writes them."""
+    def _comment(self) -> list[str]:
+        """The cells of a comment right above the data, if they can name the columns."""
         shape = self._shape
         above = shape.head[self.first - 2].lstrip() if self.first > 1 else ""
-        if not above.startswith("#"):
-            return []
-        row = records([above[1:]], shape.separator, False).get(1, [])
-        if filled(row) != shape.width or any(is_number(c) or c.endswith(":") for c in row):
-            return []
-        self.notes.append(f"The comment on line {self.first - 1} is taken as the header.")
-        return row
+        row = records([above[1:]], shape.separator, False).get(1, []) if above[:1] == "#" else []
+        words, numbers = shape.count(row)
+        is_remark = any(cell.endswith(":") for cell in row) or words <= numbers * (
+            shape.separator == " "
+        )
+        return [] if filled(row) != shape.width or is_remark else row
+
+    def _commented_names(self, has_header: bool | None) -> list[str]:
+        """NumPy writes the header as a comment. One with numbers may be a row put out of use."""
+        names = self._comment()
+        if any(map(is_number, names)) and not has_header:
+            raise DataError(f"the comment on line {self.first - 1} may be a header. {ASK_HEADER}")
+        if names:
+            self.notes.append(f"The comment on line {self.first - 1} is taken as the header.")
+        return names
 
     def _one_for_each_column(self, names: list[str]) -> list[str]:
         """The names, without those of the empty columns at the end."""
@@ -256,24 +272,15 @@ def _is_faulty_data(shape: Shape, line: int) -> bool:
     words, numbers = shape.count(row)
     if len(row) != shape.length:
         return is_reading(row[0]) or numbers > words
-    return numbers > 0 or words <= _is_like_data(shape, line)
+    return numbers > 0 or words <= min(1, _recurring(shape, line))
 
 
-def _is_padded_title(shape: Shape, line: int) -> bool:
-    row = shape.rows[line]
-    is_one_word = filled(row) == 1 < shape.width and shape.present(row) and not is_reading(row[0])
-    return bool(is_one_word) and not _is_like_data(shape, line)
-
-
-def _is_like_data(shape: Shape, line: int) -> bool:
-    """Whether the line has, outside the columns of numbers, a date or a text that recurs."""
+def _recurring(shape: Shape, line: int) -> int:
+    """How many of the line's cells, outside the columns of numbers, are dates or recur below."""
     below = [row for number, row in shape.rows.items() if number > line]
     numeric = set(shape.numeric)
-    for j, cell in enumerate(shape.rows[line]):
-        is_text = cell and j not in numeric
-        if is_text and (is_date(cell) or any(row[j : j + 1] == [cell] for row in below)):
-            return True
-    return False
+    texts = [(j, cell) for j, cell in enumerate(shape.rows[line]) if cell and j not in numeric]
+    return sum(is_date(cell) or any(row[j : j + 1] == [cell] for row in below) for j, cell in texts)
 
 
 def _without_caption(row: list[str], shape: Shape) -> list[str]:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from ..errors import DataError, brief, listing
@@ -13,7 +14,8 @@ from ..models.formulas.expressions import Expression, columns_in, evaluate_or_no
 from ..runtime import TYPE_CHECKING
 from . import survey
 from .body import Block, Body
-from .fields import CategoryField, DateField, NumberField, numeric_level
+from .cells import loose
+from .fields import CategoryField, DateField, NumberField, ValueField, numeric_level, with_gaps
 from .options import listed
 from .sheet import Sheet, open_sheet
 from .suspects import ColumnTally, refuse_codes
@@ -24,11 +26,14 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from ..exact import Number, Vector
+    from .body import Parsed
     from .fields import Field
     from .options import FileOptions, Path, Selector
 
     # Cells, features and weight. A missing cell or an unknown level makes the features None.
     NewRow = tuple[tuple[str, ...], Optional[Vector], Optional[Number]]
+
+TRUTHS = {"false": 0.0, "true": 1.0}
 
 
 class PredictionReader:
@@ -40,6 +45,7 @@ class PredictionReader:
         columns: list[Column],
         weights: Selector | None,
         ranges: Mapping[str, Sequence[float]],
+        others: Collection[str],
     ) -> None:
         self._sheet = sheet
         self._columns = columns
@@ -52,7 +58,7 @@ class PredictionReader:
         weighing = sheet.find_all(columns_in(self._weights), "--weights")
         names = [column.name for column in columns]
         free = [j for j in self._shown if sheet.names[j] != self._weights or self._weights in names]
-        matches = list(zip(columns, self._match(free)))
+        matches = list(zip(columns, self._match(free, others)))
         categorical = {j for column, j in matches if isinstance(column, CategoryColumn)}
         self._body = Body(sheet, categorical, for_prediction=True)
         fields = {j: self._text_field(column, j) for column, j in matches}
@@ -63,27 +69,29 @@ class PredictionReader:
         self._has_unknown_level: set[str] = set()
 
     def _text_field(self, column: Column, j: int) -> Field | None:
-        """The field for levels or dates. Under their feature's name, dates come as numbers."""
-        name = self._sheet.names[j]
+        """The field for levels, dates or booleans. Dates under a feature's name are numbers."""
         if isinstance(column, CategoryColumn):
-            by_value = all(level == numeric_level(level) for level in column.levels)
-            kind = BooleanField if are_booleans(column.levels) else CategoryField
-            return kind(name, j, column.levels, {""}, by_value)
+            return CategoryField(column, j, _respelling(column.levels))
+        name = self._sheet.names[j]
         if isinstance(column, DateColumn) and column.unit != SPAN and name not in column.features:
             pattern = survey.find_date_format(self._body, j, column.unit == SECONDS)
             return DateField(self._sheet, j, pattern)
-        return None
+        are_truths = all(text.lower() in TRUTHS for text in survey.sample(self._body, j) or [""])
+        return BooleanField(self._sheet, j) if are_truths else None
 
-    def _position(self, column: Column) -> int | None:
-        if isinstance(column, DateColumn) and column.features[0] in self._sheet.positions:
-            return self._sheet.positions[column.features[0]]
-        return self._sheet.named(column.name)
+    def _position(self, column: Column, has_twin: bool) -> int | None:
+        """A name with a twin in the model, as T may have in t, must be spelled exactly."""
+        sheet = self._sheet
+        if isinstance(column, DateColumn) and column.features[0] in sheet.positions:
+            return sheet.positions[column.features[0]]
+        return sheet.positions.get(column.name) if has_twin else sheet.named(column.name)
 
-    def _match(self, free: list[int]) -> list[int]:
+    def _match(self, free: list[int], others: Collection[str]) -> list[int]:
         """Where the model's columns are, among the free ones."""
         sheet = self._sheet
         names = [column.name for column in self._columns]
-        found = [self._position(column) for column in self._columns]
+        likes = Counter(map(loose, {*names, *others}))
+        found = [self._position(column, likes[loose(column.name)] > 1) for column in self._columns]
         absent = [name for name, j in zip(names, found) if j not in free]
         if not absent:
             return [j for j in found if j is not None]
@@ -112,7 +120,7 @@ class PredictionReader:
             for tally in tallies:
                 tally.add(block)
             codes = {tally: tally.likely_code() for tally in tallies}
-            doubtful = [tally for tally, code in codes.items() if code and has_answer(code[0])]
+            doubtful = [tally for tally, code in codes.items() if code and has_answer(code)]
             refuse_codes(self._sheet, doubtful)
             unusable: set[int] = set()
             for field in self._fields:
@@ -128,7 +136,7 @@ class PredictionReader:
     def _unknown_levels(self, field: CategoryField, block: Block) -> list[int]:
         """The rows that have one. The first in each column gets a note."""
         texts = field.texts(block)
-        unknown = set(texts).difference(field.levels, field.missing)
+        unknown = set(texts).difference(field.column.levels, field.missing)
         if not unknown:
             return []
         if field.name not in self._has_unknown_level:
@@ -149,11 +157,18 @@ class PredictionReader:
         return weights
 
 
-class BooleanField(CategoryField):
-    """Reads R's TRUE for a model that knows Python's True, and the other way round."""
+class BooleanField(ValueField):
+    """A frame's booleans are fitted as 0 and 1, and a file has them as words."""
 
-    def texts(self, block: Block) -> list[str]:
-        return in_known_spelling(super().texts(block), self.levels)
+    def _parse(self, block: Block) -> Parsed:
+        return with_gaps([TRUTHS.get(text.lower()) for text in block.texts(self.position)])
+
+
+def _respelling(levels: list[str]) -> Callable[[str], str] | None:
+    """What reads R's TRUE for a model that knows Python's True, or 1.0 for one that knows 1."""
+    if are_booleans(levels):
+        return lambda text: in_known_spelling([text], levels)[0]
+    return numeric_level if levels == list(map(numeric_level, levels)) else None
 
 
 def _weights_in(sheet: Sheet, weights: Selector) -> Expression:
@@ -175,16 +190,18 @@ def open_for_prediction(
     weights: Selector | None = None,
     reading: Reading | None = None,
     ranges: Mapping[str, Sequence[float]] | None = None,
+    others: Collection[str] = (),
     **options: Unpack[FileOptions],
 ) -> Iterator[PredictionReader]:
     """Open a file for a `with` block, given a model's columns.
 
     `reading` is that of the model's own table. Missing-value codes add to its codes, and a date
     format replaces its. `ranges` has each feature's training range, within which 99 is no code.
+    `others` are the names of the model's other columns, such as its target.
     """
     reading = reading or Reading()
     options["missing"] = reading.missing + listed(options.get("missing"))
     options["exact"] = options.get("exact") or reading.exact
     options["date_format"] = options.get("date_format") or reading.date_formats
     with open_sheet(source, **options) as sheet:
-        yield PredictionReader(sheet, columns, weights, ranges or {})
+        yield PredictionReader(sheet, columns, weights, ranges or {}, others)

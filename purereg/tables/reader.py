@@ -8,16 +8,17 @@ from itertools import accumulate, chain, compress
 
 from ..errors import DataError, listing
 from ..models.data.coding import Cells, by_value, check_distinct, coded_rows
-from ..models.data.columns import Column
+from ..models.data.columns import CategoryColumn, Column
 from ..models.data.dataset import Dataset
+from ..models.data.guesses import is_gap
 from ..models.data.schema import Reading, Schema
 from ..models.formulas.expressions import evaluate, spelled
 from ..runtime import FLOAT_BITS, TYPE_CHECKING
 from . import survey
 from .body import Block, Body
-from .cells import MISSING_TEXT
+from .cells import is_blank
 from .date_formats import SWAPPABLE
-from .fields import CategoryField, DateField, NumberField
+from .fields import CategoryField, DateField, NumberField, numeric_level
 from .options import advice, skip_advice
 from .roles import Roles
 from .shape import check_width
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
 
     Cell = TypeVar("Cell")
 
-ON_REQUEST = "List it in --features to use it"
+ON_REQUEST = ". List it in --features to use it"
 
 
 class CompleteRows:
@@ -77,7 +78,8 @@ class TableReader:
         self._gap_note = ""
         self._roles = Roles(sheet, target, features, weights, categorical, formula)
         roles = self._roles
-        declared = {sheet.positions[name] for name in roles.categorical}
+        self.ignores_features = features is not None and not roles.takes_others
+        declared = {sheet.positions[name] for name in roles.categorical | roles.factors}
         self._body = Body(sheet, declared, for_prediction=False)
         self._outputs, self._features = self._find_fields()
         self._settle_levels()
@@ -113,35 +115,34 @@ class TableReader:
     def _find_fields(self) -> tuple[list[NumberField], list[Field]]:
         """The fields of the target and the weights, and of the features that a model can use."""
         sheet = self._sheet
-        roles = self._roles
-        top = next(self._body.blocks(), None)
-        if top is None:
+        body = self._body
+        if next(body.blocks(), None) is None:
             raise DataError("the file has no rows of data. Add some below the header.")
-        survey.check_date_format(self._body)
-        outputs = [self._output_position(name, top) for name in roles.outputs]
-        positions = [sheet.positions[name] for name in roles.features]
-        kinds = {j: self._feature_kind(j, top) for j in positions}
-        numeric = [j for j, kind in kinds.items() if kind == survey.NUMBERS]
-        fields: dict[int, Field] = {}
-        for field in self._find_categories([j for j in kinds if kinds[j] == survey.CATEGORIES]):
-            fields[field.position] = field
-        for j in [j for j in kinds if kinds[j] == survey.DATES]:
-            fields[j] = DateField(sheet, j, survey.find_date_format(self._body, j))
-            sheet.note(f"Column {self.header[j]} is read as {fields[j].column.features[0]}.")
-        mark = survey.find_mark(self._body, outputs + numeric)
-        for j in numeric:
-            fields[j] = NumberField(sheet, j, mark, may_be_levels=True)
+        survey.check_date_format(body)
+        outputs = list(map(self._output_position, self._roles.outputs))
+        kinds = {sheet.positions[name]: self._kind(name) for name in self._roles.features}
+        fields = self._find_categories([j for j in kinds if kinds[j] == survey.CATEGORIES])
+        mark = survey.find_mark(body, outputs + [j for j in kinds if kinds[j] == survey.NUMBERS])
+        for j, kind in kinds.items():
+            if kind == survey.NUMBERS:
+                fields[j] = NumberField(sheet, j, mark, is_feature=True)
+            elif kind == survey.DATES and self.header[j] in self._roles.asked_for:
+                fields[j] = DateField(sheet, j, survey.find_date_format(body, j))
+                sheet.note(f"Column {self.header[j]} is read as {fields[j].column.features[0]}.")
+            elif kind != survey.CATEGORIES:
+                self._leave_out(
+                    self.header[j], kind if kind == survey.NOTHING else kind + ON_REQUEST
+                )
         features = [fields[j] for j in kinds if j in fields]
         return [NumberField(sheet, j, mark) for j in outputs], features
 
-    def _output_position(self, name: str, top: Block) -> int:
+    def _output_position(self, name: str) -> int:
         """The position of a column that must hold numbers."""
         roles = self._roles
         j = self._sheet.positions[name]
         is_default = name == roles.target and not roles.is_target_named
-        if is_default and survey.is_row_label(name, top.cells[j]):
-            raise DataError(f"column {name} holds row labels. Name the --target.")
-        kind = survey.kind_of(self._body, j, is_feature=False)
+        is_label = is_default and survey.has_row_labels(self._body, j)
+        kind = survey.LABELS if is_label else survey.kind_of(self._body, j, is_feature=False)
         if kind != survey.NUMBERS:
             option = "--weights" if name == roles.weights else "--target"
             numeric = [self.header[k] for k in self._sheet.shape.numeric if k < j]
@@ -150,61 +151,57 @@ class TableReader:
             raise DataError(f"column {name} holds {kind}. {remedy}")
         return j
 
-    def _feature_kind(self, j: int, top: Block) -> str | None:
-        """What the column holds, or None if it is left out."""
-        name = self.header[j]
-        if j in self._body.categorical:
-            return survey.CATEGORIES
-        is_asked_for = name in self._roles.asked_for
-        header = self._sheet.header
-        is_index = j == 0 and header.is_given and header.names[0] in ("", "Unnamed: 0")
-        if not is_asked_for and (is_index or survey.is_row_label(name, top.cells[j])):
-            self._leave_out(name, f"row labels. {ON_REQUEST}")
-            return None
-        kind = survey.kind_of(self._body, j, is_feature=True)
-        if kind == survey.NOTHING:
-            self._leave_out(name, kind)
-        elif kind == survey.DATES and not is_asked_for:
-            self._leave_out(name, f"{kind}. {ON_REQUEST}")
-        else:
-            return kind
-        return None
-
-    def _find_categories(self, positions: list[int]) -> list[CategoryField]:
-        """Fields for those of these text columns that do not hold names."""
+    def _kind(self, name: str) -> str:
+        """What a feature's column holds."""
         body = self._body
+        j = self._sheet.positions[name]
+        if j in body.categorical:
+            return survey.CATEGORIES
+        if name not in self._roles.asked_for and survey.has_row_labels(body, j):
+            return survey.LABELS
+        kind = survey.kind_of(body, j, is_feature=True)
+        return survey.CATEGORIES if kind == survey.DATES and survey.are_seasons(body, j) else kind
+
+    def _find_categories(self, positions: list[int]) -> dict[int, Field]:
+        """Fields for those of these text columns that do not hold names."""
         fields = []
         for j in positions:
-            name = self.header[j]
-            # Among words that are declared to be levels, NA may well be North America.
-            is_declared = j in body.categorical
-            has_words = is_declared and survey.kind_of(body, j, True) == survey.CATEGORIES
-            missing = {""} if has_words else MISSING_TEXT
-            fields.append(CategoryField(name, j, [], missing, name in self._roles.by_value))
-        categories = []
-        for texts in survey.find_texts(body, fields):
-            field = texts.field
-            if not survey.has_categories(body, texts, field.name in self._roles.asked_for):
-                self._leave_out(field.name, f"names. {ON_REQUEST}")
+            respell = numeric_level if self.header[j] in self._roles.factors else None
+            fields.append(CategoryField(CategoryColumn(self.header[j], []), j, respell))
+        categories: dict[int, Field] = {}
+        for field, counts in survey.count_texts(self._body, fields).items():
+            field.missing = self._gaps_among(field, counts)
+            levels = [text for text, _ in counts.most_common() if text not in field.missing]
+            field.column = CategoryColumn(field.name, levels)
+            count = sum(counts[level] for level in levels)
+            if not survey.has_categories(
+                self._body, field, count, field.name in self._roles.asked_for
+            ):
+                self._leave_out(field.name, "names" + ON_REQUEST)
                 continue
-            categories.append(field.with_levels(texts.levels()))
-            for cell in sorted(field.missing.intersection(texts.seen) - {""}):
+            categories[field.position] = field
+            gaps = sorted(field.missing - {""})
+            if gaps and field.name not in self._roles.categorical:
                 remedy = f"If it is a level, pass {advice('--categorical', field.name)}"
-                self._sheet.note(f"{cell} in column {field.name} is read as missing. {remedy}")
+                self._sheet.note(f"{gaps[0]} in column {field.name} is read as missing. {remedy}")
         return categories
+
+    def _gaps_among(self, field: CategoryField, texts: Collection[str]) -> set[str]:
+        """Among words that --categorical declares to be levels, NA may well be North America."""
+        if survey.kind_of(self._body, field.position, is_feature=True) != survey.CATEGORIES:
+            return set(filter(is_blank, texts))
+        return {""} if field.name in self._roles.categorical else set(filter(is_gap, texts))
 
     def _leave_out(self, name: str, contents: str) -> None:
         self._sheet.note(f"Column {name} is left out: it holds {contents}.")
 
-    def _category_fields(self) -> list[CategoryField]:
-        return [field for field in self._features if isinstance(field, CategoryField)]
-
     def _settle_levels(self) -> None:
         """Keep the levels that the fit will see. Leaving a column out can bring rows back."""
         while True:
-            used = {field: set(field.levels) for field in self._category_fields()}
+            fields = [field for field in self._features if isinstance(field, CategoryField)]
+            used = {field: set(field.column.levels) for field in fields}
             if used and min(map(len, used.values())) > 1:
-                used = self._used_levels(list(used))
+                used = self._used_levels(fields)
             single = [field for field in used if len(used[field]) < 2]
             if not single:
                 break
@@ -212,8 +209,8 @@ class TableReader:
                 self._features.remove(field)
                 self._leave_out(field.name, "the same text in every row that is used")
         for field, levels in used.items():
-            in_order = by_value(levels) if field.by_value else sorted(levels)
-            self._features[self._features.index(field)] = field.with_levels(in_order)
+            in_order = by_value(levels) if field.name in self._roles.factors else sorted(levels)
+            field.column = CategoryColumn(field.name, in_order)
 
     def _used_levels(self, fields: list[CategoryField]) -> dict[CategoryField, set[str]]:
         """The levels in complete rows of weight above 0. The first block usually has them all."""
@@ -223,7 +220,7 @@ class TableReader:
             for field in fields:
                 levels = rows.select(field.texts(rows.block))
                 used[field].update(levels if weights is None else compress(levels, weights))
-            if all(len(used[field]) == len(field.levels) for field in fields):
+            if all(len(used[field]) == len(field.column.levels) for field in fields):
                 break
         if not any(used.values()):
             raise DataError("every complete row has a weight of 0. Give some a weight above 0.")
@@ -327,6 +324,13 @@ class TableReader:
         return Table(data, lines, self.notes, self.skipped)
 
 
+def refuse_idle_features(readers: list[TableReader]) -> None:
+    if all(reader.ignores_features for reader in readers):
+        raise DataError(
+            "--features says what the dot in a formula stands for. Drop it, or add a dot."
+        )
+
+
 @contextmanager
 def open_table(
     source: Path,
@@ -344,7 +348,9 @@ def open_table(
     docs/files.md describes the options.
     """
     with open_sheet(source, **options) as sheet:
-        yield TableReader(sheet, target, features, weights, categorical, formula)
+        reader = TableReader(sheet, target, features, weights, categorical, formula)
+        refuse_idle_features([reader])
+        yield reader
 
 
 def read_table(

@@ -50,14 +50,14 @@ class Roles:
         candidates = sheet.names if features is None else self._listed
         self.others = [name for name in candidates if name not in taken]
         self.features = self.others
-        self.asked_for = set(self._listed)
-        self.by_value: set[str] = set()  # the categories of a formula, in which 1.0 is 1
+        self.asked_for = self.categorical.union(self._listed)
+        self.factors: set[str] = set()  # the categories of a formula, in which 1.0 is 1
+        self.takes_others = True
         if self.request:
+            self.takes_others = "" in self.request.columns_used([""])  # only a dot takes any name
             self.features = self.request.columns_used(self.others)
-            self.by_value = set(self.request.categorical)
+            self.factors = set(self.request.categorical)
             self.asked_for.update(self.request.inputs)
-        self.categorical |= self.by_value
-        self.asked_for |= self.categorical
 
     def _find_target(self, target: Selector | None, reserved: set[str]) -> Expression:
         names = self._sheet.names
@@ -95,21 +95,9 @@ class Roles:
         if self.request:
             remedy = "In the formula, subtract it from the dot if so, or add it by name if not."
         else:
-            target = str(self.target)
-            remedy = f"Pass {_options(target, features)} if it is part of the model"
-            rest = [name for name in usable if name not in doubtful]
-            targets = [name for name in rest if name not in self.asked_for]
-            if target in doubtful and targets:
-                target = targets[-1]
-            features = [name for name in features if name in rest and name != target]
-            if features and target in rest:
-                remedy += f", or {_options(target, features)} if not"
-            remedy += "."
+            roles = advice("--target", str(self.target)), advice("--features", ",".join(features))
+            remedy = f"Pass {advice('--exclude', doubtful[0])} if so, or {' '.join(roles)} if not."
         raise DataError(f"column {doubtful[0]} may be there only for --weights. {remedy}")
-
-
-def _options(target: str, features: list[str]) -> str:
-    return f"{advice('--target', target)} {advice('--features', ','.join(features))}"
 
 
 def _request(sheet: Sheet, formula: str, target: Selector | None) -> Request:

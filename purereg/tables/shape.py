@@ -5,7 +5,8 @@ from __future__ import annotations
 from itertools import groupby
 
 from ..errors import DataError, brief
-from .cells import has_digit, is_missing, is_number, stuck_text
+from ..models.data.guesses import is_date, is_number, stuck_text
+from .cells import is_missing
 from .source import Comment, split
 
 MAX_COLUMNS = 10_000
@@ -83,8 +84,8 @@ class Shape:
         last_rows = list(self.rows.values())[-SAMPLE_ROWS:]
         return 4 * sum(map(self.matches, last_rows)) >= 3 * SAMPLE_ROWS
 
-    def regular_rows(self) -> int:
-        return sum(len(row) == self.length for row in self.rows.values())
+    def regular_rows(self) -> list[list[str]]:
+        return [row for row in self.rows.values() if len(row) == self.length]
 
 
 def find_shape(
@@ -116,12 +117,22 @@ def _best_shape(head: list[str], decimal: str | None, codes: list[str]) -> Shape
         shape = Shape(head, separator, codes)
         if shape.length < 2 or (separator == " " and not shape.digits()):
             continue
-        # Spaces also stand between words, so they must give rows at least as regular.
-        if best and separator == " " and shape.regular_rows() < best.regular_rows():
+        if best and separator == " " and not _spaces_may_separate(shape, best):
             continue
         if best is None or shape.digits() > best.digits():
             best = shape
     return best or Shape(head, "\t", codes)
+
+
+def _spaces_may_separate(spaced: Shape, marked: Shape) -> bool:
+    """Spaces also stand inside names and dates, so a mark that gives a table comes first.
+
+    It gives way only if it may be a decimal comma: it parts no names, and ends no date.
+    """
+    rows = marked.regular_rows()
+    has_names = any(not any(map(is_reading, row[1:])) and row[-1][:1].isalpha() for row in rows)
+    has_dates = marked.numeric == list(range(1, marked.width)) and is_date(rows[-1][0])
+    return len(spaced.regular_rows()) >= len(rows) and not (has_names or has_dates)
 
 
 def _usual_length(rows: list[list[str]]) -> int:
@@ -143,7 +154,7 @@ def is_reading(cell: str) -> bool:
     """Whether the cell is a number, even one with a unit that will be refused."""
     if cell[:1].isdigit():
         return is_number(cell) or bool(stuck_text(cell))
-    return has_digit(cell) and is_number(cell)
+    return any(map(str.isdigit, cell)) and is_number(cell)
 
 
 def records(lines: list[str], separator: str, has_hash_labels: bool) -> dict[int, list[str]]:

@@ -10,7 +10,7 @@ from ..errors import DataError, brief, listing
 from ..runtime import TYPE_CHECKING
 from .cells import loose
 from .header import Header
-from .options import NONE, line_range, listed
+from .options import NONE, line_range, listed, skip_advice
 from .shape import Shape, find_shape
 from .source import SKIPPED_LINE, Source, open_bytes
 
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 HEAD_ROWS = (100, 1000)  # the second is for a preamble that fills the first
 HEAD_CHARACTERS = 1 << 19
+ROW_LABELS = "Unnamed: 0"  # as pandas calls a first column that has no name
 
 
 class Sheet:
@@ -90,10 +91,13 @@ class Sheet:
         return head
 
     def _distinct_names(self) -> list[str]:
+        """A name that is made up is never like one in the header, so it cannot stand in for it."""
+        header = self.header
+        taken = set(map(loose, header.names))
         names: dict[str, None] = {}
-        for position, given in enumerate(self.header.names, 1):
-            name = given or f"x{position}"
-            while name in names:
+        for position, given in enumerate(header.names, 1):
+            name = given or (ROW_LABELS if position == 1 and header.is_given else f"x{position}")
+            while name in names or (name != given and loose(name) in taken):
                 name += f".{position}"
             if given and name != given:
                 self.notes.append(f"Column {position} is also named {given}, so it is now {name}.")
@@ -133,10 +137,12 @@ class Sheet:
             return found
         if text.removeprefix("-").isdecimal() and len(text) < 9 and 1 <= abs(int(text)) <= width:
             return int(text) - 1 if int(text) > 0 else width + int(text)
-        raise DataError(
-            f"{option} {brief(selector)} is not a column. Use a position from 1 to {width}, "
-            f"or one of: {listing(self.names, 40)}. If that is not the header, pass --skip."
-        )
+        remedy = f"Use a position from 1 to {width}, or one of: {listing(self.names, 40)}."
+        for line, row in self.shape.rows.items():
+            if text in row and line + 1 < self.header.start:
+                skip = skip_advice(range(line + 1, self.header.start))
+                remedy = f"Pass {skip} if line {line} is the header. {remedy}"
+        raise DataError(f"{option} {brief(selector)} is not a column. {remedy}")
 
     def find_all(self, selectors: Selectors, option: str) -> list[int]:
         """The columns for one selector, a list of them, or text with commas."""

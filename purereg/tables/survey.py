@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import filterfalse, islice
 
-from ..errors import DataError, brief
+from ..errors import DataError
 from ..models.data.coding import MAX_LEVELS
-from ..models.data.guesses import are_names, doubtful_levels
+from ..models.data.guesses import (
+    FEW_LEVELS,
+    OTHER_MARK,
+    are_dates,
+    are_names,
+    are_numbers,
+    doubtful_levels,
+    is_compact_date,
+    is_date,
+    is_number,
+    is_row_label,
+    plain,
+)
 from . import date_formats
 from .body import Block, Body
-from .cells import (
-    OTHER_MARK,
-    clean_numbers,
-    has_digit,
-    is_missing,
-    is_number,
-    number_and_unit,
-    plain,
-    stuck_text,
-)
+from .cells import clean_numbers, is_blank, is_missing
 from .fields import CategoryField, remedies_for
 from .options import advice
 
@@ -28,99 +31,63 @@ from .options import advice
 NUMBERS = "numbers"
 CATEGORIES = "categories"
 DATES = "dates"
+LABELS = "row labels"
 NOTHING = "no values"
 
 SAMPLE_CELLS = 100
-MOST_FAULTS = 5000  # that one refusal gathers
-LABEL_NAMES = {"index", "idx", "obs", "record", "serial", "level_0", "#", "row"}
-ROW_SUFFIXES = {"name", "names", "id", "num", "number", "index"}
-
-
-def is_row_label(name: str, cells: Sequence[str]) -> bool:
-    """Whether the column is named as a label is, and holds whole numbers.
-
-    An id is no quantity however often it repeats. "No" and "index" have other meanings too, so
-    under such names most of the numbers must differ.
-    """
-    lower = name.lower()
-    is_of_rows = lower.startswith("row") and not ROW_SUFFIXES.isdisjoint([lower[3:], lower[4:]])
-    is_counter = is_of_rows or lower in LABEL_NAMES or lower.startswith("unnamed: ")
-    last_word = _last_word(name)
-    if not (is_counter or last_word in ("id", "no", "nr")):
-        return False
-    present = [cell.strip().removesuffix(".0") for cell in cells if not is_missing(cell)]
-    are_whole = len(present) > 1 and all(map(str.isdecimal, present))
-    return are_whole and (last_word == "id" or are_names(len(set(present)), len(present)))
-
-
-def _last_word(name: str) -> str:
-    """It is "id" for each of PassengerId, user_id and "Case ID 2"."""
-    word = ""
-    for letter in reversed(name):
-        if word and (not letter.isalpha() or (word[0].isupper() and letter.islower())):
-            break
-        if letter.isalpha():
-            word = letter + word
-    return word.lower()
 
 
 def kind_of(body: Body, position: int, is_feature: bool) -> str:
-    """NUMBERS or DATES if at least half the first values are; else CATEGORIES, or NOTHING.
+    """NUMBERS or DATES if at least half of the different values are; else CATEGORIES, or NOTHING.
 
     Numbers such as 20240131 are dates only if all are, and only in a feature.
     """
-    sample = _sample(body, position)
-    if not sample:
-        return NOTHING
+    values = sample(body, position)
     patterns = body.sheet.date_formats
-    if is_feature and all(date_formats.is_spelled(cell, patterns) for cell in sample):
+    if not values:
+        return NOTHING
+    if is_feature and all(
+        is_compact_date(v) or date_formats.has_format(v, patterns) for v in values
+    ):
         return DATES
-    if clean_numbers(sample, "."):
+    if clean_numbers(values, "."):
         return NUMBERS
-    words = [cell for cell in set(sample) if not is_number(cell)]
-    if any(date_formats.has_format(cell, pattern) for pattern in patterns for cell in words):
+    if any(date_formats.has_format(word, patterns) for word in filterfalse(is_number, values)):
         return DATES
-    if not has_digit("".join(sample)):
-        return CATEGORIES
-    if position not in body.categorical:
-        _refuse_stuck_text(body, position, sample, is_feature)
-    if 2 * sum(bool(is_number(cell) or stuck_text(cell)) for cell in sample) >= len(sample):
+    if are_numbers(values):
         return NUMBERS
-    return DATES if 2 * sum(map(date_formats.is_date, sample)) >= len(sample) else CATEGORIES
+    return DATES if are_dates(values) else CATEGORIES
 
 
-def _sample(body: Body, position: int) -> list[str]:
-    """The first values, from the first block that has any."""
+def sample(body: Body, position: int) -> list[str]:
+    """The first different values, from the first block that has any."""
     for block in body.blocks():
         cells = block.cells[position]
-        if clean_numbers(cells[:SAMPLE_CELLS], "."):
-            return list(cells[:SAMPLE_CELLS])
-        sample = list(islice(filterfalse(is_missing, cells), SAMPLE_CELLS))
-        if sample:
-            return sample
+        values = list(dict.fromkeys(map(str.strip, cells[:SAMPLE_CELLS])))
+        if len(values) <= FEW_LEVELS or not clean_numbers(values, "."):
+            different = dict.fromkeys(map(str.strip, cells))
+            values = list(islice(filterfalse(is_blank, different), SAMPLE_CELLS))
+        if values:
+            return values
     return []
 
 
-def _refuse_stuck_text(body: Body, position: int, sample: list[str], is_feature: bool) -> None:
-    """Refuse a column of numbers with units or labels, which would pass for text or for dates."""
-    cells = list(dict.fromkeys(filter(has_digit, sample)))
-    stuck = {cell: stuck_text(cell) for cell in cells if stuck_text(cell)}
-    # Any word is a unit if it follows three different numbers, unless they are 4th, 5th and 6th.
-    units = {number_and_unit(cell)[1] for cell in cells}
-    unit = units.pop() if len(units) == 1 else ""
-    if len(cells) > 2 and unit.isalpha() and unit != "th":
-        stuck = dict.fromkeys(cells, unit)
-    if 2 * sum(cell in stuck for cell in sample) <= len(sample):
-        return
-    cell, text = next(iter(stuck.items()))
+def has_row_labels(body: Body, position: int) -> bool:
+    cells = next(body.blocks()).cells[position][:SAMPLE_CELLS]
+    return is_row_label(body.sheet.names[position], list(filter(None, cells)))
+
+
+def are_seasons(body: Body, position: int) -> bool:
+    """Whether the dates are rather seasons, as 2012-13 shows. If they may be either, it refuses."""
+    values = sample(body, position)
+    if body.sheet.date_formats or not all(map(date_formats.is_season, values)):
+        return False
+    if not all(map(is_date, values)):
+        return True
     name = body.sheet.names[position]
-    remedy = "Remove such text from the column"
-    if is_feature:
-        remedy += f", or pass {advice('--exclude', name)} to leave it out"
-        remedy += f", or {advice('--categorical', name)} if these are categories"
-    line = next(line for line, each in _cells(body, position) if each == cell)
-    complaint = f"is not a number: it has {brief(text)} stuck to it. {remedy}."
-    raise body.sheet.error(line, position, cell, complaint)
+    as_months = f"--date-format %Y{values[0][4]}%m"
+    remedy = f"Pass {advice('--categorical', name)} for seasons, or {as_months} for months."
+    raise DataError(f"column {name}: {values[0]} may be a season or a month. {remedy}")
 
 
 def _cells(body: Body, position: int) -> Iterator[tuple[int, str]]:
@@ -132,9 +99,8 @@ def _cells(body: Body, position: int) -> Iterator[tuple[int, str]]:
 def check_date_format(body: Body) -> None:
     """Refuse a --date-format that no cell has, since the dates would be read as something else."""
     patterns = body.sheet.date_formats
-    samples = (_sample(body, j) for j in range(len(body.sheet.names)))
-    cells = (cell for sample in samples for cell in sample)
-    if patterns and not any(date_formats.has_format(c, p) for c in cells for p in patterns):
+    cells = (cell for j in range(len(body.sheet.names)) for cell in sample(body, j))
+    if patterns and not any(date_formats.has_format(cell, patterns) for cell in cells):
         raise DataError(
             f"--date-format {patterns[0]} fits no cell in the first rows. Correct it or drop it. "
             "%Y is a year of four digits, %y one of two, %m a month and %d a day."
@@ -166,64 +132,40 @@ def find_date_format(body: Body, position: int, clock: bool | None = None) -> st
     return patterns[0]
 
 
-class Texts:
-    """A column's different texts, and how often each was `seen`."""
-
-    def __init__(self, field: CategoryField) -> None:
-        self.field = field
-        self.seen: Counter[str] = Counter()
-
-    def add(self, block: Block) -> None:
-        self.seen.update(self.field.texts(block))
-
-    def levels(self) -> list[str]:
-        """The commonest first."""
-        texts = [text for text in self.seen if text not in self.field.missing]
-        return sorted(texts, key=self.seen.__getitem__, reverse=True)
-
-
-def find_texts(body: Body, fields: list[CategoryField]) -> list[Texts]:
-    """The texts of all these columns, in one pass. Each is followed only as far as the limit."""
-    found = [Texts(field) for field in fields]
-    unfinished = found
-    blocks = body.blocks()
-    while unfinished:
-        block = next(blocks, None)
-        if block is None:
+def count_texts(body: Body, fields: list[CategoryField]) -> dict[CategoryField, Counter[str]]:
+    """The texts of all these columns, in one pass. None is followed far past the limit."""
+    counts: dict[CategoryField, Counter[str]] = {field: Counter() for field in fields}
+    for block in body.blocks():
+        for field in fields:
+            counts[field].update(field.texts(block))
+        fields = [field for field in fields if len(counts[field]) <= 2 * MAX_LEVELS]
+        if not fields:
             break
-        for texts in unfinished:
-            texts.add(block)
-        unfinished = [texts for texts in unfinished if len(texts.levels()) <= MAX_LEVELS]
-    return found
+    return counts
 
 
-def has_categories(body: Body, texts: Texts, is_asked_for: bool) -> bool:
-    """False for a column of names. One whose levels cannot be used is refused."""
-    field = texts.field
-    levels = texts.levels()
-    count = sum(texts.seen[level] for level in levels)
+def has_categories(body: Body, field: CategoryField, count: int, is_asked_for: bool) -> bool:
+    """False if its `count` cells are names. A column whose levels cannot be used is refused."""
+    levels = field.column.levels
     if field.position not in body.categorical:
         doubt = doubtful_levels(levels, count, is_asked_for)
         if doubt:
-            raise _level_refusal(body, field, *doubt)
+            raise _level_refusal(body, field, set(doubt[0]), doubt[1])
         if are_names(len(levels), count) and not is_asked_for:
             return False
     if len(levels) > MAX_LEVELS:
-        remedy = f"Group them, or pass {advice('--exclude', field.name)}"
+        remedy = f"Pass {advice('--exclude', field.name)}, or group them."
         raise DataError(f"column {field.name} is over the limit of {MAX_LEVELS} levels. {remedy}")
     return True
 
 
-def _level_refusal(
-    body: Body, field: CategoryField, suspects: list[str], problem: str
-) -> DataError:
-    rows = (row for block in body.blocks() for row in zip(block.lines, field.texts(block)))
-    texts = set(suspects)
-    faults = dict(islice((row for row in rows if row[1] in texts), MOST_FAULTS))
-    line = min(faults)
-    remedies = ", or ".join(remedies_for(faults, field.name))
-    complaint = f"{problem}. Correct it, or pass {remedies}."
-    return body.sheet.error(line, field.position, faults[line], complaint)
+def _level_refusal(body: Body, field: CategoryField, suspects: set[str], problem: str) -> DataError:
+    """It is about the first block with a suspect, in which `count_texts` found one."""
+    block = next(block for block in body.blocks() if suspects.intersection(field.texts(block)))
+    texts = field.texts(block)
+    faults = {line: text for line, text in zip(block.lines, texts) if text in suspects}
+    complaint = f"{problem}. {remedies_for(faults, texts, field.name)}"
+    return body.sheet.error(min(faults), field.position, faults[min(faults)], complaint)
 
 
 def find_mark(body: Body, positions: list[int]) -> str:

@@ -121,13 +121,13 @@ def test_nines_among_their_like_are_values(tmp_path, values):
 
 @pytest.mark.parametrize("name", ["id", "Index", "Unnamed: 0", "rownames", "PassengerId", "No."])
 def test_row_labels_are_left_out_unless_asked_for(tmp_path, name):
-    text = f"day,{name},y\n1,7,2\n2,3,1\n3,5,4\n"
+    text = f"day,{name},y\n1,7,2\n2,8,1\n3,9,4\n"
     assert read(tmp_path, text).names == ["day"]
     assert read(tmp_path, text, features=["day", name]).names == ["day", name]
-    is_id = name in ("id", "PassengerId")
-    assert read(tmp_path, text + "4,5,1\n").names == (["day"] if is_id else ["day", name])
+    must_count = name in ("Index", "No.")
+    assert read(tmp_path, text + "4,12,1\n").names == (["day", name] if must_count else ["day"])
     with pytest.raises(p.DataError, match="--target"):
-        read(tmp_path, f"x,y,{name}\n1,2,7\n2,1,3\n")
+        read(tmp_path, f"x,y,{name}\n1,2,1\n2,1,2\n")
 
 
 @pytest.mark.parametrize(
@@ -164,11 +164,11 @@ def test_a_date_format_that_does_not_fit_is_refused(cli, pattern):
     assert "--date-format" in cli("fit", "dmy.csv", f"--features 1 --date-format {pattern}", 1).err
 
 
-def test_hash_rows_are_read_or_counted(cli, tmp_path):
+def test_a_hash_starts_a_comment_unless_it_is_quoted(cli, tmp_path):
     assert read(tmp_path, 'n,x,y\n"#1",1,2\n# 5" pipe\nb,2,3\nc,3,5\n').y == [2, 3, 5]
     text = "x,y\n1,3\n# 9,9\n2,5\n3,7\n"
-    assert fit(cli, text, "--save model.json")["rows_left_out"] == 1
-    assert [row[-1] for row in predict(cli, text)[1:]] == ["3.0", "", "5.0", "7.0"]
+    assert fit(cli, text, "--save model.json")["rows"] == 3
+    assert [row[-1] for row in predict(cli, text)[1:]] == ["3.0", "5.0", "7.0"]
 
 
 def test_skipped_lines_are_passed_over_anywhere(tmp_path):

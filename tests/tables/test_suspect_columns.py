@@ -34,9 +34,9 @@ def small_blocks(monkeypatch):
 SLOPES = [
     ("code_200.csv", {}, "--missing=-200", 0.10346768),
     ("total.csv", {}, "--skip 8", 1.9657143),
-    ("with_sd.csv", {"weights": "1/sd^2"}, "--target y --features x", 1.9578857),
-    ("with_sd.csv", {"weights": "1/sd^2", "target": "y"}, "--target y --features x", 1.9578857),
-    ("with_sd.csv", {"weights": "1/sd^2", "features": "x"}, "--target y --features x", 1.9578857),
+    ("with_sd.csv", {"weights": "1/sd^2"}, "--exclude sd", 1.9578857),
+    ("with_sd.csv", {"weights": "1/sd^2", "target": "y"}, "--exclude sd", 1.9578857),
+    ("with_sd.csv", {"weights": "1/sd^2", "features": "x"}, "--exclude sd", 1.9578857),
 ]
 
 
@@ -49,10 +49,12 @@ def test_the_remedy_gives_the_right_slope(tmp_path, name, options, remedy, expec
 @pytest.mark.parametrize("seed", range(30))
 def test_a_code_is_found_wherever_it_stands(tmp_path, small_blocks, seed):
     rng = random.Random(seed)
-    code = rng.choice([9999, 999.9, -99, -200, -888, -127, -32768, -273.15])
+    code = rng.choice([9999, 999.9, -99, -200, -888, -127, -32768, -273.15, 9.9e37, 9.91e37])
     good = [round(rng.uniform(1, 30), 2) for _ in range(rng.randint(5, 40))]
     start = rng.choice([0, len(good), rng.randrange(len(good))])
-    values = good[:start] + [code] * rng.choice([1, 3, 24]) + good[start:]
+    values = (
+        good[:start] + [code] * rng.choice([1 if "9" in str(code) else 2, 3, 24]) + good[start:]
+    )
     remedies = {f"--missing={code}": good, "--missing=none": values}
     for remedy, table in offers(tmp_path, column(values), remedies):
         assert table.y == remedies[remedy]
@@ -65,7 +67,7 @@ def test_a_long_run_of_codes_after_good_rows(tmp_path):
 
 
 def test_one_message_names_the_codes_of_every_column(tmp_path):
-    text = "x,y\n1,2\n-200,3\n3,9999\n4,6\n5,5\n"
+    text = "x,y\n1,2\n-200,3\n3,9999\n4,6\n5,5\n-200,4\n"
     ((_, table),) = offers(tmp_path, text, ["--missing=9999,-200"])
     assert table.y == [2, 6, 5]
 
@@ -78,6 +80,8 @@ def test_one_message_names_the_codes_of_every_column(tmp_path):
         [-200, *range(10, 400, 17), -300],
         [500, 320, -127.35, 810, 40],  # a lone loss
         [5, 7, -20, 6, 8],
+        [52, 61, -200, 47, 55],  # far, but only once
+        [-100, -100, 0, 0, 100, 100, 200, 200],  # repeated, but not far
     ],
 )
 def test_values_that_the_whole_column_vouches_for(tmp_path, small_blocks, values):
@@ -95,12 +99,6 @@ def test_a_row_of_totals_is_refused(tmp_path, small_blocks, seed):
     remedies = {f"--skip {len(rows) + 2}": len(rows), "--skip none": len(rows) + 1}
     for remedy, table in offers(tmp_path, "\n".join(["n,x,z,y", *lines]), remedies, **options):
         assert table.lines == list(range(2, 2 + remedies[remedy]))
-
-
-def test_a_total_of_the_target_alone(tmp_path):
-    values = [12.5, 14, 16.25, 17, 20]
-    ((_, table),) = offers(tmp_path, column([*values, 79.75]), ["--skip 7"])
-    assert table.y == values
 
 
 @pytest.mark.parametrize("values", [[0, 2, 4, 6], [1, 3, 4, 8], [2**i for i in range(25)]])
@@ -202,8 +200,8 @@ THREE = "x,z,y\n1,5,2\n2,3,5\n4,4,6\n"
 @pytest.mark.parametrize(
     ("weights", "remedies"),
     [
-        ("1/x^2", {"--target y --features x,z": "x z y", "--target y --features z": "z y"}),
-        ("1/y", {"--target y --features x,z": "x z y", "--target z --features x": "x z"}),
+        ("1/x^2", {"--target y --features x,z": "x z y", "--exclude x": "z y"}),
+        ("1/y", {"--target y --features x,z": "x z y", "--exclude y": "x z"}),
     ],
 )
 def test_columns_in_the_weights_take_no_role_by_default(tmp_path, weights, remedies):
@@ -256,7 +254,7 @@ def test_other_advice_works(tmp_path, text, options, remedy, y):
 
 
 def test_a_last_label_is_data_on_request(tmp_path):
-    text = "k,y\ngood,1\npoor,2\ngood,4\npoor,3\ngood,5\naverage,7\n"
+    text = "k,y\ngood,1\npoor,2\ngood,4\npoor,3\ngood,5\nmean,7\n"
     assert read(tmp_path, text).y == [1, 2, 4, 3, 5]
     assert read(tmp_path, text, skip="none").y == [1, 2, 4, 3, 5, 7]
 

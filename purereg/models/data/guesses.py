@@ -8,16 +8,21 @@ import re
 from ...runtime import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Collection, Sequence
 
-MISSING_TEXT = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
+MISSING_TEXT = {"", "?", ".", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
+MARKS = "*?.:-–—"  # by themselves, they stand for no number
 OTHER_MARK = {".": ",", ",": "."}
-CURRENCIES = "$€£¥"
 SPELLINGS = dict(zip("−－．０\xa0\u202f\u2009'’", "--.0     "))
+CURRENCIES = set("$ € £ ¥ ₹ ₩ ₽ ₺ ₪ ₦ ₱ ฿ R$ US$ A$ C$ Rs Rs. Rp RM kr kr. zł Kč Ft".split())  # noqa: SIM905
+CURRENCIES.update("USD EUR GBP JPY CNY INR CHF CAD AUD".split())  # noqa: SIM905
 UNITS = set("% mm cm m km in ft mg g kg lb ml l ms s min h v mv ma hz pa kpa k °c °f".split())  # noqa: SIM905
 FEW_LEVELS = 10
-LABEL_NAMES = {"index", "idx", "obs", "record", "serial", "level_0", "#", "row"}
-ROW_SUFFIXES = {"name", "names", "id", "num", "number", "index"}
+# Programs give these names to their row labels. People give the others to counts of the rows.
+LABEL_NAMES = {"", "unnamed: 0", "rownames", "row.names", "row_names"}
+COUNTER = r"(#|row.*|unnamed.*|level_0|index|idx|obs|record|serial|(.*[ ._])?n[or])\.?$"
+# What a logger prints before a number: "T=", "t ->", "Temp:", or the time and a space.
+LABEL = r"([^<>].*(->|→)|.*[^<> ] ?=|.*[^0-9]:) *$|[^a-zA-Z]*:[^a-zA-Z]* $"
 # How dates and times start. A board's `re` takes only short patterns, without {n} or \b.
 AFTER_MONTH = r"(r?uary|ch|il|e|y|ust|t|t?ember|ober)?[-.,/ ]+\d\d?\d?\d?(\W|$)"
 DATE_PATTERNS = (
@@ -33,7 +38,7 @@ COMPACT_DATE = r"(19|20)\d\d(0[1-9]|1[012])(0[1-9]|[12]\d|3[01])(T\d|$)"
 
 def is_gap(text: str) -> bool:
     """Whether the text stands for no value, even among words."""
-    return text in MISSING_TEXT or text in ("?", ".")
+    return text in MISSING_TEXT
 
 
 def plain(cell: str, mark: str) -> "str | None":
@@ -76,7 +81,50 @@ def is_number(cell: str) -> bool:
 
 def is_unit(word: str, number: str) -> bool:
     """Whether the word after a number makes it a measurement, as in 5 kg or 20.1C, but not 4wd."""
-    return word.lower() in UNITS or not number.lstrip("+-−").isdigit()
+    is_known = word.lower() in UNITS or word in CURRENCIES or word.startswith("±")
+    return is_known or "." in number or "," in number
+
+
+def number_and_word(cell: str) -> tuple[str, str]:
+    """The number that starts the cell and the text after it, or two empty texts.
+
+    >>> number_and_word("-1.5e-3 m2"), number_and_word("15.03.2024")
+    (('-1.5e-3', 'm2'), ('', ''))
+    """
+    text = cell.strip().replace("−", "-")
+    number = text[: len(text) - len(text.lstrip("0123456789.,+-eE"))].rstrip("eE")
+    word = text[len(number) :].strip()
+    is_word = word[:1] not in "/:()[]_'" and number[-1:].isdigit()
+    return (number, word) if is_word and is_number(number) else ("", "")
+
+
+def stuck_text(cell: str) -> str:
+    """The unit, currency or label that keeps a cell from being a number, if it has one.
+
+    Levels such as "Market 1", "4wd" and ">50K" have none.
+
+    >>> list(map(stuck_text, ["20.1C", "5 kg", "Rs5", "T=20", "10:01:02 -> 101", "Market 1"]))
+    ['C', 'kg', 'Rs', 'T=', '10:01:02 ->', '']
+    """
+    number, word = number_and_word(cell)
+    if word:
+        return word if is_unit(word, number) else ""
+    text = cell.strip().replace("−", "-")
+    before = text.rstrip("0123456789.,").rstrip("+-")
+    label = before.strip()
+    is_label = label in CURRENCIES or re.match(LABEL, before)
+    return label if is_label and is_number(text[len(before) :]) else ""
+
+
+def are_numbers(texts: "Collection[str]") -> bool:
+    """Whether at least half of these different texts are meant as numbers.
+
+    Any word is a unit if it follows three different numbers, unless they are 4th, 5th and 6th.
+    """
+    if 2 * sum(bool(is_number(text) or stuck_text(text)) for text in texts) >= len(texts):
+        return bool(texts)
+    word, *others = {number_and_word(text)[1] for text in texts}
+    return len(texts) > 2 and not others and word.isalpha() and word != "th"
 
 
 def is_date(cell: str) -> bool:
@@ -88,43 +136,38 @@ def is_date(cell: str) -> bool:
     return text[:1].isdigit() and any(re.match(pattern, text) for pattern in DATE_PATTERNS)
 
 
+def are_dates(texts: "Collection[str]") -> bool:
+    """Whether at least half of these different texts are meant as dates or times."""
+    return 2 * sum(map(is_date, texts)) >= len(texts) > 0
+
+
 def is_compact_date(text: str) -> bool:
     """Whether it is a date such as 20240131, which could pass for a number."""
     return len(text) >= 8 and text[:8].isdigit() and bool(re.match(COMPACT_DATE, text))
 
 
 def are_names(levels: int, cells: int) -> bool:
-    """Whether so many different texts among so many cells name the rows, and are no categories."""
-    return levels > max(1, (0.5 if levels > FEW_LEVELS else 0.8) * cells)
+    """Whether so many different texts among so many cells name the rows, and are no categories.
+
+    Pairs are categories, and stay so until most of them have lost a row.
+    """
+    return levels > max(1, (2 / 3 if levels > FEW_LEVELS else 0.8) * cells)
 
 
 def is_row_label(name: str, cells: "Sequence[str]") -> bool:
-    """Whether the column is named as a label is, and its first cells are whole numbers.
+    """Whether the column numbers the rows, judged by its name and first cells, which are no gaps.
 
     An id is no quantity however often it repeats. "No" and "index" have other meanings too, so
-    under such names most of the numbers must differ. The cells include no gaps.
+    under such names the cells must count up by one, though a few rows may be gone.
     """
     lower = name.lower()
-    if lower in ("", "unnamed: 0"):  # as pandas and R write their row labels
-        return True
-    is_of_rows = lower.startswith("row") and not ROW_SUFFIXES.isdisjoint([lower[3:], lower[4:]])
-    is_counter = is_of_rows or lower in LABEL_NAMES or lower.startswith("unnamed: ")
-    last_word = _last_word(name)
-    if not (is_counter or last_word in ("id", "no", "nr")):
-        return False
-    are_whole = len(cells) > 1 and all(re.match(r" *\d+(\.0)? *$", cell) for cell in cells)
-    return are_whole and (last_word == "id" or are_names(len(set(cells)), len(cells)))
-
-
-def _last_word(name: str) -> str:
-    """It is "id" for each of PassengerId, user_id and "Case ID 2"."""
-    word = ""
-    for letter in reversed(name):
-        if word and (not letter.isalpha() or (word[0].isupper() and letter.islower())):
-            break
-        if letter.isalpha():
-            word = letter + word
-    return word.lower()
+    is_id = re.match(r"(.*[ ._-])?id$", lower) or re.match(r".*[a-z]I[dD]$", name)
+    if lower in LABEL_NAMES or not (is_id or re.match(COUNTER, lower)):
+        return lower in LABEL_NAMES
+    whole = [int(cell.split(".")[0]) for cell in cells if re.match(r" *\d+(\.0+)? *$", cell)]
+    steps = [after - before for before, after in zip(whole, whole[1:])]
+    is_counting = 4 * steps.count(1) > 3 * len(steps)
+    return 2 * len(whole) > len(cells) > 1 and (bool(is_id) or is_counting)
 
 
 def doubtful_levels(
@@ -135,17 +178,16 @@ def doubtful_levels(
     Of two spellings, the later in `levels` is blamed. Names may be anything, since they are left
     out, unless the user asked for the column.
     """
-    numbers = [level for level in levels if is_number(level)]
-    if are_names(len(levels), cells) and not is_asked_for and 2 * len(numbers) < len(levels):
+    if are_numbers(levels):
+        words = [level for level in levels if not is_number(level)]
+        return words or levels, "is not a number, but the column seems to hold numbers"
+    if are_names(len(levels), cells) and not is_asked_for:
         return None
-    words = [level for level in levels if not is_number(level)]
-    if numbers and words:
-        return words, f"is not a number, but {numbers[0]} is"
+    marks = [level for level in levels if not level.strip(MARKS)]
+    if marks and any(level.lower() != level.upper() for level in levels):
+        return marks, "may be a level, or stand for no value"
     spellings: dict[str, str] = {}
-    twins = []
-    for word in words:
-        if spellings.setdefault(_plainest(word), word) != word:
-            twins.append(word)
+    twins = [level for level in levels if spellings.setdefault(_plainest(level), level) != level]
     complaint = "differs from another level only in case, spacing or a final point"
     return (twins, complaint) if twins else None
 

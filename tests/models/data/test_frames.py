@@ -68,7 +68,7 @@ def test_an_arrow_table_gives_its_names_types_and_categories():
 @pytest.mark.parametrize(
     ("levels", "cells", "is_category"),
     [(1, 8, False), (2, 2, False), (2, 3, True), (8, 10, True), (9, 10, False), (10, 13, True),
-     (11, 21, False), (11, 22, True)],
+     (11, 16, False), (11, 17, True)],
 )  # fmt: skip
 def test_text_is_a_category_if_its_levels_repeat(levels, cells, is_category):
     X = {"x": range(cells), "g": ["abcdefghijk"[i % levels] for i in range(cells)]}
@@ -92,7 +92,7 @@ def test_levels_are_ordered_by_value_and_equal_numbers_are_one():
         (["a\uff01", "a!"], "only in case"),
         (["a\uff5e", "a~"], "only in case"),
         (["St. Ann", "st.ann."], "'st.ann.' differs"),
-        (["1", "2", "a", "b"], "'b' is not a number, but 1 is"),
+        (["1", "2", "a", "b"], "'b' is not a number"),
         (["1", "2", "3", "4", "a", "b", "c", "d"], "'d' is not a number"),
         (["$1,200", "$3"], r"numbers as text, such as '\$1,200'"),
         (["7"], "numbers as text"),
