@@ -115,7 +115,7 @@ def test_labelled_totals_among_the_rows(tmp_path):
 
 def test_a_label_may_repeat(tmp_path):
     assert slope(read(tmp_path, CASES / "repeated_id.csv")) == close(3.04647092, 5e-9)
-    for name, labels in ("subject_id", "111222333444"), ("No.", "123456789124"):
+    for name, labels in ("subject_id", "111222333444"), ("No.", "162738495124"):
         text = f"{name},x,y\n" + "".join(f"{k},{i},{i % 5}\n" for i, k in enumerate(labels))
         is_label = name == "subject_id"  # nine numbers among twelve may be a count
         assert read(tmp_path, text).names == (["x"] if is_label else [name, "x"])
