@@ -1,143 +1,197 @@
-"""Another tool's answer, as it comes: pasted numbers, name=value pairs, or a CSV file."""
+"""Another tool's answer, as it comes: numbers, name=value pairs, or a table amid other text.
+
+One rule reads every table, whether it was printed or saved as CSV. A row is a name, and then a
+number under each heading. The table runs from its headings to the first line that is not a row.
+"""
 
 from __future__ import annotations
 
 import csv
+import json
 import os
 import re
-from decimal import Decimal, InvalidOperation
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
 
 from ..errors import DataError, brief
 from ..exact import is_finite
+from .digits import ENOUGH_DIGITS, ENOUGH_IN_PRINT, Below, Values
 
 MOST_CHARACTERS = 100_000
-NO_VALUE = ("", "NA", "NaN", "nan")
-NUMBER = r"[-+−]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+−]?\d+)?|NA|NaN|nan"
-PAIR = re.compile(rf"(.{{1,500}}?)\s*=\s*({NUMBER})(?:[,;\s]+|$)")
-# Headings, by their letters alone: of R, broom and statsmodels.
-ESTIMATES = ("estimate", "coef", "coefficient", "coefficients", "params")
-ERRORS = ("stderror", "stderrors", "stderr", "standarderror", "standarderrors", "bse", "se")
+NUMBER = r"[-+−]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+−]?\d{1,9})?|NA|NaN|nan"
+CELL = rf"<?(?:{NUMBER})|-?[Ii]nf|"
+SEPARATORS = "\t;, "
+COEFFICIENT = "coefficient"
+STANDARD_ERROR = "standard error"
+T_VALUE = "t value"
+P_VALUE = "p value"
+# What R, broom, statsmodels and Excel write above each kind of number, by its letters alone.
+HEADINGS = {
+    COEFFICIENT: "estimates?|coef|coefficients?|params",
+    STANDARD_ERROR: "(std|standard)err(ors?)?|b?se",
+    T_VALUE: "t(values?|stat)?|statistic",
+    P_VALUE: "p(values?|r?t)?",
+}
+QUANTILE = r"\[0\.\d+|0\.\d+\]|\d\d?(\.\d+)? ?%"  # above a bound: [0.025, 0.975] or 2.5 %
+JSON_KEYS = ("estimates", "stderr", "t_values", "p_values")
+# R's stars after a row, the space in `< 2e-16`, and the ## that knitr puts before each line.
+DECORATION = r"(?m)(?<=\d) +(\*+|\.)[ \r]*$|(?<=<) (?=\d)|^(##|#>)"
+
+Column = tuple[str, Sequence[str], Sequence[str]]  # a heading, the rows' names, and their cells
 
 
 class Given:
-    """The `values` keep the digits that they were typed with. None stands for R's NA.
+    """`columns` has the values of each kind, with the digits that they were typed with.
 
-    Unless the answer has them, there are no `names` and no standard `errors`. `others` are
-    the headings of a table's remaining columns.
+    Those of an interval's bounds also have `quantiles`. `others` are the headings that are not
+    known. Bare numbers have no `names`. A value with `enough` correct digits needs no more.
     """
 
-    def __init__(
-        self,
-        values: list[Decimal | None],
-        names: list[str] | None = None,
-        errors: list[Decimal | None] | None = None,
-        others: list[str] | None = None,
-    ) -> None:
-        self.values = _with_full_zeros(values)
-        self.names = names
-        self.errors = errors and _with_full_zeros(errors)
-        self.others = others or []
+    def __init__(self, columns: list[Column], enough: int = ENOUGH_DIGITS) -> None:
+        self.names = list(columns[0][1])
+        self.enough = enough
+        self.columns: dict[str, Values] = {}
+        self.quantiles: dict[str, float] = {}
+        self.others = []
+        for heading, names, cells in columns:
+            kind = _kind(heading)
+            if kind in self.columns or list(names) != self.names:
+                raise DataError("--coefficients holds more than one table. Give one model's.")
+            if not kind:
+                self.others.append(heading)
+                continue
+            self.columns[kind] = _with_full_zeros([_value(cell, kind) for cell in cells])
+            if kind not in HEADINGS:
+                self.quantiles[kind] = _quantile(heading)
 
 
 def read_given(argument: str) -> Given:
     """The argument is the answer itself, or the path of a file that holds it."""
     text = argument
-    is_file = not re.fullmatch(NUMBER, argument) and os.path.exists(argument)
-    if is_file:
+    if not re.fullmatch(NUMBER, argument) and os.path.exists(argument):
         with open(argument, encoding="utf-8-sig", errors="replace") as file:
             text = file.read(MOST_CHARACTERS + 1)
     if len(text) > MOST_CHARACTERS or "\0" in text:
         raise DataError("--coefficients is too long, or is not text. Give only the coefficients.")
-    given = _table(text)
-    if given is None:
-        given = _pairs(text.strip()) if "=" in text else _numbers(text)
-    if not given.values:
-        raise DataError("--coefficients has no values. Give one for each term.")
-    return given
+    if text.lstrip().startswith("{"):
+        return Given(_from_json(text))
+    *pairs, rest = re.split(rf"=\s*({NUMBER})(?:[,;\s]+|$)", text)
+    if pairs and not rest:  # a name may hold spaces and = signs, so each pair ends at its number
+        return Given([(COEFFICIENT, [name.strip() for name in pairs[::2]], pairs[1::2])])
+    lines = [line for line in re.sub(DECORATION, "", text).splitlines() if line.strip()]
+    for separator in SEPARATORS:
+        columns = list(_headed_columns(lines, separator))
+        if any(_kind(heading) == COEFFICIENT for heading, _, _ in columns):
+            return Given(columns, ENOUGH_IN_PRINT if separator == " " else ENOUGH_DIGITS)
+    return Given([_lone_column(text, lines)])
 
 
-def _with_full_zeros(values: list[Decimal | None]) -> list[Decimal | None]:
-    """Tools print an exact zero as 0 or 0.0, which would pass for 0.04 rounded.
-
-    So a zero gets as many decimal places as the other value that has fewest.
-    """
-    places = [int(value.as_tuple().exponent) for value in values if value]
-    if not places:
-        return values
-    zero = Decimal(0).scaleb(max(places))  # a sum has the places of its longer part
-    return [value + zero if value == 0 else value for value in values]
-
-
-def _table(text: str) -> Given | None:
-    """A row for each coefficient, with its name first. None if the text is not such a table."""
-    lines = [line for line in text.splitlines() if line.strip()]
-    if len(lines) < 2:
-        return None
-    separator = next((mark for mark in "\t;" if mark in lines[0]), ",")
-    try:
-        rows = [[cell.strip() for cell in row] for row in csv.reader(lines, delimiter=separator)]
-    except csv.Error:
-        return None
-    if len(rows[0]) < 2 or len(set(map(len, rows))) > 1:
-        return None
-    first, second = rows[0][:2]
-    if re.fullmatch(NUMBER, first.lstrip("[(").replace(",", ".")) or "=" in second or not second:
-        return None
-    has_header = not first or not re.fullmatch(NUMBER, second.replace(",", "."))
-    header = rows.pop(0) if has_header else [""] * len(rows[0])
-    headings = [re.sub("[^a-z]", "", cell.lower()) for cell in header]
-
-    def column(j: int) -> list[Decimal | None]:
-        return [_value(row[j]) for row in rows]
-
-    estimates = next((j for j, heading in enumerate(headings) if heading in ESTIMATES), 1)
-    errors = next((j for j, heading in enumerate(headings) if heading in ERRORS), None)
-    names = headings.index("term") if "term" in headings else 0
-    used = (0, names, estimates, errors)
-    return Given(
-        column(estimates),
-        [row[names] for row in rows],
-        None if errors is None else column(errors),
-        [cell or f"number {j + 1}" for j, cell in enumerate(header) if j not in used],
-    )
+def _headed_columns(lines: list[str], separator: str) -> Iterator[Column]:
+    """Of every table in the text, since R prints a wide one in several parts."""
+    tables = []
+    headings: list[str] = []
+    rows: list[list[str]] = []
+    for line in lines:
+        cells = _cells(line, separator, len(headings))
+        if _is_row(cells, headings):
+            rows.append(cells)
+        elif rows or line.strip("-"):  # a rule may stand below the headings
+            headings = cells
+            if separator == " ":
+                headings = ["", *re.split(r"(?i)\s+(?!\s|err|value|%)", line.strip())]
+            rows = []
+            tables.append((headings, rows))
+    for headings, rows in tables:
+        label = headings.index("term") if "term" in headings else 0
+        for j, column in enumerate(zip(*rows)):
+            if j not in (0, label):
+                yield headings[j] or f"number {j + 1}", [row[label] for row in rows], column
 
 
-def _pairs(text: str) -> Given:
-    """A name may hold spaces and = signs, as in `sex=M=0.8`, so each pair ends at its number."""
-    names = []
-    values = []
-    position = 0
-    while position < len(text):
-        pair = PAIR.match(text, position)
-        if pair is None:
-            raise DataError(
-                f"--coefficients has {brief(text[position:])}. Write each as name=value, or give "
-                "a CSV file that exists."
-            )
-        names.append(pair[1])
-        values.append(_value(pair[2]))
-        position = pair.end()
-    return Given(values, names)
-
-
-def _numbers(text: str) -> Given:
-    """Between tabs or semicolons, a comma inside a number is a spreadsheet's decimal mark."""
+def _lone_column(text: str, lines: list[str]) -> Column:
+    """With no headings, the numbers are coefficients. Each may have its name before it."""
+    if not re.match(rf"[\s\[(]*({NUMBER})(?![\w.])", text):
+        for separator in SEPARATORS:
+            rows = [_cells(line, separator, 2)[:2] for line in lines]
+            rows = [row for row in rows if _is_row(row, ["", COEFFICIENT]) and row[0]]
+            if rows:
+                names, cells = zip(*rows)
+                return COEFFICIENT, names, cells
     text = re.sub(r"(?m)^ *\[\d+\] +(?=\S)", "", text)  # R starts each line with a position
-    text = text.strip().strip("[]()")
-    separator = r"[;\s]+|,(?!\d)" if "\t" in text or ";" in text else r"[,\s]+"
-    return Given([_value(part) for part in re.split(separator, text) if part])
+    # Between tabs or semicolons, a comma inside a number is a spreadsheet's decimal mark.
+    between = r"[;\s]+|,(?!\d)" if "\t" in text or ";" in text else r"[,\s]+"
+    return COEFFICIENT, [], [part for part in re.split(between, text.strip().strip("[]()")) if part]
 
 
-def _value(text: str) -> Decimal | None:
-    if text in NO_VALUE:
-        return None
+def _from_json(text: str) -> list[Column]:
+    """What `purereg fit --json` prints."""
     try:
-        value = Decimal(text.replace("−", "-").replace(",", "."))
-    except InvalidOperation:
-        value = None
-    if not is_finite(value):
+        fit = json.loads(text)
+        columns = {key: fit[key] for key in JSON_KEYS if fit[key] is not None}
+        if fit["conf_int"]:
+            for side, sign in enumerate((-1, 1)):
+                heading = f"{50 + 50 * sign * fit['level']:.14f}%"
+                columns[heading] = [bounds and bounds[side] for bounds in fit["conf_int"]]
+        names = list(map(str, fit["names"]))
+        if "estimates" not in columns or set(map(len, columns.values())) != {len(names)}:
+            raise ValueError
+        return [(heading, names, list(map(str, values))) for heading, values in columns.items()]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise DataError("--coefficients is JSON, but not what fit --json prints.") from None
+
+
+def _cells(line: str, separator: str, count: int) -> list[str]:
+    """A printed name may hold spaces, so it is whatever the other cells leave."""
+    if separator == " ":
+        cells = line.rsplit(maxsplit=count - 1)
+    else:
+        [cells] = csv.reader([line], delimiter=separator)
+    return [cell.strip() for cell in cells]
+
+
+def _is_row(cells: list[str], headings: list[str]) -> bool:
+    """Whether there is a cell for each heading, and a number under each known one."""
+    known = [cell for cell, heading in zip(cells[1:], headings[1:]) if _kind(heading)]
+    are_numbers = all(re.fullmatch(CELL, cell.replace(",", ".")) for cell in known)
+    return len(cells) == len(headings) and bool(known) and are_numbers
+
+
+def _kind(heading: str) -> str:
+    """What the numbers under this heading are. It is empty if that is not known."""
+    if re.fullmatch(QUANTILE, heading):
+        return "lower bound" if _quantile(heading) < 0.5 else "upper bound"
+    letters = re.sub("[^a-z]", "", heading.lower())
+    return next((kind for kind, known in HEADINGS.items() if re.fullmatch(known, letters)), "")
+
+
+def _quantile(heading: str) -> float:
+    return float(heading.strip("[] %")) / (100 if "%" in heading else 1)
+
+
+def _value(text: str, kind: str) -> Decimal | None:
+    """None stands for R's NA, and for the infinite t of a perfect fit."""
+    if text in ("", "NA", "NaN", "nan", "None") or (kind == T_VALUE and "inf" in text.lower()):
+        return None
+    text = text.replace("−", "-").replace(",", ".")
+    if kind == P_VALUE and text.startswith("<"):
+        return Below(_value(text[1:], kind) or 0)
+    if not (re.fullmatch(NUMBER, text) and is_finite(Decimal(text))):
         raise DataError(
             f"--coefficients has {brief(text)}, which is not a finite number. Give numbers, "
-            "name=value pairs, or a CSV file that exists."
+            "name=value pairs, a printed table, or a CSV file that exists."
         )
+    value = Decimal(text)
+    if kind == T_VALUE and re.fullmatch(r"-?\d\.\d+e(-0\d|\+00)", text):
+        rounded = round(value, 3)  # as R does, and then it may print 0.012 as 1.200e-02
+        return rounded if rounded == value else value
     return value
+
+
+def _with_full_zeros(values: Values) -> Values:
+    """Tools print an exact zero as 0 or 0.0, which would pass for 0.04 rounded.
+
+    So such a zero gets as many decimal places as the other value that has fewest.
+    """
+    places = [int(value.as_tuple().exponent) for value in values if value]
+    zero = Decimal(0).scaleb(max(places, default=0))  # a sum has the places of its longer part
+    return [zero + v if v == 0 and str(v).strip("-") in ("0", "0.0") else v for v in values]

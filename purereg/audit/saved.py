@@ -10,6 +10,8 @@ from ..exact import Ratio
 from ..matrix.algebra import dot, exact_vector_product
 from ..methods.active_set import residual_products
 from ..methods.irrational import LOG_PLACES
+from ..models.data.coding import are_booleans
+from ..models.data.columns import CategoryColumn, Column, NumberColumn
 from ..models.data.schema import Schema
 from ..runtime import TYPE_CHECKING, Integers
 from .solving import Method, Solution, is_constant
@@ -36,11 +38,17 @@ def column_faults(saved: Schema, file: Schema) -> list[str]:
         return [f"The model has {len(saved.features)} features, and the file {len(file.features)}."]
     if saved.response != file.response:
         return [f"The model's target is {saved.target}, and the file's is {file.target}."]
-    other = [column.name for column in saved.columns if column not in file.columns]
-    other += [column.name for column in file.columns if column not in saved.columns]
+    ours, theirs = (list(map(_as_read, schema.columns)) for schema in (file, saved))
+    other = {column.name for column in ours + theirs if (column in ours) != (column in theirs)}
     if other:
-        return [f"The model has other terms than the file gives for {listing(sorted(set(other)))}."]
+        return [f"The model has other terms than the file gives for {listing(sorted(other))}."]
     return []
+
+
+def _as_read(column: Column) -> Column:
+    """A frame's booleans are numbers, and a file's are the levels FALSE and TRUE."""
+    is_boolean = isinstance(column, CategoryColumn) and are_booleans(column.levels)
+    return NumberColumn(column.name) if is_boolean else column
 
 
 def claim_of(fit: LinearFit, method: Method) -> list[Ratio | None]:
@@ -122,8 +130,7 @@ def _sum_faults(sums: Sums, totals: Totals) -> list[str]:
     """A small change of one cell may move no coefficient, but it always moves the sums."""
     if sums.count != totals.count:
         return [f"The model has {sums.count} rows, and the file has {totals.count}."]
-    ours = [[*row, product] for row, product in zip(totals.XtX, totals.Xty)]
-    ours.append([*totals.Xty, totals.yty])
+    ours = totals.ZtZ
     unit = sums.denominator()
     theirs = [[Ratio(sums.entry(i, j), unit) for j in range(len(ours))] for i in range(len(ours))]
     if theirs != ours:

@@ -7,38 +7,36 @@ from math import fsum, log
 from operator import mul
 
 from ..exact import EXACT, Number, Ratio, Vector, over_one_denominator, precision_of, ratio
-from ..matrix.algebra import cross_products
-from ..methods.least_squares import normal_equations
+from ..matrix.algebra import cross_products, dot
+from ..methods.ridge_cv import rss_from_sums
 from ..models.data.dataset import Dataset
 from ..models.data.schema import Schema
-from ..models.formulas.expressions import evaluate
+from ..models.formulas.expressions import Call, Expression, evaluate, spelled
 from ..runtime import FLOAT_BITS, Integers
 
 ZERO = Ratio(0)
 
 
 class Totals:
-    """XᵀWX, XᵀWy and yᵀWy of the rows so far. X has a column of ones, and then one for each term.
+    """ZᵀWZ of the rows so far, for Z = [X | y]. X has a column of ones, and one for each term.
 
-    The rows hold the `features`, in that order. For each variable of the terms, `ranges` has its
-    least and greatest value, and `precisions` the bits that it was rounded to.
+    For each variable of the terms, `ranges` has its least and greatest value, and `precisions` the
+    bits that it was rounded to. `rounded` names what a formula has computed in floats.
     """
 
-    def __init__(self, schema: Schema, features: list[str]) -> None:
+    def __init__(self, schema: Schema) -> None:
         terms = schema.terms
         self.schema = schema
         self.terms = terms
         self.names = terms.names()
-        self.features = features
         self.size = len(terms) + 1
-        self.XtX = [[ZERO] * self.size for _ in range(self.size)]
-        self.Xty = [ZERO] * self.size
-        self.yty = ZERO
+        self.ZtZ = [[ZERO] * (self.size + 1) for _ in range(self.size + 1)]
         self.count = 0
         self.weightless = 0  # the rows of weight 0, which are not counted
         self.log_weights = 0.0  # Σ ln w, which the likelihood needs
         self.ranges: dict[int, tuple[Ratio, Ratio]] = {}
         self.precisions = [EXACT] * len(terms.variables)
+        self.rounded: set[str] = set()
 
     def add(self, block: Dataset) -> None:
         rows = block.rows
@@ -52,12 +50,13 @@ class Totals:
         self.count += len(rows)
         self.weightless += len(block.rows) - len(rows)
         if rows:
-            cells: dict[str, Vector] = dict(zip(self.features, zip(*rows)))
-            self._add_reference_levels(cells)
+            cells: dict[str, Vector] = dict(zip(self.schema.features, zip(*rows)))
             variables = []
             for j, expression in enumerate(self.terms.variables):
                 values = evaluate(expression, cells, range(len(rows)), "row")
                 variables.append(self._add_variable(j, values))
+                self._note_rounding(expression, values)
+            self._note_rounding(self.schema.response, y)
             self._add_products(variables, y, weights)
 
     def mean(self, j: int) -> Ratio:
@@ -69,13 +68,20 @@ class Totals:
     def variance(self, j: int) -> Ratio:
         return (self.mean_square(j) - self.mean(j) ** 2).reduced()
 
-    def _add_reference_levels(self, cells: dict[str, Vector]) -> None:
-        """The file's reference level has no column, but another tool may have given it a term."""
-        for column in self.schema.categories():
-            for name in column.features:
-                if name not in cells:
-                    others = [cells[other] for other in column.indicators if other != name]
-                    cells[name] = [int(not any(row)) for row in zip(*others)]
+    def mean_of(self, w: list[Ratio]) -> Ratio:
+        """The mean of the predictions."""
+        return dot(w, self.XtX[0]) / self.XtX[0][0]
+
+    def spread(self) -> Ratio:
+        """The sum of y's squares about its mean, or about 0 if y is constant."""
+        return self.yty - self.Xty[0] ** 2 / self.XtX[0][0] or self.yty
+
+    def rss(self, w: list[Ratio]) -> Ratio:
+        return rss_from_sums(self.ZtZ, w)
+
+    def _note_rounding(self, expression: Expression, values: Vector) -> None:
+        if isinstance(expression, Call) and precision_of(values, FLOAT_BITS) < EXACT:
+            self.rounded.add(spelled(expression))
 
     def _add_variable(self, j: int, values: Vector) -> tuple[Integers, int]:
         """Widen what is known of variable j. Its values come back as integers over one unit."""
@@ -102,14 +108,12 @@ class Totals:
                     unit *= own_unit
             columns.append(column)
             units.append(unit)
-        targets, y_unit = over_one_denominator(y)
-        w, w_unit = over_one_denominator(weights or [])
-        XtX, Xty = normal_equations(list(zip(*columns)), targets, w)
-        for i in range(self.size):
-            for j in range(self.size):
-                self.XtX[i][j] += XtX[i][j] / (w_unit * units[i] * units[j])
-            self.Xty[i] += Xty[i] / (w_unit * units[i] * y_unit)
-        self.yty += cross_products([targets], w)[0][0] / (w_unit * y_unit * y_unit)
+        units.append(1)
+        for i, row in enumerate(cross_products([*columns, y], weights)):
+            for j, entry in enumerate(row):
+                self.ZtZ[i][j] += entry / (units[i] * units[j])
+        self.XtX = [row[:-1] for row in self.ZtZ[:-1]]
+        *self.Xty, self.yty = self.ZtZ[-1]
 
 
 def _logarithm(number: Number) -> float:

@@ -3,194 +3,180 @@
 from __future__ import annotations
 
 from decimal import Decimal
+from typing import NamedTuple
 
 from ..errors import DataError, listing
 from ..exact import Ratio
+from ..methods.irrational import sqrt
 from ..runtime import TYPE_CHECKING, Integers
-from .digits import agrees, correct_digits, other_order
-from .given import Given
+from .digits import agrees, to_digits
+from .effects import coarseness, diagnosis, figures
+from .given import COEFFICIENT, P_VALUE, T_VALUE, Given
 from .saved import claim_of, fit_faults
-from .solving import Method, Solution, natural_size, solve, standard_errors, unaffected_columns
+from .solving import Method, Solution, solve
 from .spellings import columns_named
+from .statistics import statistics, sure_digits
 from .totals import ZERO, Totals
 
 if TYPE_CHECKING:
     from ..models.fits.linear import LinearFit
 
+FLOAT_DIGITS = 12  # that are shown of a statistic, since Student's t is computed in floats
+# Beside an exact 0, a value that would matter. A p value is 0 only where floats run out.
+SIZES = {T_VALUE: Ratio(1), P_VALUE: Ratio(1, 10**294)}
 
-class Comparison:
-    """The `exact` values of one kind for the terms with these `names`, and any `given` ones.
 
-    Each term's `sizes` entry is a value that would matter in the data's units.
-    """
+class Entry(NamedTuple):
+    """One number of one term. `shown` is the `exact` value, to the digits that are sure."""
 
-    def __init__(
-        self,
-        names: list[str],
-        exact: list[Ratio],
-        sizes: list[Ratio],
-        given: list[Decimal | None] | None = None,
-    ) -> None:
-        self.names = names
-        self.exact = exact
-        self.sizes = sizes
-        self.given = given
-
-    def digits(self) -> list[float | None]:
-        pairs = zip(self.given or [], self.exact)
-        return [None if value is None else correct_digits(value, exact) for value, exact in pairs]
-
-    def faults(self, kind: str, bar: float | None, are_named: bool) -> list[str]:
-        """`kind` is what the values are, and `bar` the number of correct digits that they need."""
-        given = self.given or []
-        choices = [self._places_for(value, bar) for value in given]
-        wrong = [i for i, places in enumerate(choices) if i not in places]
-        if not wrong:
-            return []
-        order = None if are_named else other_order(choices)
-        if order:
-            is_reversed = order == sorted(order, reverse=True)
-            how = "in reverse order, as LINEST gives them" if is_reversed else "in another order"
-            names = listing([self.names[j] for j in order], len(order))
-            return [f"The {kind} are right, but {how}: {names}. Reorder them, or name them."]
-        absent = listing([self.names[i] for i in wrong if given[i] is None])
-        inexact = listing([self.names[i] for i in wrong if given[i] is not None])
-        faults = []
-        if absent:
-            faults.append(f"The {kind} have no value for {absent}.")
-        if inexact and bar is None:
-            faults.append(f"The {kind} are wrong for {inexact}.")
-        elif inexact:
-            faults.append(f"The {kind} have fewer than {bar:g} correct digits for {inexact}.")
-        return faults
-
-    def _places_for(self, value: Decimal | None, bar: float | None) -> Integers:
-        pairs = enumerate(zip(self.exact, self.sizes))
-        return [j for j, (exact, size) in pairs if agrees(value, exact, size, bar)]
+    name: str
+    exact: Ratio
+    shown: Decimal
+    size: Ratio
+    given: Decimal | None
 
 
 class Verdict:
-    """The answer agrees unless there are `faults`. Without an answer, the `agreement` is empty."""
+    """The answer agrees unless there are `faults`. Without an answer, the `agreement` is empty.
 
-    def __init__(
-        self,
-        coefficients: Comparison,
-        errors: Comparison | None,
-        notes: list[str],
-        faults: list[str],
-        agreement: str,
-    ) -> None:
-        self.coefficients = coefficients
-        self.errors = errors
-        self.notes = notes
-        self.faults = faults
-        self.agreement = agreement
+    `tables` has the entries of each kind of number that was solved for, and `figures` what the
+    answer's equation does.
+    """
+
+    def __init__(self) -> None:
+        self.tables: dict[str, list[Entry]] = {COEFFICIENT: []}
+        self.figures: dict[str, float] = {}
+        self.notes: list[str] = []
+        self.faults: list[str] = []
+        self.agreement = ""
 
 
 def exact_answer(totals: Totals, method: Method) -> Verdict:
-    solution = solve(totals, method, [ZERO] * totals.size)
-    coefficients = _coefficients(totals, method, solution, None)
-    return Verdict(coefficients, None, _notes(totals, solution), [], "")
+    return _tabulated(totals, solve(totals, method, [ZERO] * totals.size), {}, {})
 
 
 def judge_saved(fit: LinearFit, totals: Totals, method: Method) -> Verdict:
     solution = solve(totals, method, claim_of(fit, method))
-    agreement = "The saved model agrees: it is the fit of this file, bit for bit."
+    verdict = _tabulated(totals, solution, {}, {})
+    verdict.faults = fit_faults(fit, method, totals, solution)
+    verdict.agreement = "The saved model agrees: it is the fit of this file, bit for bit."
     if method.name == "lasso":
-        agreement = "The saved model agrees: it meets the optimality conditions on this file."
-    coefficients = _coefficients(totals, method, solution, None)
-    faults = fit_faults(fit, method, totals, solution)
-    return Verdict(coefficients, None, _notes(totals, solution), faults, agreement)
+        verdict.agreement = (
+            "The saved model agrees: it meets the optimality conditions on this file."
+        )
+    return verdict
 
 
 def judge_given(given: Given, totals: Totals, method: Method, bar: float | None) -> Verdict:
     """`bar` is the number of correct digits that each value needs, if not the default."""
     columns = _given_columns(given, totals, method.intercept)
-    values = _by_column(given.values, columns, totals.size)
+    stated = {kind: dict(zip(columns, values)) for kind, values in given.columns.items()}
+    values = [stated[COEFFICIENT].get(j) for j in range(totals.size)]
     solution = solve(totals, method, [None if v is None else Ratio.of(v) for v in values])
-    coefficients = _coefficients(totals, method, solution, values)
-    notes = _notes(totals, solution)
-    faults = coefficients.faults("coefficients", bar, given.names is not None)
-    subject = "Every coefficient"
-    errors = None
-    if given.errors:
-        given_errors = _by_column(given.errors, columns, totals.size)
-        errors = _errors(totals, method, solution, given_errors)
-        checked = errors.names if errors else []
-        stated = [name for name, value in zip(totals.names, given_errors) if value is not None]
-        unchecked = [name for name in stated if name not in checked]
-        if errors:
-            faults += errors.faults("standard errors", bar, are_named=True)
-            subject += " and checked standard error" if unchecked else " and standard error"
-        if unchecked:
-            notes.append(
-                f"The standard errors of {listing(unchecked)} are not checked. That needs least "
-                "squares, spare rows, and a coefficient that the data determines."
-            )
+    exact = statistics(totals, solution, given.quantiles) if len(stated) > 1 else {}
+    verdict = _tabulated(totals, solution, exact, stated)
+    w = [Ratio.of(value or 0) for value in values]
+    verdict.figures = figures(totals, solution, w)
+    for kind, entries in verdict.tables.items():
+        faults = _faults(kind, entries, given.enough, bar)
+        if kind == COEFFICIENT and faults:
+            order = [] if given.names else _other_order(entries, given.enough, bar)
+            faults = order or (faults if bar else diagnosis(totals, solution, w, faults))
+        elif kind == COEFFICIENT and bar is None:
+            faults = coarseness(totals, solution, w)
+        verdict.faults += faults
+    for kind, column in stated.items():
+        known = exact.get(kind, {})
+        others = [totals.names[j] for j in column if column[j] is not None and j not in known]
+        if others and kind != COEFFICIENT:
+            verdict.notes.append(f"The {kind}s of {listing(others)} are not checked.")
     if given.others:
-        notes.append(f"These columns of the answer are not checked: {listing(given.others)}.")
-    return Verdict(coefficients, errors, notes, faults, _agreement(subject, bar))
+        verdict.notes.append(
+            f"These columns of the answer are not checked: {listing(given.others)}."
+        )
+    if bar != 0:  # any number has 0 correct digits, so that bar gives no verdict
+        counts = [_count(len(entries), kind) for kind, entries in verdict.tables.items()]
+        verdict.notes.append(f"Judged: {listing(counts)}, and nothing else.")
+        subject = "judged number" if len(counts) > 1 else COEFFICIENT
+        rule = f"{bar:g}" if bar else f"its last digit, or to {given.enough}"
+        verdict.agreement = f"Every {subject} agrees to {rule} digits."
+    return verdict
 
 
-def _agreement(subject: str, bar: float | None) -> str:
-    """Any number has 0 correct digits, so that bar gives no verdict."""
-    if bar is None:
-        return f"{subject} agrees to its last digit, or to six digits."
-    return f"{subject} agrees to {bar:g} digits." if bar else ""
+def _count(count: int, kind: str) -> str:
+    return f"{count} {kind}" + "s" * (count > 1)
 
 
 def _given_columns(given: Given, totals: Totals, intercept: bool) -> Integers:
     """The column of the design that each value is for."""
-    if given.names is not None:
+    if given.names:
         return columns_named(given.names, totals.schema, intercept)
     columns = list(range(0 if intercept else 1, totals.size))
-    if len(given.values) != len(columns):
+    count = len(given.columns[COEFFICIENT])
+    if count != len(columns):
         names = listing([totals.names[j] for j in columns], totals.size)
         raise DataError(
-            f"--coefficients needs {len(columns)} values, and has {len(given.values)}. "
+            f"--coefficients needs {len(columns)} values, and has {count or 'no values'}. "
             f"Give one for each of {names}."
         )
     return columns
 
 
-def _by_column(values: list[Decimal | None], columns: Integers, size: int) -> list[Decimal | None]:
-    found = dict(zip(columns, values))
-    return [found.get(j) for j in range(size)]
+def _tabulated(
+    totals: Totals,
+    solution: Solution,
+    exact: dict[str, dict[int, Ratio]],
+    stated: dict[str, dict[int, Decimal | None]],
+) -> Verdict:
+    """The coefficients, and any statistic that is both stated and known exactly, by column."""
+    verdict = Verdict()
+    sure = sure_digits(totals, solution)
+
+    def entry(kind: str, j: int, value: Ratio) -> Entry:
+        digits = sure[j] if kind == COEFFICIENT else min(sure[j], FLOAT_DIGITS)
+        size = SIZES.get(kind) or sqrt(totals.spread() / (totals.XtX[j][j] or totals.spread() or 1))
+        return Entry(
+            totals.names[j], value, to_digits(value, digits), size, stated.get(kind, {}).get(j)
+        )
+
+    first = 0 if solution.method.intercept else 1
+    exact = {COEFFICIENT: dict(enumerate(solution.values[first:], first)), **exact}
+    for kind in stated or exact:
+        if exact.get(kind):
+            verdict.tables[kind] = [entry(kind, j, value) for j, value in exact[kind].items()]
+    if solution.undetermined:
+        names = listing([totals.names[j] for j in solution.undetermined])
+        is_chosen = any(solution.values[j] for j in solution.undetermined)
+        value = "the given value" if is_chosen else "0"
+        verdict.notes.append(
+            f"The data does not determine these terms, so each has {value}: {names}."
+        )
+    if totals.rounded:
+        verdict.notes.append(
+            f"These are rounded to floats: {listing(sorted(totals.rounded))}. "
+            "So only the digits that this leaves sure are shown."
+        )
+    return verdict
 
 
-def _coefficients(
-    totals: Totals, method: Method, solution: Solution, given: list[Decimal | None] | None
-) -> Comparison:
-    first = 0 if method.intercept else 1
-    sizes = [natural_size(totals, j) for j in range(first, totals.size)]
-    return Comparison(totals.names[first:], solution.values[first:], sizes, given and given[first:])
+def _faults(kind: str, entries: list[Entry], enough: int, bar: float | None) -> list[str]:
+    wrong = [e for e in entries if not agrees(e.given, e.exact, e.size, bar, enough)]
+    absent = listing([entry.name for entry in wrong if entry.given is None])
+    inexact = listing([entry.name for entry in wrong if entry.given is not None])
+    how = f"have fewer than {bar:g} correct digits" if bar else "are wrong"
+    faults = [f"The {kind}s have no value for {absent}."] if absent else []
+    return [*faults, f"The {kind}s {how} for {inexact}."] if inexact else faults
 
 
-def _errors(
-    totals: Totals, method: Method, solution: Solution, given: list[Decimal | None]
-) -> Comparison | None:
-    """Only least squares has standard errors. It needs spare rows.
-
-    Where dependent terms share an effect, their errors depend on how the other tool shared it.
-    """
-    if method.name != "ols" or not 0 < len(solution.solved) < totals.count:
-        return None
-    columns = unaffected_columns(totals, solution)
-    if not columns:
-        return None
-    exact = dict(zip(solution.solved, standard_errors(totals, solution)))
-    return Comparison(
-        [totals.names[j] for j in columns],
-        [exact[j] for j in columns],
-        [natural_size(totals, j) for j in columns],
-        [given[j] for j in columns],
-    )
-
-
-def _notes(totals: Totals, solution: Solution) -> list[str]:
-    if not solution.undetermined:
-        return []
-    names = listing([totals.names[j] for j in solution.undetermined])
-    is_chosen = any(solution.values[j] for j in solution.undetermined)
-    value = "the given value" if is_chosen else "0"
-    return [f"The data does not determine these terms, so each has {value}: {names}."]
+def _other_order(entries: list[Entry], enough: int, bar: float | None) -> list[str]:
+    """Try them backwards, and in the order in which the exact values rank as the given ones do."""
+    ranked = sorted(range(len(entries)), key=lambda i: entries[i].given or 0)
+    matched = dict(zip(ranked, sorted(entries, key=lambda entry: entry.exact)))
+    for how, order in (
+        ("in reverse order, as LINEST gives them", entries[::-1]),
+        ("in another order", [matched[i] for i in sorted(matched)]),
+    ):
+        if all(agrees(a.given, b.exact, b.size, bar, enough) for a, b in zip(entries, order)):
+            names = listing([entry.name for entry in order], len(order))
+            return [f"The coefficients are right, but {how}: {names}. Reorder them, or name them."]
+    return []

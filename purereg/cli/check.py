@@ -5,26 +5,27 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from decimal import Context
 
-from ..audit.digits import MOST_DIGITS
+from .. import __version__
+from ..audit.digits import MOST_DIGITS, correct_digits
 from ..audit.given import read_given
 from ..audit.saved import column_faults
 from ..audit.solving import Method
 from ..audit.spellings import with_their_references
 from ..audit.totals import Totals
-from ..audit.verdict import Comparison, Verdict, exact_answer, judge_given, judge_saved
+from ..audit.verdict import Entry, Verdict, exact_answer, judge_given, judge_saved
 from ..errors import DataError, listing, positive
-from ..exact import Ratio
 from ..models.data.chosen import AUTO
 from ..models.data.guesses import MISSING_TEXT
+from ..models.data.read import read
 from ..models.data.schema import Schema
-from ..models.text import printable, table
+from ..models.text import number, printable, table
 from ..runtime import TYPE_CHECKING
 from ..tables import open_table
 from ..tables.reader import TableReader
 from ..tables.sheet import open_sheet
 from . import arguments, inputs
+from .origin import origin
 from .output import as_json, note, result
 
 if TYPE_CHECKING:
@@ -33,7 +34,12 @@ if TYPE_CHECKING:
 QUICK_TERMS = 20
 MOST_TERMS = 50  # the time of exact elimination grows as their fifth power
 TITLES = {"ols": "Least squares", "ridge": "Ridge", "lasso": "Lasso"}
-ANSWER_HELP = "numbers, name=value pairs, or a CSV file, as in --coefficients=-2.5,0.75"
+ANSWER_HELP = "numbers, name=value pairs, or a file with a table, as in --coefficients=-2.5,0.75"
+LABELS = {
+    "rmse": "RMSE as given",
+    "exact_rmse": "RMSE of the exact equation",
+    "objective_excess": "Objective's excess, as a share of its least",
+}
 SHARED = [
     "Solved by the reference, with no accelerator.",
     "Beside the reference, only the reading of the file and the list of terms are shared with fit.",
@@ -86,12 +92,12 @@ def _check_answer(options: Namespace) -> None:
         schema = schema.for_model(degree, not options.no_intercept)
         totals = _totals(reader, schema)
     intercept = schema.allows_intercept and not options.no_intercept
-    method = Method(name, intercept, alpha, scale)
+    method = Method(name if alpha else "ols", intercept, alpha, scale)
     if given:
         verdict = judge_given(given, totals, method, options.digits)
     else:
         verdict = exact_answer(totals, method)
-    _report(verdict, method, totals, reader, options.json)
+    _report(verdict, method, totals, reader, options)
 
 
 def _check_saved(options: Namespace) -> None:
@@ -109,10 +115,11 @@ def _check_saved(options: Namespace) -> None:
         totals = _totals(reader, reader.schema if faults else fit.schema)
     faults = faults or _option_faults(options, method, model, reader.schema)
     if faults:
-        verdict = Verdict(Comparison([], [], []), None, [], faults, "")
+        verdict = Verdict()
+        verdict.faults = faults
     else:
         verdict = judge_saved(fit, totals, method)
-    _report(verdict, method, totals, reader, options.json)
+    _report(verdict, method, totals, reader, options)
 
 
 def _option_faults(options: Namespace, method: Method, model: Model, file: Schema) -> list[str]:
@@ -154,7 +161,7 @@ def _method_of(model: Model) -> Method:
     alpha = settings.get("alpha", fit.alpha if isinstance(fit, PenalisedFit) else 0)
     scale = settings.get("scale")
     return Method(
-        fit.name,
+        fit.name if alpha else "ols",
         bool(settings["fit_intercept"]) and fit.schema.allows_intercept,
         positive(alpha, "the model's alpha", or_zero=True),
         fit.problem.scale if scale == AUTO else scale,
@@ -206,9 +213,15 @@ def _totals(reader: TableReader, schema: Schema) -> Totals:
     size = len(schema.terms)
     if size > MOST_TERMS:
         raise DataError(f"check takes {MOST_TERMS} terms, not {size}. Use fewer features.")
-    totals = Totals(schema, reader.schema.features if schema.named else schema.features)
+    totals = Totals(schema)
     for block in reader.blocks():
-        totals.add(block.data)
+        data = block.data.with_schema(schema)
+        if schema.conflicts_with(reader.schema):  # as when a category has another reference level
+            data = read(block.X, data.y, data.weights, schema)
+        totals.add(data)
+    weights = reader.schema.reading.weights
+    if weights and weights not in reader.header:
+        totals.rounded.add(weights)
     note(*reader.notes)
     if not totals.count:
         raise DataError("every row has a weight of 0. Give some a weight above 0.")
@@ -218,18 +231,31 @@ def _totals(reader: TableReader, schema: Schema) -> Totals:
 
 
 def _report(
-    verdict: Verdict, method: Method, totals: Totals, reader: TableReader, is_json: bool
+    verdict: Verdict, method: Method, totals: Totals, reader: TableReader, options: Namespace
 ) -> None:
+    reading = reader.schema.reading
+    record = {
+        **origin(options),
+        "Model": _title(method),
+        "Formula": reading.formula,
+        "Target": reader.schema.target,
+        "Weights": reading.weights,
+        "Version": __version__,
+    }
     left_out = reader.skipped + totals.weightless
-    decimals = "typed" if reader.schema.reading.exact else "floats"
+    decimals = "typed" if reading.exact else "floats"
     rows = f"{totals.count} rows ({left_out} left out), with decimals as {decimals}"
     notes = [f"{_title(method)} on {rows}.", *SHARED, *verdict.notes]
     if verdict.agreement and not verdict.faults:
         notes.append(verdict.agreement)
-    if is_json:
+    if options.json:
+        tables = {f"{kind}s".replace(" ", "_"): _as_data(e) for kind, e in verdict.tables.items()}
         found = {
-            **_as_data(verdict.coefficients),
-            "standard_errors": _as_data(verdict.errors) if verdict.errors else None,
+            **{name.lower().replace("-", ""): value for name, value in record.items()},
+            **tables.pop("coefficients"),
+            "standard_errors": None,
+            **tables,
+            **verdict.figures,
             "rows_used": totals.count,
             "rows_left_out": left_out,
             "notes": notes + reader.notes,
@@ -238,38 +264,38 @@ def _report(
         }
         result(as_json(found))
     else:
-        lines = _as_table("", verdict.coefficients) + _as_table("standard error", verdict.errors)
-        result("\n".join([*lines, *map(printable, notes + verdict.faults), ""]))
+        lines = [f"{name}: {value or 'none'}" for name, value in record.items()]
+        for kind, entries in verdict.tables.items():
+            lines += ["", *_as_table(kind, entries, bool(verdict.figures))]
+        if verdict.figures:
+            lines += ["", *table([[LABELS[k], number(v)] for k, v in verdict.figures.items()])]
+        result("\n".join(map(printable, [*lines, "", *notes, *verdict.faults, ""])))
     if verdict.faults:
         raise DataError("the check failed.")
 
 
 def _title(method: Method) -> str:
-    if method.name == "ols":
-        return TITLES["ols"]
-    settings = f"alpha {method.alpha.rounded()!r} and scale {method.scale or 'none'}"
-    return f"{TITLES[method.name]} with {settings}"
+    title = TITLES[method.name]
+    if method.name != "ols":
+        title += f" with alpha {method.alpha.rounded()!r} and scale {method.scale or 'none'}"
+    return title if method.intercept else title + " through the origin"
 
 
-def _as_data(comparison: Comparison) -> dict[str, object]:
+def _as_data(entries: list[Entry]) -> dict[str, object]:
+    digits = [correct_digits(entry.given, entry.exact) for entry in entries]
     return {
-        "names": comparison.names,
-        "exact": [value.rounded() for value in comparison.exact],
-        "digits": comparison.digits() or None,
+        "names": [entry.name for entry in entries],
+        "exact": [entry.exact.rounded() for entry in entries],
+        "digits": digits if any(entry.given is not None for entry in entries) else None,
     }
 
 
-def _as_table(heading: str, comparison: Comparison | None) -> list[str]:
-    if comparison is None or not comparison.names:
-        return []
-    columns = [[heading, *comparison.names]]
-    columns.append(["exact", *map(_twenty_digits, comparison.exact)])
-    if comparison.given:
-        columns.append(["given", *("NA" if v is None else f"{v:g}" for v in comparison.given)])
-        digits = ("" if count is None else f"{count:.1f}" for count in comparison.digits())
-        columns.append(["correct digits", *digits])
-    return [*table([list(row) for row in zip(*columns)]), ""]
-
-
-def _twenty_digits(value: Ratio) -> str:
-    return f"{Context(20).divide(value.numerator, value.denominator):g}"
+def _as_table(kind: str, entries: list[Entry], has_answer: bool) -> list[str]:
+    rows = [[kind, "exact", "given", "correct digits"]]
+    for entry in entries:
+        given = "NA" if entry.given is None else str(entry.given).lower()
+        digits = correct_digits(entry.given, entry.exact)
+        rows.append(
+            [entry.name, f"{entry.shown:g}", given, "" if digits is None else f"{digits:.1f}"]
+        )
+    return table(rows if has_answer else [row[:2] for row in rows])

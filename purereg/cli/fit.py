@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 
@@ -69,25 +68,15 @@ def _show_and_write(
         texts[options.save] = [dumps(model)]
     if options.report and table:
         from ..show.report import report_page
+        from .origin import origin
 
         data = table.data.with_schema(fit.schema)
-        texts[options.report] = [report_page(fit, summary, data, _origin(options), table.lines)]
+        texts[options.report] = [report_page(fit, summary, data, origin(options), table.lines)]
     if options.residuals and isinstance(fit, LeastSquaresFit):
         texts[options.residuals] = _residuals(fit, [table] if table else reader.blocks())
     if texts:
         write_all(texts)
     result(as_json(_as_data(options.model, summary, reader)) if options.json else printed)
-
-
-def _origin(options: Namespace) -> dict[str, str]:
-    import hashlib
-    import shlex
-
-    digest = "unknown, since a pipe cannot be read twice"
-    if options.file != "-" and os.path.isfile(options.file):
-        with open(options.file, "rb") as file:
-            digest = hashlib.sha256(file.read()).hexdigest()
-    return {"Data": options.file, "SHA-256": digest, "Command": shlex.join(options.typed)}
 
 
 def _residuals(fit: LeastSquaresFit, blocks: Iterable[Table]) -> Iterator[str]:

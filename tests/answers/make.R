@@ -9,3 +9,8 @@ answer("weights", lm(rings ~ `age group`:length + I(1/length), shells, weights =
 gaps <- lm(rings ~ sex * size + `age group`, shells)
 answer("gaps", gaps)
 write.csv(coef(gaps), "r_na.csv")
+
+wide <- lm(rings ~ sex * size + `age group` + log(`whole weight`), shells, weights = batch)
+capture.output(summary(wide), confint(wide, level = 0.9), file = "r_summary.txt")
+options(width = 50)
+capture.output(summary(wide), file = "r_summary_narrow.txt")

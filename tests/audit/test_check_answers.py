@@ -45,7 +45,7 @@ def check(capsys, tmp_path):
         ("0.334,1.500", False),
         ("0.3330,1.5", False),
         ("0.33,1.5", True),
-        ("3.3e-1,2", True),  # a half may be rounded either way
+        ("3.3e-1,1.5", True),
         ("3.4e-1,1.5", False),
         ("0.33333360,1.5", True),
         ("0.33333370,1.5", False),

@@ -267,5 +267,5 @@ def test_its_own_answer_runs_nothing_that_fits(options):
     paths = [Path(code.co_filename) for code in called]
     ours = [path.relative_to(package).as_posix() for path in paths if package in path.parents]
     parts = {path.removeprefix("models/").split("/")[0] for path in ours}
-    assert "normal_equations" in {code.co_name for code in called}
+    assert "cross_products" in {code.co_name for code in called}
     assert {part.removesuffix(".py") for part in parts}.isdisjoint(FITS_OWN)

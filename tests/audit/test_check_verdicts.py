@@ -91,17 +91,17 @@ def test_a_given_zero_has_the_places_of_the_other_values(check):
     lasso = "--coefficients=5.13,0.0", "--model", "lasso", "--alpha"
     assert check(table, *lasso, "0.03")[0] == 0
     assert check(table, *lasso, "0.001")[0] == 1
-    assert check(table, "--coefficients=5.1,0")[0] == 0
+    assert "right to their digits" in check(table, "--coefficients=5.1,0")[1]
 
 
 @pytest.mark.parametrize(("error", "code"), [("0.289", 0), ("99", 1)])
 def test_standard_errors_beside_a_constant_column(check, error, code):
-    answer = f",coef,std err,t\nconst,0.0833,1,1\nc,0.05,1,1\nx,1.5,{error},1\n"
+    answer = f",coef,std err,z\nconst,0.0833,1,1\nc,0.05,1,1\nx,1.5,{error},1\n"
     found, text = check("c,x,y\n5,1,2\n5,2,3\n5,3,5\n", f"--coefficients={answer}")
     assert found == code
     assert "standard errors of intercept, c are not checked" in text
-    assert "columns of the answer are not checked: t." in text
-    assert "Every coefficient and standard error" not in text
+    assert "columns of the answer are not checked: z." in text
+    assert "Judged: 3 coefficients, 1 standard error, and nothing else." in text
 
 
 @pytest.mark.parametrize(
