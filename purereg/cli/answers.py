@@ -16,6 +16,7 @@ from ..models.data.dataset import Dataset
 from ..models.data.guesses import is_number
 from ..models.fits.fit import Fit
 from ..models.fits.least_squares import LeastSquaresFit
+from ..models.fits.predictor import trained_ranges
 from ..models.formulas.expressions import (
     Expression,
     columns_in,
@@ -25,7 +26,6 @@ from ..models.formulas.expressions import (
 from ..models.formulas.parser import arithmetic, parse
 from ..models.inference.calibration import Calibration
 from ..models.inference.influence import Influence
-from ..models.sums.fading import remembered_ranges
 from ..runtime import FLOAT_BITS, Floats
 from ..tables.cells import loose
 
@@ -40,8 +40,7 @@ class Forward:
         self._level = level
         self._influence = _influence(fit) if interval else None
         self._undo = solved_for_column(schema.response, "y")
-        trained = remembered_ranges(fit.sums) if fit.sums.guard_bits else fit.sums.tally.ranges
-        ranges = zip(schema.terms.variables, trained or ())
+        ranges = zip(schema.terms.variables, trained_ranges(fit.sums) or ())
         self._limits = [
             (variable, low.rounded(), high.rounded()) for variable, (low, high) in ranges
         ]

@@ -1,4 +1,4 @@
-"""Stand-ins for the reference's solving, determinant check and inverse, on a matrix like XᵀX.
+"""Stand-ins for the reference's solving and inverse, on a matrix like XᵀX.
 
 They give results that round as the exact ones do, and raise for the same matrices. The proof is in
 `inverse` and `refinement`. Where it does not go through, they call the reference.
@@ -65,10 +65,6 @@ def solve_least_squares(
     if rough is None:
         return solve_vector(XtX, Xty)
     return _refined(rough, Xty, multiple, ACCURACY)
-
-
-def check_determinant(XtX: IntegerMatrix, rounding: IntegerMatrix) -> None:
-    _checked_inverse(_lowest_terms(XtX)[0], rounding)
 
 
 def inverse(A: IntegerMatrix, report: "Report" = None) -> tuple[IntegerMatrix, Ratio]:

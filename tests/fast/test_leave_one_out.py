@@ -10,7 +10,7 @@ import purereg as p
 from purereg.exact import Ratio
 from purereg.fast.leave_one_out import squared_error
 from purereg.models.data.read import read
-from purereg.models.fits.leave_one_out import left_out_errors
+from purereg.models.fits.leverage import left_out_errors
 
 
 @pytest.fixture(autouse=True)

@@ -20,6 +20,10 @@ from purereg.matrix.algebra import symmetric
 from purereg.methods import dependence
 
 
+def checked(A, rounding):
+    return solving.solve_least_squares(A, [0] * len(A), rounding)
+
+
 def fractions(ratios):
     return [Fraction(value.numerator, value.denominator) for value in ratios]
 
@@ -298,7 +302,7 @@ def test_dependent_columns_are_refused_with_the_combination_that_cancels(weights
     A = gram(columns)
     for call in (
         lambda: solving.solve_vector(A, A[0]),
-        lambda: solving.check_determinant(A, no_rounding(A)),
+        lambda: checked(A, no_rounding(A)),
     ):
         with pytest.raises(SingularMatrixError) as caught:
             call()
@@ -328,7 +332,7 @@ def test_a_matrix_that_is_not_positive_definite_fails_the_check(unaided):
     A = gram(random_columns(9))
     A[4][4] //= 1000
     with pytest.raises(SingularMatrixError):
-        solving.check_determinant(A, no_rounding(A))
+        checked(A, no_rounding(A))
 
 
 @pytest.mark.parametrize("bits", [10, 45])
@@ -349,7 +353,7 @@ def test_columns_are_refused_just_when_rounding_could_make_them_dependent(bits, 
         with pytest.raises(SingularMatrixError):
             solving.solve_least_squares(A, A[0], rounding)
         with pytest.raises(SingularMatrixError):
-            solving.check_determinant(A, rounding)
+            checked(A, rounding)
 
 
 def test_the_check_for_rounding_allows_for_an_inverse_that_is_a_little_small():
@@ -362,7 +366,7 @@ def test_columns_that_rounding_makes_dependent_are_refused_unaided(unaided):
     A = gram(near_columns(1, 50))
     rounding = [[(i == j) * dependence.WHOLE // 4**40 for j in range(6)] for i in range(6)]
     with pytest.raises(SingularMatrixError) as caught:
-        solving.check_determinant(A, rounding)
+        checked(A, rounding)
     assert len(caught.value.combination) == 6
 
 
@@ -412,7 +416,7 @@ def test_a_sparse_matrix_is_refused_for_its_first_dependent_column(
         inverse, "invert", lambda E, bits, _=None: starts.append(E[0]) or invert(E, bits)
     )
     with pytest.raises(SingularMatrixError) as caught:
-        solving.check_determinant(A, no_rounding(A))
+        checked(A, no_rounding(A))
     v = caught.value.combination
     assert len(v) == first + 1
     assert v[-1]

@@ -1,21 +1,10 @@
-"""The choices for the determinant check by itself, and for the inverse."""
+"""The choice for the inverse."""
 
 from ...exact import Ratio
 from ...matrix.algebra import exact_inverse, integer_multiple
-from ...methods.dependence import check_determinant
 from ...runtime import IntegerMatrix
 from ..progress import show_progress
 from . import diagonal_of, is_slow
-
-
-def check_definite(XtX: IntegerMatrix, shares: IntegerMatrix, rows: int) -> None:
-    """The reference's `check_determinant`."""
-    if is_slow(diagonal_of(XtX), rows, 2):
-        from ...fast import solving
-
-        solving.check_determinant(XtX, shares)
-    else:
-        check_determinant(XtX, shares)
 
 
 def invert(XtX: IntegerMatrix, rows: int) -> tuple[IntegerMatrix, Ratio]:

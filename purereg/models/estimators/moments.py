@@ -1,14 +1,14 @@
 """`Moments`: the exact sums of some rows, for users to add, subtract and fit."""
 
-from ...errors import DataError
+from ...errors import DataError, listing
 from ...runtime import IntegerMatrix, Integers
 from ..data.read import read
-from ..data.schema import checked_degree
-from ..sums.arithmetic import are_equal, combine, describe, in_lowest_terms
+from ..data.schema import Schema, checked_degree
+from ..sums.arithmetic import combine, in_lowest_terms
 from ..sums.base import NEVER_ADDED, NO_ROWS, SummedRows, Sums
 from ..sums.one_row import no_rows
 from ..sums.rows import sum_rows
-from ..sums.subtraction import check_subtraction
+from ..sums.subtraction import could_be_real
 from .conventions import Picklable
 
 
@@ -56,17 +56,13 @@ class Moments(Picklable):
         sums = _sums_of(other)
         if not (self.sums and self.count and sums):
             return moments_of(sums or self.sums, self.degree)
-        total = combine(self.sums, sums, 1)
         left_out = self.sums.schema.left_out
         if sums.schema.left_out:
             from ..data.frames import left_out_of_both
 
             left_out = left_out_of_both(left_out, sums.schema.left_out)
-        schema = total.schema.replace(left_out=left_out)
-        total = SummedRows(
-            schema, total.tally, total.triangle, total.denominator(), total.guard_bits
-        )
-        return moments_of(total, self.degree)
+        schema = _shared_schema(self.sums, sums).replace(left_out=left_out)
+        return moments_of(combine(self.sums, sums, 1, schema), self.degree)
 
     def __radd__(self, other: object) -> "Moments":
         return moments_of(self.sums, self.degree) if other == 0 else NotImplemented  # for `sum`
@@ -77,15 +73,20 @@ class Moments(Picklable):
             return moments_of(self.sums, self.degree)
         if not self.sums:
             raise DataError(NEVER_ADDED)
-        return moments_of(combine(self.sums, sums, -1), self.degree)
+        schema = _shared_schema(self.sums, sums)
+        return moments_of(combine(self.sums, sums, -1, schema), self.degree)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Moments) or self.count != other.count:
             return False
-        return not (self.count and self.sums and other.sums) or are_equal(self.sums, other.sums)
+        if not (self.count and self.sums and other.sums):
+            return True
+        mine = in_lowest_terms(self.sums)
+        theirs = in_lowest_terms(other.sums)
+        return mine.denominator() == theirs.denominator() and mine.triangle == theirs.triangle
 
     def __repr__(self) -> str:
-        return describe(self.sums) if self.sums else "<Moments of 0 rows>"
+        return _described(self.sums) if self.sums else "<Moments of 0 rows>"
 
 
 def moments_of(sums: "Sums | None", degree: object) -> Moments:
@@ -109,9 +110,28 @@ def sums_for_model(moments: object, degree: "int | Integers", intercept: bool) -
             raise DataError("these sums leave the reference levels to an intercept. Fit one.")
         raise DataError("these sums have a term for every level. Fit them without an intercept.")
     sums = in_lowest_terms(moments.sums)
-    if sums.tally.ranges is None:
-        check_subtraction(sums)
+    if sums.tally.ranges is None and not could_be_real(sums):  # rows were subtracted
+        raise DataError(NEVER_ADDED)
     return sums
+
+
+def _shared_schema(first: Sums, second: Sums) -> Schema:
+    """The one with names, if either has them. The sums must be of the same terms."""
+    a = first.schema
+    b = second.schema
+    is_alike = a.terms.products == b.terms.products and not a.conflicts_with(b)
+    if not (a.variables_are_features and b.variables_are_features):
+        is_alike = is_alike and a.terms.same_as(b.terms)
+    if not is_alike:
+        raise DataError(
+            f"cannot combine {_described(first)} with {_described(second)}. "
+            "Use the same columns, in the same order, with the same levels and degree."
+        )
+    return a if a.named else b
+
+
+def _described(sums: Sums) -> str:
+    return f"<Moments of {sums.count} rows: {listing(sums.schema.terms.names()[1:])}>"
 
 
 def _sums_of(other: object) -> "SummedRows | None":

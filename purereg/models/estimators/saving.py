@@ -95,7 +95,7 @@ def _read_setting(item: object) -> Any:
 def _write_streaming(model: StreamingModel, folds: bool) -> Record:
     stream = model.stream()
     # The exact solution of faded sums is longer than they are, and is out of date at the next row.
-    has_faded = any(part.guard_bits for part in stream.parts.values())
+    has_faded = any(part.is_faded for part in stream.parts.values())
     fit: LinearFit | None = None
     try:
         if model.is_tuned or not has_faded:

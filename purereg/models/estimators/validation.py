@@ -8,7 +8,7 @@ from ...runtime import TYPE_CHECKING, Any
 from ..data.dataset import Dataset
 from ..data.read import read
 from ..data.splits import Split, plan_splits
-from ..fits.leave_one_out import left_out_errors
+from ..fits.leverage import left_out_errors
 from ..progress import show_progress
 from ..sums.design import term_rows
 from ..sums.folds import split_sums

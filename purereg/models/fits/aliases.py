@@ -86,7 +86,7 @@ def _all_aliases(problem: Problem, coding: Coding, is_solved: bool) -> list[Spar
         if j in fitted or not coding.categories[j]:
             continue
         # A column may look constant only because the levels that it lacks have faded.
-        if sums.guard_bits or not (problem.intercept and problem.is_constant(j)):
+        if sums.is_faded or not (problem.intercept and problem.is_constant(j)):
             dependent.append(j)
         elif sums.mean(j):
             aliases.append({0: -sums.mean(j), j: Ratio(1)})

@@ -1,9 +1,12 @@
 """A row's leverage, xᵀ(XᵀWX)⁻¹x. Intervals, diagnostics and leave-one-out errors all rest on it."""
 
+from ...errors import SingularMatrixError
 from ...exact import Ratio, Vector, over_one_denominator
 from ...matrix.algebra import dot, exact_vector_product
 from ...runtime import TYPE_CHECKING, IntegerMatrix, Integers, mul
+from ..accelerate import are_many_rows, solve_normal_equations
 from ..accelerate.inverses import invert
+from ..data.dataset import Dataset
 from ..sums.design import Design
 from ..sums.problem import Problem
 
@@ -61,7 +64,36 @@ class Leverage:
         rows = zip(*[design.columns[j] for j in self.columns])
         return [Ratio(top * _quadratic_form(half, x), below) for x in rows]
 
+    def with_residuals(self, w: list[Ratio], data: Dataset) -> tuple[list[Ratio], list[Ratio]]:
+        """Each row's residual under the coefficients w, and its leverage at its own weight."""
+        residuals = []
+        leverages = []
+        for block in data.blocks():
+            design = Design(block)
+            misses, unit = design.times(w + [Ratio(-1)])
+            residuals += [Ratio(-miss, unit) for miss in misses]
+            leverages += self.of_design(design)
+        if data.weights:
+            leverages = [h * weight for h, weight in zip(leverages, data.weights)]
+        return residuals, leverages
+
 
 def _quadratic_form(half: IntegerMatrix, x: "Sequence[int]") -> int:
     # Skipping the zeros matters for a category of many levels.
     return sum([own * sum(map(mul, row, x)) for own, row in zip(x, half) if own])
+
+
+def left_out_errors(problem: Problem, data: Dataset) -> "list[Ratio | None]":
+    """An accelerator's squared error for each row. None for a row that must be refitted."""
+    count = len(data.rows)
+    if problem.left_out() or not are_many_rows(count):
+        return [None] * count
+    from ...fast.leave_one_out import MARGIN, squared_error
+
+    XtX, Xty = problem.normal_equations()
+    rounding = [[share * MARGIN for share in row] for row in problem.rounding()]
+    try:
+        w = problem.with_zeros(solve_normal_equations(XtX, Xty, rounding, count))
+    except SingularMatrixError:
+        return [None] * count
+    return list(map(squared_error, *Leverage(problem).with_residuals(w, data)))

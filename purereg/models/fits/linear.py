@@ -1,7 +1,7 @@
 """The fit of every method but the local one: a coefficient for each term."""
 
 from ...errors import DataError
-from ...exact import NOT_A_NUMBER, Ratio, over_one_denominator, to_float
+from ...exact import NOT_A_NUMBER, Ratio, to_float
 from ...runtime import INFINITY, Floats, collect_garbage
 from ..data.dataset import Dataset
 from ..sums.base import Sums
@@ -75,6 +75,5 @@ class LinearFit(Fit):
     def _predict_in_integers(self, data: Dataset) -> Floats:
         from ..sums.design import Design
 
-        numerators, denominator = over_one_denominator(self.exact)
-        design = Design(data)
-        return [to_float(value, design.unit * denominator) for value in design.times(numerators)]
+        values, unit = Design(data).times(self.exact)
+        return [to_float(value, unit) for value in values]

@@ -20,14 +20,14 @@ LOST_BITS = 2 * FADED_PRECISION + 20  # fading stops long before a part is so fa
 
 def null_space(sums: Sums, columns: Integers) -> list[Sparse]:
     """One alias for each of these columns that is a combination of earlier ones."""
-    if sums.guard_bits:
+    if sums.is_faded:
         return _faded_null_space(sums, columns)
     return _exact_null_space(sums, columns)
 
 
 def is_lost(part: int, whole: int, sums: Sums) -> bool:
     """Whether this part of a sum of squares is 0, or is only what the cut of faded sums left."""
-    if not sums.guard_bits:
+    if not sums.is_faded:
         return not part
     return part < LEAST_TRUSTED or part << LOST_BITS < whole
 

@@ -68,7 +68,7 @@ class Predictor:
         self.constant = constant
         self.curves = curves
         self.products = products
-        ranges = _ranges(sums)
+        ranges = trained_ranges(sums)
         self.squared_size = self._squared_size(ranges)
         y_square = Ratio(sums.entry(-1, -1), sums.entry(0, 0))
         is_unbounded = ranges is None and len(sums.schema.terms) > 1  # after a subtraction
@@ -134,7 +134,7 @@ def centred_form(sums: Sums, coefficients: list[Ratio]) -> Predictor:
             f"in floats, this model's terms would expand into over {PRODUCTS_PER_TERM} products "
             "each. Lower the powers in its interactions, or save the model instead."
         )
-    ranges = _ranges(sums)
+    ranges = trained_ranges(sums)
     columns = {term: j for j, term in enumerate(terms.products, 1)}
     places = [
         _centre_and_exponent(sums, ranges, variable, columns.get(((variable, 1),)))
@@ -162,8 +162,9 @@ def centred_form(sums: Sums, coefficients: list[Ratio]) -> Predictor:
     return Predictor(sums, constant, curves, products)
 
 
-def _ranges(sums: Sums) -> "Ranges | None":
-    if not sums.guard_bits:
+def trained_ranges(sums: Sums) -> "Ranges | None":
+    """Each variable's least and greatest value, among the rows that have not faded away."""
+    if not sums.is_faded:
         return sums.tally.ranges
     from ..sums.fading import remembered_ranges
 
@@ -182,7 +183,7 @@ def _centre_and_exponent(
         variance = sums.variance(j)
         if not ranges or ((variable, 2),) not in terms[j : j + 1]:
             centre = sums.mean(j)  # but powers cancel least about the middle of the range
-    if sums.guard_bits and sums.tally.ranges:
+    if sums.is_faded and sums.tally.ranges:
         # A steady input's variance fades. Were the width to follow, powers of t would overflow.
         least, greatest = sums.tally.ranges[variable]
         variance = max(variance, min(greatest - least, Ratio(1)) ** 2 / (1 << 16))

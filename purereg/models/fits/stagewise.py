@@ -45,26 +45,17 @@ class StagewiseFit(LinearFit):
     def scaled(self) -> Floats:
         return [n * self.step for n in net_steps(self.moves[: self.best], self.problem.size)[1:]]
 
-    def path(self) -> list[Floats]:
-        """The scaled coefficients after each step."""
+    def path_points(self, stride: int) -> list[tuple[int, Floats]]:
+        """The start, every `stride`th step and the last, each with its scaled coefficients."""
         counts = [0] * self.problem.size
         point = [0.0] * (self.problem.size - 1)
-        points = []
-        for move in self.moves:
+        points = [(0, point[:])]
+        for taken, move in enumerate(self.moves, 1):
             j = abs(move)
             counts[j] += 1 if move > 0 else -1
             point[j - 1] = counts[j] * self.step
-            points.append(point[:])
-        return points
-
-    def path_points(self, stride: int) -> list[tuple[int, Floats]]:
-        """The start, every `stride`th step and the last, each with its scaled coefficients."""
-        points = []
-        counts = [0] * self.problem.size
-        for start in range(0, len(self.moves) + stride, stride):
-            points.append((min(start, len(self.moves)), [n * self.step for n in counts[1:]]))
-            more = net_steps(self.moves[start : start + stride], len(counts))
-            counts = [n + added for n, added in zip(counts, more)]
+            if not taken % stride or taken == len(self.moves):
+                points.append((taken, point[:]))
         return points
 
 

@@ -8,7 +8,7 @@ from ...methods.distributions import f_tail
 from ...methods.summary import quotient
 from ..fits.least_squares import LeastSquaresFit
 from ..text import number
-from .influence import least_rss
+from .influence import least_rss, residual_df
 from .nesting import column_outside, column_sums
 
 
@@ -28,8 +28,8 @@ class Anova:
 def f_test(small: LeastSquaresFit, large: LeastSquaresFit) -> Anova:
     a = small.sums
     b = large.sums
-    if a.guard_bits or b.guard_bits:
-        raise DataError("after forget, rows have no count for this to use. Fit without forget.")
+    left = residual_df(large)
+    added = residual_df(small) - left
     if a.count != b.count or any(column_sums(a, j) != column_sums(b, j) for j in (0, -1)):
         raise DataError("the models differ in their rows, target or weights. Fit both to the same.")
     outside = column_outside(small.problem, large.problem)
@@ -43,8 +43,6 @@ def f_test(small: LeastSquaresFit, large: LeastSquaresFit) -> Anova:
     least = least_rss(large)
     if rss * (1 + 1e-12) < least:
         raise DataError("the models are not nested: the second fits worse. Use the same columns.")
-    added = len(large.problem.columns) - len(small.problem.columns)
-    left = b.count - len(large.problem.columns)
     if added < 1 or left < 1:
         raise DataError(
             "the second model must have more terms than the first, and fewer than rows."

@@ -3,13 +3,13 @@
 import math
 
 from ...errors import DataError, SingularMatrixError
-from ...exact import Number, Ratio, Vector, over_one_denominator
+from ...exact import Number, Ratio, Vector
 from ...matrix.algebra import diagonal
 from ...methods.distributions import t_critical
 from ...methods.irrational import leading_bits, sqrt
 from ...methods.summary import residual_variance
 from ...runtime import Floats
-from ..accelerate.inverses import check_definite
+from ..accelerate import solve_normal_equations
 from ..data.dataset import Dataset
 from ..fits.least_squares import LeastSquaresFit
 from ..fits.leverage import Leverage
@@ -30,12 +30,10 @@ class Influence:
     """
 
     def __init__(self, fit: LeastSquaresFit) -> None:
-        if fit.sums.guard_bits:
-            raise DataError("after forget, rows have no count for this to use. Fit without forget.")
+        self.df = residual_df(fit)
         self.fit = fit
         self.leverage = Leverage(fit.problem)
         self.unknowns = len(fit.problem.columns)
-        self.df = fit.sums.count - self.unknowns
         self.rss = least_rss(fit)
         self.variance = residual_variance(self.rss, self.df) if self.df else None
         self.is_noisy = bool(self.variance)
@@ -68,18 +66,7 @@ class Influence:
     def diagnose(self, data: Dataset) -> "list[RowDiagnosis]":
         """For rows that the fit was made from."""
         weights = self.weights(data.weights, len(data.rows))
-        numerators, denominator = over_one_denominator(self.fit.exact)
-        y_less_fitted = [-numerator for numerator in numerators] + [denominator]
-        residuals = []
-        leverages = []
-        for block in data.blocks():
-            design = Design(block)
-            below = denominator * design.unit
-            residuals += [Ratio(value, below) for value in design.times(y_less_fitted)]
-            leverages += self.leverage.of_design(design)
-        if data.weights:
-            leverages = [h * weight for h, weight in zip(leverages, weights)]
-        rows = zip(data.y, weights, residuals, leverages)
+        rows = zip(data.y, weights, *self.leverage.with_residuals(self.fit.exact, data))
         diagnoses = [RowDiagnosis(self, y, weight, r, h) for y, weight, r, h in rows]
         for i, diagnosis in enumerate(diagnoses):
             if diagnosis.is_delicate():
@@ -205,6 +192,13 @@ def float_root(value: Ratio) -> float:
     return math.sqrt(nearest) if 1e-30 < nearest < 1e30 else sqrt(value).rounded()
 
 
+def residual_df(fit: LeastSquaresFit) -> int:
+    """n − p, the degrees of freedom that every test and interval rests on."""
+    if fit.sums.is_faded:
+        raise DataError("after forget, rows have no count for this to use. Fit without forget.")
+    return fit.sums.count - len(fit.problem.columns)
+
+
 def least_rss(fit: LeastSquaresFit) -> Ratio:
     """The RSS of least squares. An accelerator leaves a trace of one where the exact one is 0."""
     sums = fit.sums
@@ -216,8 +210,9 @@ def least_rss(fit: LeastSquaresFit) -> Ratio:
     table = sums.tabulated().table()
     columns = fit.problem.columns + [-1]
     with_y = [[table[i][j] for j in columns] for i in columns]
+    zeros = [0] * len(columns)
     try:
-        check_definite(with_y, diagonal([0] * len(columns)), sums.count)
+        solve_normal_equations(with_y, zeros, diagonal(zeros), sums.count)
     except SingularMatrixError:  # y is a combination of the columns
         return Ratio(0)
     return total

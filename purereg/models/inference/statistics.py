@@ -107,7 +107,7 @@ def _notes_on_columns(fit: Fit) -> list[str]:
     ):
         if columns:
             notes.append(f"{cause}, so given 0: {listing([names[j] for j in columns])}.")
-    if fit.sums.guard_bits:
+    if fit.sums.is_faded:
         notes.append("Earlier rows have faded, so there are no standard errors or tests.")
     texts = [column.name for column in fit.schema.left_out]
     if texts:

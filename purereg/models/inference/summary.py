@@ -12,7 +12,7 @@ def summarise(fit: Fit, level: float) -> Summary:
     """Only least squares has tests. Every other linear fit has its coefficients and settings."""
     confidence = check_level(level)
     summary = Summary(fit)
-    if isinstance(fit, LeastSquaresFit) and not fit.sums.guard_bits:  # faded rows have no count
+    if isinstance(fit, LeastSquaresFit) and not fit.sums.is_faded:  # faded rows have no count
         describe_least_squares(summary, fit, confidence)
     elif isinstance(fit, LinearFit):
         summary.add_coefficients(fit, fit.sums.residual_squares(fit.exact))

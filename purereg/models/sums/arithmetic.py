@@ -1,15 +1,16 @@
-"""Adding, subtracting and comparing whole tables of sums."""
+"""Adding and subtracting whole tables of sums."""
 
-from ...errors import DataError, listing
+from ...errors import DataError
 from ...exact import common_divisor, least_common_multiple
 from ...runtime import FLOAT_BITS
+from ..data.schema import Schema
 from .base import NEVER_ADDED, SummedRows, Sums, Tally
 
 
-def combine(first: SummedRows, second: SummedRows, sign: int) -> SummedRows:
-    """first + sign·second."""
-    if first.schema is not second.schema:
-        _check_alike(first, second)
+def combine(
+    first: SummedRows, second: SummedRows, sign: int, schema: "Schema | None" = None
+) -> SummedRows:
+    """first + sign·second, which have the same terms. It gets this schema, or else the first's."""
     guard_bits = max(first.guard_bits, second.guard_bits)
     denominator = least_common_multiple(
         [part.denominator() << guard_bits - part.guard_bits for part in (first, second)]
@@ -19,9 +20,8 @@ def combine(first: SummedRows, second: SummedRows, sign: int) -> SummedRows:
     triangle = [
         [a * x + b * y for x, y in zip(*rows)] for rows in zip(first.triangle, second.triangle)
     ]
-    schema = (first if first.schema.named else second).schema
     tally = combine_tallies(first.tally, second.tally, sign)
-    total = SummedRows(schema, tally, triangle, denominator, guard_bits)
+    total = SummedRows(schema or first.schema, tally, triangle, denominator, guard_bits)
     if sign < 0:
         for j, row in enumerate(triangle):
             if min(total.count, row[j], total.scatter(j)) < 0 or (row[j] and not total.count):
@@ -62,31 +62,8 @@ def _computed_precision(first: Tally, second: Tally, j: int) -> int:
 def in_lowest_terms(sums: Sums) -> SummedRows:
     """The form that is the same however the rows arrived. Faded sums keep their guard bits."""
     table = sums.tabulated()
-    divisor = 1 if sums.guard_bits else common_divisor([[table.denominator()]] + table.triangle)
+    divisor = 1 if sums.is_faded else common_divisor([[table.denominator()]] + table.triangle)
     if divisor == 1:
         return table
     triangle = [[entry // divisor for entry in row] for row in table.triangle]
     return SummedRows(table.schema, table.tally, triangle, table.denominator() // divisor)
-
-
-def are_equal(first: Sums, second: Sums) -> bool:
-    a = in_lowest_terms(first)
-    b = in_lowest_terms(second)
-    return a.count == b.count and a.denominator() == b.denominator() and a.triangle == b.triangle
-
-
-def describe(sums: Sums) -> str:
-    return f"<Moments of {sums.count} rows: {listing(sums.schema.terms.names()[1:])}>"
-
-
-def _check_alike(first: Sums, second: Sums) -> None:
-    a = first.schema
-    b = second.schema
-    is_alike = a.terms.products == b.terms.products and not a.conflicts_with(b)
-    if not (a.variables_are_features and b.variables_are_features):
-        is_alike = is_alike and a.terms.same_as(b.terms)
-    if not is_alike:
-        raise DataError(
-            f"cannot combine {describe(first)} with {describe(second)}. "
-            "Use the same columns, in the same order, with the same levels and degree."
-        )

@@ -50,11 +50,12 @@ class Sums:
     the rows, for data with more terms than rows.
     """
 
-    def __init__(self, schema: Schema, tally: Tally, guard_bits: int) -> None:
+    is_faded = False  # once `forget` has cut them, they are inexact and their rows have no count
+
+    def __init__(self, schema: Schema, tally: Tally) -> None:
         self.schema = schema
         self.tally = tally
         self.count = tally.count
-        self.guard_bits = guard_bits  # by which the sums are finer than any row, once faded
 
     def entry(self, i: int, j: int) -> int:
         raise NotImplementedError
@@ -89,7 +90,7 @@ class Sums:
 
     def variance(self, j: int) -> Ratio:
         scatter = self.scatter(j)
-        if self.guard_bits:  # the cut gives even a constant column a little scatter
+        if self.is_faded:  # the cut gives even a constant column a little scatter
             noise = rounding_share(FADED_PRECISION) * self.entry(0, 0) * self.entry(j, j)
             if noise > scatter * WHOLE:
                 return Ratio(0)
@@ -131,8 +132,10 @@ class SummedRows(Sums):
         denominator: int,
         guard_bits: int = 0,
     ) -> None:
-        super().__init__(schema, tally, guard_bits)
+        super().__init__(schema, tally)
         self.triangle = triangle
+        self.guard_bits = guard_bits  # by which faded sums are finer than any row
+        self.is_faded = guard_bits > 0
         self._denominator = denominator
 
     def entry(self, i: int, j: int) -> int:

@@ -10,6 +10,7 @@ from ...exact import (
     Vector,
     floor_log2,
     least_common_multiple,
+    over_one_denominator,
     to_float,
 )
 from ...methods.irrational import fixed_log
@@ -114,13 +115,14 @@ class Design:
     def weighted(self, values: Integers) -> Integers:
         return list(map(mul, self.weights, values)) if self.weights else values
 
-    def times(self, vector: Integers) -> Integers:
-        """The matrix times a vector, over `unit`."""
+    def times(self, vector: Vector) -> tuple[Integers, int]:
+        """The matrix times a vector, as numerators and their denominator."""
+        numerators, denominator = over_one_denominator(vector)
         total = [0] * len(self.columns[0])
-        for column, factor, entry in zip(self.columns, self.factors, vector):
+        for column, factor, entry in zip(self.columns, self.factors, numerators):
             if entry:
                 total = list(map(add, total, map(mul, column, [factor * entry] * len(column))))
-        return total
+        return total, denominator * self.unit
 
     def _inherited_errors(self) -> dict[int, float]:
         data = self.data

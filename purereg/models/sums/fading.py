@@ -17,7 +17,7 @@ def faded(sums: Sums, factor: Ratio, grace: int) -> tuple[SummedRows, int]:
     """The sums with every weight times the factor, and the grace that they have left."""
     table = in_lowest_terms(sums)
     tally = sums.tally
-    if not sums.guard_bits:
+    if not sums.is_faded:
         precisions = [min(bits, FADED_PRECISION) for bits in tally.precisions]
         tally = Tally(tally.count, tally.log_weights, precisions, tally.ranges, tally.computed)
     rounding: IntegerMatrix = []

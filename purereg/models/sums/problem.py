@@ -31,7 +31,7 @@ class Problem:
             if self.intercept:
                 columns = [0] + [j for j in columns if not self.is_constant(j)]
         self.columns = columns
-        if sums.guard_bits:
+        if sums.is_faded:
             from .fading import check_remembered
 
             check_remembered(sums, self.slope_columns())

@@ -1,7 +1,7 @@
 """The sums of a dataset, as a table or as the rows themselves, whichever is the shorter."""
 
 from ...errors import DataError
-from ...exact import Number, Ratio, Vector, over_one_denominator
+from ...exact import Number, Ratio, Vector
 from ...runtime import mul
 from ..data.dataset import Dataset
 from .arithmetic import combine, combine_tallies
@@ -13,7 +13,7 @@ class KeptRows(Sums):
     """Keeps the rows, and takes each sum only when it is asked for."""
 
     def __init__(self, data: Dataset, tally: Tally, design: "Design | None" = None) -> None:
-        super().__init__(data.schema, tally, 0)
+        super().__init__(data.schema, tally)
         self.data = data
         self._design = design
         self._entries: dict[tuple[int, int], int] = {}
@@ -39,10 +39,10 @@ class KeptRows(Sums):
         return self.design().denominator()
 
     def sum_of_squares(self, vector: Vector) -> Ratio:
-        numerators, unit = over_one_denominator(vector)
-        values = self.design().times(numerators)
-        total = sum(map(mul, self.design().weighted(values), values))
-        return Ratio(total, self.denominator() * unit * unit)
+        design = self.design()
+        values, unit = design.times(vector)
+        total = sum(map(mul, design.weighted(values), values))
+        return Ratio(total, design.weight_unit * unit * unit)
 
     def tabulated(self) -> SummedRows:
         return sum_rows(self.data)

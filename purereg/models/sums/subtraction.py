@@ -1,17 +1,11 @@
 """The check that sums, after a subtraction or from a file, can still be those of real rows."""
 
-from ...errors import DataError
 from ...exact import shifted
 from ...runtime import IntegerMatrix, bit_length
-from .base import NEVER_ADDED, SummedRows, Sums
+from .base import SummedRows
 
 PLACES = 128  # of the fixed point that the check works in
 SLACK = 1 << 28  # far more than its rounding adds up to, so that a sum of exactly 0 passes
-
-
-def check_subtraction(sums: Sums) -> None:
-    if not could_be_real(sums.tabulated()):
-        raise DataError(NEVER_ADDED)
 
 
 def could_be_real(sums: SummedRows) -> bool:

@@ -126,7 +126,7 @@ def test_each_row_is_diagnosed_as_by_deleting_it():
 
 
 def test_an_ordinary_fit_is_spared_the_search_for_a_perfect_one(monkeypatch):
-    monkeypatch.delattr(influence, "check_definite")
+    monkeypatch.delattr(influence, "solve_normal_equations")
     assert p.LinearRegression().fit([[x] for x in X], Y).summary().rss > 0
 
 

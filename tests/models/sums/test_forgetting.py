@@ -11,7 +11,7 @@ from support import LINEAR_MODELS, close
 
 import purereg as p
 from purereg.methods.running_fit import RunningFit
-from purereg.models.sums.arithmetic import are_equal
+from purereg.models.sums.arithmetic import in_lowest_terms
 from purereg.models.sums.fading import remembered_ranges
 from purereg.models.sums.stream import Stream
 
@@ -170,7 +170,9 @@ def test_the_short_way_for_one_row_gives_the_sums_of_a_block(model, degree):
         stream = stream.with_row(*row)
     assert stream.parts.keys() == block.parts.keys()
     for fold, sums in block.parts.items():
-        assert are_equal(stream.parts[fold], sums)
+        found, wanted = in_lowest_terms(stream.parts[fold]), in_lowest_terms(sums)
+        assert (found.count, found.denominator()) == (wanted.count, wanted.denominator())
+        assert found.triangle == wanted.triangle
         assert vars(stream.parts[fold].tally) == vars(sums.tally)
 
 
