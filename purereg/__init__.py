@@ -23,7 +23,7 @@ _HOMES = (
     "models.estimators.compare compare",
     "models.estimators.lasso Lasso LassoCV lasso_path",
     "models.estimators.least_squares LinearRegression",
-    "models.estimators.local LocalRegression",
+    "models.estimators.local_regression LocalRegression",
     "models.estimators.ridge Ridge RidgeCV ridge_path",
     "models.estimators.stagewise ForwardStagewise",
     "models.estimators.moments Moments",

@@ -11,7 +11,7 @@ from .models.estimators.anova import anova as anova
 from .models.estimators.compare import compare as compare
 from .models.estimators.lasso import Lasso as Lasso, LassoCV as LassoCV, lasso_path as lasso_path
 from .models.estimators.least_squares import LinearRegression as LinearRegression
-from .models.estimators.local import LocalRegression as LocalRegression
+from .models.estimators.local_regression import LocalRegression as LocalRegression
 from .models.estimators.moments import Moments as Moments
 from .models.estimators.ridge import Ridge as Ridge, RidgeCV as RidgeCV, ridge_path as ridge_path
 from .models.estimators.saving import dumps as dumps, loads as loads

@@ -14,7 +14,7 @@ from ..fits.local import LocalFit
 from ..storage.document import read_document, write_document
 from ..storage.fields import Record, integer, items, texts
 from ..storage.fits import read_linear_fit, write_linear_fit
-from ..storage.local import read_local_fit, write_local_fit
+from ..storage.local_fit import read_local_fit, write_local_fit
 from ..storage.numbers import read_value, write_value
 from ..storage.schemas import read_schema, write_schema
 from ..storage.sums import read_stream, read_sums, write_stream, write_sums

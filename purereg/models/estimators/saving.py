@@ -44,8 +44,8 @@ def loads(text: "str | bytes") -> Model:
 
 
 def _write_local(model: Model) -> Record:
-    from ..storage.local import write_local_fit
-    from .local import LocalRegression
+    from ..storage.local_fit import write_local_fit
+    from .local_regression import LocalRegression
 
     assert isinstance(model, LocalRegression)
     return {"stream": None, "fit": write_local_fit(model.fitted())}
@@ -62,8 +62,8 @@ def _restore(model: Model, saved: Record) -> None:
             fit = read_linear_fit(saved["fit"], stream.total(), model.fit_class)
         model.restore(stream, fit)
     else:
-        from ..storage.local import read_local_fit
-        from .local import LocalRegression
+        from ..storage.local_fit import read_local_fit
+        from .local_regression import LocalRegression
 
         assert isinstance(model, LocalRegression)
         require(saved["stream"] is None, "a local model has no stream")

@@ -6,7 +6,7 @@ from ...methods.irrational import leading_bits, sqrt
 from ...methods.local_precision import Real
 from ...methods.locally_weighted import kernel, squared_distances, weighted_fit
 from ...runtime import TYPE_CHECKING, Floats, Integers
-from ..accelerate.local import quick_local_fits
+from ..accelerate.smoothing import quick_local_fits
 from ..data.dataset import Dataset
 from ..progress import show_progress
 from ..sums.design import Design

@@ -19,7 +19,7 @@ def summarise(fit: Fit, level: float) -> Summary:
         _add_settings(summary, fit)
     else:
         from ..fits.local import LocalFit
-        from .local import describe_local
+        from .local_summary import describe_local
 
         assert isinstance(fit, LocalFit)
         describe_local(summary, fit)

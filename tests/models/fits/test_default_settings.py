@@ -11,7 +11,7 @@ import pytest
 from support import DATA, MODELS, ROOT, close, printed
 
 import purereg as p
-from purereg.models.inference import local
+from purereg.models.inference import local_summary
 
 
 def test_a_weighted_model_asks_for_weights():
@@ -154,7 +154,7 @@ def test_a_local_summary_scores_all_the_rows(monkeypatch):
     model = p.LocalRegression(0.05).fit(X, y)
     rss = p.rss(y, model.predict(X))
     assert model.summary().rss == close(rss)
-    monkeypatch.setattr(local, "SCORED_PAIRS", 0)
+    monkeypatch.setattr(local_summary, "SCORED_PAIRS", 0)
     assert model.summary().rss == close(rss, 0.1)
     assert "estimates, from 1000" in str(model.summary())
 

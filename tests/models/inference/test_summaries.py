@@ -9,7 +9,7 @@ import pytest
 from support import close
 
 import purereg as p
-from purereg.models.inference import local
+from purereg.models.inference import local_summary
 
 X = {"x": [1, 2, 3, 4, 5, 6, 7, 9], "z": [2, 7, 1, 8, 2, 8, 1, 8]}
 Y = [1.1, 2.3, 3.9, 3.2, 7.4, 5.1, 9.6, 8.2]
@@ -175,8 +175,8 @@ def test_a_chosen_bandwidth_is_in_the_datas_units_if_there_is_one_feature():
 
 
 def test_a_local_summary_of_a_sample_speaks_for_all_the_rows(monkeypatch):
-    monkeypatch.setattr(local, "SCORED_PAIRS", 32)
-    monkeypatch.setattr(local, "FEWEST_SCORED", 2)
+    monkeypatch.setattr(local_summary, "SCORED_PAIRS", 32)
+    monkeypatch.setattr(local_summary, "FEWEST_SCORED", 2)
     summary = p.LocalRegression(1e6).fit([[0], [0], [1], [1]] * 2, [1, -1] * 4).summary()
     assert (summary.rss, summary.rmse) == close((8, 1))
     assert summary.notes == ["The scores are estimates, from 4 seeded rows."]
