@@ -123,17 +123,23 @@ def precision_of(numbers: "Iterable[Number]", width: int) -> int:
     return EXACT
 
 
-def float_width(holder: object) -> int:
-    """The mantissa bits of the floats in a list, an array, a series or a scalar."""
-    # Each library has its own attribute for the kind of number, and its own word for that kind.
-    for attribute in ("dtype", "typecode", "format", "type"):
-        if hasattr(holder, attribute):
-            kind = str(getattr(holder, attribute)).lower().lstrip("<>=@").split("[")[0]
-            if kind in "float16 halffloat f2 e".split():  # noqa: SIM905
-                return 11
-            if kind in "float32 float f4 f".split():  # noqa: SIM905
-                return min(24, FLOAT_BITS)
-    return FLOAT_BITS
+if TYPE_CHECKING or not MICROPYTHON:
+
+    def float_width(holder: object) -> int:
+        """The mantissa bits of the floats in a list, an array, a series or a scalar."""
+        # Each library has its own attribute for the kind of number, and its own word for that kind.
+        for attribute in ("dtype", "typecode", "format", "type"):
+            if hasattr(holder, attribute):
+                kind = str(getattr(holder, attribute)).lower().lstrip("<>=@")
+                word = kind.removeprefix("sparse[").split("[")[0].split(",")[0]
+                if word in ("float16", "halffloat", "f2", "e"):
+                    return 11
+                if word in ("float32", "float", "f4", "f"):
+                    return 24
+        return FLOAT_BITS
+
+else:
+    float_width = lambda holder: FLOAT_BITS  # noqa: E731  (a board's arrays do not say)
 
 
 def shifted(number: int, places: int) -> int:
