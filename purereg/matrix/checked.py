@@ -1,11 +1,6 @@
-"""Linear algebra on lists of lists, exact on the numbers given and rounded once.
+"""The six functions for users: exact on the numbers given, and rounded once.
 
->>> A = [[2, 1], [1, 3]]
->>> determinant(A)
-5
->>> inverse(A)
-[[0.6, -0.2], [-0.2, 0.4]]
->>> solve(A, [3, 5])
+>>> solve([[2, 1], [1, 3]], [3, 5])
 [0.8, 1.4]
 
 Entries may be ints, floats, Fractions or Decimals. Each function checks them, has `algebra` work
@@ -23,8 +18,17 @@ from ..errors import (
     is_sequence,
     whole,
 )
-from ..exact import EXACT, SLACK_BITS, Matrix, Number, Ratio, float_width, precision_of
-from ..runtime import MICROPYTHON, Any, IntegerMatrix, gcd
+from ..exact import (
+    EXACT,
+    SLACK_BITS,
+    Matrix,
+    Number,
+    Ratio,
+    float_width,
+    over_one_denominator,
+    precision_of,
+)
+from ..runtime import MICROPYTHON, Any, IntegerMatrix, gcd, mul
 from .algebra import (
     diagonal,
     dot,
@@ -85,12 +89,7 @@ def determinant(A: object, exact: bool = False) -> Any:
 def inverse(A: object, exact: bool = False) -> list[list[Any]]:
     """A⁻¹, by reducing [A | I] to [I | A⁻¹]."""
     square = _checked_square(A)
-    kinds = _kinds(square)
-    inverted = exact_inverse(square)
-    bits = _float_bits(A, square)
-    if not exact and bits != EXACT:
-        _check_beyond_rounding(square, inverted, bits)
-    return [[_result(entry, kinds, exact) for entry in row] for row in inverted]
+    return _solved(square, diagonal([1] * len(square)), float_width(A), exact)
 
 
 def solve(A: object, B: object, exact: bool = False) -> list[Any]:
@@ -102,11 +101,17 @@ def solve(A: object, B: object, exact: bool = False) -> list[Any]:
     if len(left) != len(B):
         raise DataError(f"A has {len(left)} rows, but B has {len(B)}. Make them equal.")
     right = _checked_matrix(B, "B")
-    kinds = _kinds(left + right)
-    solutions, value = solutions_and_determinant(left, right)
-    bits = _float_bits(A, left)
-    if not exact and bits != EXACT and _may_be_rounding(value, left, bits):
-        _check_beyond_rounding(left, exact_inverse(left), bits)
+    return _solved(left, right, float_width(A), exact)
+
+
+def _solved(A: list[Any], B: list[Any], width: int, exact: bool) -> list[list[Any]]:
+    """A⁻¹B, where A's floats have `width` bits at most."""
+    solutions, value = solutions_and_determinant(A, B)
+    entries = [entry for row in A for entry in row]
+    bits = precision_of(entries, min(width, float_width(A[0])))
+    if not exact and bits != EXACT and _may_be_rounding(value, A, bits):
+        _check_beyond_rounding(A, bits)
+    kinds = _kinds(A + B)
     return [[_result(entry, kinds, exact) for entry in row] for row in solutions]
 
 
@@ -117,12 +122,13 @@ def exact_determinant(A: Matrix) -> Ratio:
         return Ratio(0)
 
 
-def _check_beyond_rounding(A: Matrix, inverted: list[list[Ratio]], bits: int) -> None:
+def _check_beyond_rounding(A: Matrix, bits: int) -> None:
     """Refuse a matrix that only the rounding of its floats keeps from being singular.
 
     Moving aᵢⱼ by a share ε of itself moves det A by the share ε·aᵢⱼ·(A⁻¹)ⱼᵢ. If these can add up to
     1, then det A may as well be 0.
     """
+    inverted = exact_inverse(A)
     entries = []
     partners = []
     for i, row in enumerate(A):
@@ -142,16 +148,13 @@ def _may_be_rounding(value: Ratio, A: Matrix, bits: int) -> bool:
 
     By Hadamard's inequality, the check's sum is at most size·Π‖row‖/|det A|.
     """
-    squared_bound = Ratio(len(A) ** 2)
-    for row in A:
-        squared_bound *= dot(row, row)
-    return (value * (1 << (bits - SLACK_BITS))) ** 2 <= squared_bound
-
-
-def _float_bits(A: object, rows: Matrix) -> int:
-    """The bits of A's narrowest floats, or EXACT if none was rounded."""
-    width = float_width(A)
-    return min([precision_of(row, min(width, float_width(row))) for row in rows])
+    top = len(A) * value.denominator
+    bottom = value.numerator << (bits - SLACK_BITS)
+    squares = 1
+    for row, denominator in map(over_one_denominator, A):
+        squares *= sum(map(mul, row, row))
+        bottom *= denominator
+    return top * top * squares >= bottom * bottom
 
 
 def _checked_matrix(A: object, name: str) -> list[Any]:

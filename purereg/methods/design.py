@@ -8,13 +8,16 @@ A column counts as constant if it varies by no more than its rounding, as 0.3 an
 the terms of `dependence`, its variance is then at most ε² of its mean square.
 """
 
-from ..errors import SingularMatrixError, choice
+from ..errors import SingularMatrixError, choice, singular
 from ..exact import Matrix, Ratio, Vector, float_width, over_one_denominator, precision_of
 from ..matrix.algebra import rounded, transpose
-from ..runtime import Floats, Integers, mul
+from ..runtime import TYPE_CHECKING, Floats, Integers, mul
 from .arguments import checked_data, rows_of_positive_weight
 from .dependence import WHOLE, rounding_share
 from .scaling import SCALES, squared_scale
+
+if TYPE_CHECKING:
+    Means = tuple[Ratio, Ratio]  # of a column's x and x². A constant column has None instead
 
 
 class Design:
@@ -38,29 +41,28 @@ class Design:
         self.intercept = intercept
         self.scale = scale
         self.size = len(precisions)
-        self.columns = [0] if intercept else []
-        self.squared_scales: list[Ratio] = []
-        for j in range(len(self.columns), self.size):
-            means = None
-            if intercept or scale:
-                means = means_if_it_varies([row[j] for row in X], weights, precisions[j])
-            if means or not intercept:
-                self.columns.append(j)
-                square = squared_scale(*means, scale) if means and scale else Ratio(1)
-                self.squared_scales.append(square)
+        means: list[Means | None] = [None] * self.size
+        if intercept or scale:
+            for j in range(intercept, self.size):
+                means[j] = column_means([row[j] for row in X], weights, precisions[j])
+        self.columns, self.squared_scales = columns_and_scales(means, intercept, scale)
         self.precisions = [precisions[j] for j in self.columns]
         self.X = X
         if len(self.columns) < self.size:
             self.X = [[row[j] for j in self.columns] for row in X]
 
-    def with_zeros(self, w: list[Ratio]) -> list[Ratio]:
-        """These coefficients in their places, and 0 for each column that was left out."""
-        fitted = dict(zip(self.columns, w))
-        return [fitted.get(j, Ratio(0)) for j in range(self.size)]
-
     def coefficients(self, w: list[Ratio]) -> Floats:
-        """What a method returns: the same, each rounded once."""
-        return [rounded(value) for value in self.with_zeros(w)]
+        """What a method returns: w rounded once, and 0 for each column that was left out."""
+        fitted = dict(zip(self.columns, w))
+        return [rounded(fitted[j]) if j in fitted else 0.0 for j in range(self.size)]
+
+    def renumbered(self, error: SingularMatrixError) -> SingularMatrixError:
+        """The same error, counting the columns of the caller's X, which has no ones."""
+        if not self.intercept:
+            return error
+        multiples = dict(zip(self.columns, error.combination))
+        combination = [multiples.get(j, 0) for j in range(1, max(multiples) + 1)]
+        return singular(combination, "The intercept is one of those. Remove that column.")
 
 
 def design_of(
@@ -83,10 +85,20 @@ def design_of(
     return design
 
 
-def means_if_it_varies(
-    column: Vector, weights: "Vector | None", precision: int
-) -> "tuple[Ratio, Ratio] | None":
-    """The weighted means of x and of x², or None for a constant column."""
+def columns_and_scales(
+    means: "list[Means | None]", intercept: bool, scale: "str | None"
+) -> tuple[Integers, list[Ratio]]:
+    """The columns to fit, and s² for each but the ones. A constant column is never scaled."""
+    columns = [0] if intercept else []
+    squared_scales = []
+    for j, pair in enumerate(means):
+        if pair or not intercept:
+            columns.append(j)
+            squared_scales.append(squared_scale(*pair, scale) if pair and scale else Ratio(1))
+    return columns, squared_scales
+
+
+def column_means(column: Vector, weights: "Vector | None", precision: int) -> "Means | None":
     x, unit = over_one_denominator(column)
     w, _ = over_one_denominator(weights or [1] * len(x))
     wx = list(map(mul, w, x))

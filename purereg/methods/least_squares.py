@@ -9,6 +9,7 @@ which have one solution unless det XᵀX = 0. To weigh the rows, put their weigh
 a matrix W. The equations become XᵀWX·w = XᵀWy.
 """
 
+from ..errors import SingularMatrixError
 from ..exact import Matrix, Ratio, Vector
 from ..matrix.algebra import cross_products, exact_vector_product, integer_multiple, transpose
 from ..runtime import Floats, IntegerMatrix
@@ -31,7 +32,10 @@ def least_squares(
 def exact_least_squares(design: Design) -> list[Ratio]:
     check_row_count(len(design.y), len(design.columns))
     XtX, Xty = normal_equations(design.X, design.y, design.weights)
-    return solve_least_squares(XtX, Xty, rounding_shares(design.precisions))
+    try:
+        return solve_least_squares(XtX, Xty, rounding_shares(design.precisions))
+    except SingularMatrixError as error:
+        raise design.renumbered(error) from None
 
 
 def normal_equations(

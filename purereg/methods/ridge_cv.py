@@ -4,22 +4,26 @@ For each split, fit every α to the training rows, and measure its error on the 
 the least mean error wins, and is then fitted to all the rows. A split takes its scales from its own
 training rows, so that the test rows have no say in the fit.
 
-Neither XᵀX nor Xᵀy depends on α. And the test rows' RSS needs only their sums: with Z = [X | y] and
-v = (w, −1), the residuals are −Zv, so
+A split's rows are summed once, however many penalties there are. With Z = [1 | X | y], the table of
+sums ZᵀZ holds XᵀX, Xᵀy and each column's mean, and none of those depends on α. If the training rows
+are all but the test rows, their table is just the whole table less the test's. And the test rows'
+RSS needs only their table: with v = (w, −1), the residuals are −Zv, so
 
     RSS = vᵀ(ZᵀZ)v.
-
-So each split's rows are summed once, however many penalties there are.
 """
 
-from ..exact import Matrix, Ratio
+from ..errors import SingularMatrixError
+from ..exact import Matrix, Number, Ratio, over_one_denominator
 from ..matrix.algebra import cross_products, dot, exact_vector_product, rounded, transpose
-from ..runtime import Floats, Integers, collect_garbage
+from ..runtime import TYPE_CHECKING, Floats, Integers, collect_garbage, sub
 from .cross_validation import best_penalty, checked_penalties, mean_error, splits_of
-from .design import Design, design_of
+from .dependence import check_determinant, rounding_shares
+from .design import Design, columns_and_scales, design_of, is_constant
 from .irrational import leading_bits
-from .least_squares import exact_least_squares, normal_equations
 from .ridge import book_penalties, exact_ridge, ridge_penalties, solve_ridge
+
+if TYPE_CHECKING:
+    from .design import Means
 
 
 def ridge_cv(
@@ -39,32 +43,56 @@ def ridge_cv(
         alphas = [rounded(alpha) for alpha in book_penalties()]
     grid = checked_penalties(alphas)
     design = design_of(X, y, fit_intercept, scale)
+    ones: list[Number] = [] if design.intercept else [1]
+    Z = [ones + list(row) + [target] for row, target in zip(design.X, design.y)]
+    all_sums = cross_products(transpose(Z))
     errors = []  # a row for each split, and a column for each α
-    for train, test in splits_of(splits, len(design.y)):
-        errors.append(split_errors(design, train, test, grid))
+    for train, test in splits_of(splits, len(Z)):
+        test_sums = cross_products(transpose([Z[i] for i in test]))
+        if sorted(train + test) == list(range(len(Z))):
+            train_sums = [list(map(sub, *rows)) for rows in zip(all_sums, test_sums)]
+        else:
+            train_sums = cross_products(transpose([Z[i] for i in train]))
+        errors.append(split_errors(design, train_sums, test_sums, grid))
     alpha = best_penalty(grid, [mean_error(column) for column in transpose(errors)])
     return rounded(alpha), design.coefficients(exact_ridge(design, alpha))
 
 
-def split_errors(design: Design, train: Integers, test: Integers, grid: list[Ratio]) -> list[Ratio]:
-    """Each penalty's mean squared error on the test rows."""
-    X = design.X
-    y = design.y
-    X_train = [X[i] for i in train]
-    y_train = [y[i] for i in train]
-    part = Design(X_train, y_train, None, design.precisions, design.intercept, design.scale)
-    XtX, Xty = normal_equations(part.X, part.y)
-    test_ZtZ = cross_products(transpose([list(X[i]) + [y[i]] for i in test]))
+def split_errors(
+    design: Design, train: list[list[Ratio]], test: list[list[Ratio]], grid: list[Ratio]
+) -> list[Ratio]:
+    """Each penalty's mean squared test error, from the two tables of sums."""
+    first = 0 if design.intercept else 1  # where the design's columns begin in Z
+    means = [means_from_sums(train, j, bits) for j, bits in enumerate(design.precisions, first)]
+    columns, squared_scales = columns_and_scales(means, design.intercept, design.scale)
+    in_Z = [first + j for j in columns]
+    XtX = [[train[i][j] for j in in_Z] for i in in_Z]
+    Xty = [train[i][-1] for i in in_Z]
+    test_ZtZ = [[test[i][j] for j in in_Z + [-1]] for i in in_Z + [-1]]
     errors = []
     for alpha in grid:
         collect_garbage()
         if alpha == 0:
-            w = exact_least_squares(part)
-        else:
-            w = solve_ridge(XtX, Xty, ridge_penalties(alpha, part.squared_scales, part.intercept))
-        error = rss_from_sums(test_ZtZ, part.with_zeros(w)) / len(test)
+            check_determined(XtX, [design.precisions[j] for j in columns])
+        w = solve_ridge(XtX, Xty, ridge_penalties(alpha, squared_scales, design.intercept))
+        error = rss_from_sums(test_ZtZ, w) / test[0][0]
         errors.append(leading_bits(error, 100))  # the rest would only fill memory
     return errors
+
+
+def check_determined(XtX: Matrix, precisions: Integers) -> None:
+    try:
+        check_determinant(XtX, rounding_shares(precisions))
+    except SingularMatrixError:
+        message = "a split's columns are dependent, so it needs a penalty. Leave 0 out of alphas."
+        raise SingularMatrixError(message) from None
+
+
+def means_from_sums(ZtZ: Matrix, j: int, precision: int) -> "Means | None":
+    (n, total, squares), _ = over_one_denominator([ZtZ[0][0], ZtZ[0][j], ZtZ[j][j]])
+    if is_constant(n, total, squares, None, precision):
+        return None
+    return Ratio(total, n), Ratio(squares, n)
 
 
 def rss_from_sums(ZtZ: Matrix, w: list[Ratio]) -> Ratio:

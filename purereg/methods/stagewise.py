@@ -14,8 +14,8 @@ intercept takes no steps: `centring` takes it out, and it follows the slopes.
 
 from ..errors import positive, whole
 from ..exact import Ratio
-from ..matrix.algebra import integer_multiple, rounded
-from ..runtime import TYPE_CHECKING, Floats, IntegerMatrix, Integers, add, sub
+from ..matrix.algebra import integer_multiple, nearest_float, rounded
+from ..runtime import TYPE_CHECKING, Floats, IntegerMatrix, Integers, add, collect_garbage, mul, sub
 from .centring import centred, intercept_for
 from .design import design_of
 from .irrational import leading_bits, sqrt
@@ -55,14 +55,17 @@ def stagewise(
         return []
     walk = moves(*in_strides(ZtZ, Zty, strides, movable))
 
-    slopes = [Ratio(0)] * len(strides)
+    counts = [0] * len(strides)
     point = [0.0] * design.size
     path = []
     for _, (position, sign, _) in zip(range(n_steps), walk):
+        collect_garbage()
         j = movable[position]
-        slopes[j] += strides[j] * sign
-        point[design.columns[design.intercept + j]] = rounded(slopes[j])
+        counts[j] += sign
+        slope = nearest_float(counts[j] * strides[j].numerator, strides[j].denominator)
+        point[design.columns[design.intercept + j]] = slope
         if design.intercept:
+            slopes = list(map(mul, strides, counts))
             point[0] = rounded(intercept_for(slopes, XtX[0], Xty[0]))
         path.append(point[:])
     return path

@@ -18,11 +18,10 @@ from ..errors import DataError, brief
 from ..exact import Matrix, Ratio
 from ..matrix.algebra import cross_products, dot, exact_inverse, rounded, symmetric, transpose
 from ..runtime import INFINITY, TYPE_CHECKING, Any, Integers
-from .dependence import check_row_count, rounding_shares
 from .design import design_of
 from .distributions import t_tail
 from .irrational import sqrt
-from .least_squares import solve_least_squares
+from .least_squares import exact_least_squares
 
 if TYPE_CHECKING:
     from .running_fit import RunningFit
@@ -40,10 +39,8 @@ def summary(
     """
     design = design_of(X, y, fit_intercept, weights=weights)
     rows = len(design.y)
-    check_row_count(rows, len(design.columns))
+    w = exact_least_squares(design)
     ZtZ = cross_products(transpose(design.X) + [list(design.y)], design.weights)  # Z = [X | y]
-    XtX = [row[:-1] for row in ZtZ[:-1]]
-    w = solve_least_squares(XtX, ZtZ[-1][:-1], rounding_shares(design.precisions))
     found = goodness_of_fit(ZtZ, w, rows, design.intercept)
     found["estimates"] = design.coefficients(w)
     found.update(inference(ZtZ, w, rows, design.columns, design.size))
