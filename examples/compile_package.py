@@ -20,7 +20,9 @@ def compile_package(folder):
         name = source.removesuffix(".py") + ".mpy"
         target = Path(folder, name).resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
-        subprocess.run(["mpy-cross", "-o", target, source], cwd=ROOT, check=True)
+        # Tracebacks then give the module's name, which the heap holds anyway, and not its path.
+        module = source.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+        subprocess.run(["mpy-cross", "-s", module, "-o", target, source], cwd=ROOT, check=True)
         urls.append([name, name])
     Path(folder, "package.json").write_text(json.dumps({**package, "urls": urls}))
 
