@@ -129,10 +129,8 @@ class Body:
     def _has_width(self, row: list[str]) -> bool:
         """Whether the row has a cell for each column, and after those only a spare one's text."""
         spare = row[self._width : self._width + self.sheet.header.spare]
-        reaches = len(row) >= self._width
-        return (
-            reaches and filled(row) <= self._width + len(spare) and not any(map(is_number, spare))
-        )
+        is_long = filled(row) > self._width + len(spare) or any(map(is_number, spare))
+        return len(row) >= self._width and not is_long
 
     def _block(self, lines: Sequence[int], rows: list[list[str]]) -> Iterator[Block]:
         """The rows as a block, if any are data. Only irregular blocks are gone through by row."""
@@ -191,7 +189,8 @@ class Body:
 def _rows_of_totals(labels: Sequence[str], is_first_column: bool) -> list[int]:
     """Statistics count among names, or at the end: "Average" among grades is only a grade."""
     distinct = set(labels)
-    found = set(filter(TOTAL.fullmatch, distinct))
+    has_total = "total" in "".join(distinct).lower()  # much quicker than the pattern
+    found = set(filter(TOTAL.fullmatch, distinct)) if has_total else set()
     if is_first_column:
         summaries = set(filter(SUMMARY.fullmatch, distinct))
         statistics = summaries.union(filter(STATISTIC.fullmatch, distinct))

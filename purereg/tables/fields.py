@@ -16,6 +16,7 @@ from ..models.data.guesses import (
     MISSING_TEXT,
     OTHER_MARK,
     are_names,
+    is_number,
     number_and_word,
     plain,
     stuck_text,
@@ -185,7 +186,8 @@ def remedies_for(faults: dict[int, str], cells: Sequence[str], feature: str | No
     codes = list(dict.fromkeys(map(str.strip, faults.values())))
     has_stuck_text = all(map(stuck_text, codes))
     remedies = ["remove such text" if has_stuck_text else "correct it"]
-    if len(codes) <= MOST_CODES and "," not in "".join(codes) and not has_stuck_text:
+    may_be_codes = not (has_stuck_text or "," in "".join(codes) or any(map(is_number, codes)))
+    if may_be_codes and len(codes) <= MOST_CODES:
         remedies.append(f"pass {advice('--missing', ','.join(codes))} if that means no value")
     if 2 * len(faults) <= len(cells):
         remedies.append(f"pass {skip_advice(faults)} to leave such rows out")

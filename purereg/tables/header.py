@@ -80,7 +80,9 @@ class Header:
             self._refuse_rivals(above)
             return above[-1]
         first = next((line for line in data if any(shape.count(rows[line]))), data[0])
-        if (has_header and not self._comment()) or self._is_header(first):
+        if has_header:  # it also answers the question about a comment with numbers
+            return None if any(map(is_number, self._comment())) else first
+        if self._is_header(first):
             return first
         if above and self._may_lack_names(above[-1], data[0]):
             remedy = "Correct it, or pass --header no if it is a title."
@@ -118,10 +120,8 @@ class Header:
         Beside commas, only its quotes tell them from rows that a decimal comma has made too long.
         """
         shape = self._shape
-        is_quoted = "".join(shape.head[start - 1 : start]).startswith('"')
-        is_sure = is_quoted or (
-            shape.separator != "," and (len(names) > 1 or 0 not in shape.numeric)
-        )
+        is_plain = shape.separator != "," and (len(names) > 1 or 0 not in shape.numeric)
+        is_sure = is_plain or _starts_with_quote(shape, start)
         return len(names) == shape.width - 1 and is_sure and self._has_labels(start)
 
     def _refuse_rivals(self, lines: list[int]) -> None:
@@ -172,7 +172,8 @@ class Header:
         words, numbers = shape.count(row)
         recurring = _recurring(shape, line)
         are_words = words > numbers and 2 * recurring < len(shape.present(row))
-        if not shape.numeric or are_words or (not row[0] and self._has_labels(line + 1)):
+        is_above_labels = not (row[0] or recurring) and self._has_labels(line + 1)
+        if not shape.numeric or are_words or is_above_labels:
             return True
         if words or (not recurring and self._may_be_names(line)):
             remedy = ASK_HEADER
@@ -192,9 +193,8 @@ class Header:
         """
         shape = self._shape
         labels = [row[0] for line, row in shape.rows.items() if line >= start]
-        is_quoted = "".join(shape.head[start - 1 : start]).startswith('"')
         are_counts = any(labels == list(map(str, range(i, i + len(labels)))) for i in (0, 1))
-        are_labels = is_quoted or are_counts or 0 not in shape.numeric
+        are_labels = 0 not in shape.numeric or are_counts or _starts_with_quote(shape, start)
         return are_labels and len(set(labels) - {""}) == len(labels) > 0
 
     def _may_be_names(self, line: int) -> bool:
@@ -224,9 +224,8 @@ class Header:
         above = shape.head[self.first - 2].lstrip() if self.first > 1 else ""
         row = records([above[1:]], shape.separator, False).get(1, []) if above[:1] == "#" else []
         words, numbers = shape.count(row)
-        is_remark = any(cell.endswith(":") for cell in row) or words <= numbers * (
-            shape.separator == " "
-        )
+        is_prose = not words or (shape.separator == " " and words <= numbers)  # as in "# Run 5"
+        is_remark = is_prose or any(cell.endswith(":") for cell in row)
         return [] if filled(row) != shape.width or is_remark else row
 
     def _commented_names(self, has_header: bool | None) -> list[str]:
@@ -287,6 +286,10 @@ def _without_caption(row: list[str], shape: Shape) -> list[str]:
     """The names in a line such as NIST's "Data:  y  x"."""
     has_caption = len(row) == shape.length + 1 and row[0].endswith(":")
     return row[1:] if has_caption else row
+
+
+def _starts_with_quote(shape: Shape, line: int) -> bool:
+    return "".join(shape.head[line - 1 : line]).startswith('"')
 
 
 def _follows_blank(shape: Shape, line: int) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from ..errors import DataError, brief, listing
-from ..models.data.coding import Cells, are_booleans, coded_rows, in_known_spelling
+from ..models.data.coding import TRUTH_VALUES, Cells, are_booleans, coded_rows, in_known_spelling
 from ..models.data.columns import SECONDS, SPAN, CategoryColumn, Column, DateColumn
 from ..models.data.schema import Reading
 from ..models.formulas.expressions import Expression, columns_in, evaluate_or_none
@@ -18,7 +18,7 @@ from .cells import loose
 from .fields import CategoryField, DateField, NumberField, ValueField, numeric_level, with_gaps
 from .options import listed
 from .sheet import Sheet, open_sheet
-from .suspects import ColumnTally, refuse_codes
+from .suspects import ColumnTally, refuse_codes, refuse_negative
 
 if TYPE_CHECKING:
     from typing import Optional
@@ -32,8 +32,6 @@ if TYPE_CHECKING:
 
     # Cells, features and weight. A missing cell or an unknown level makes the features None.
     NewRow = tuple[tuple[str, ...], Optional[Vector], Optional[Number]]
-
-TRUTHS = {"false": 0.0, "true": 1.0}
 
 
 class PredictionReader:
@@ -76,7 +74,8 @@ class PredictionReader:
         if isinstance(column, DateColumn) and column.unit != SPAN and name not in column.features:
             pattern = survey.find_date_format(self._body, j, column.unit == SECONDS)
             return DateField(self._sheet, j, pattern)
-        are_truths = all(text.lower() in TRUTHS for text in survey.sample(self._body, j) or [""])
+        texts = survey.sample(self._body, j) or [""]
+        are_truths = all(text.isalpha() and text.lower() in TRUTH_VALUES for text in texts)
         return BooleanField(self._sheet, j) if are_truths else None
 
     def _position(self, column: Column, has_twin: bool) -> int | None:
@@ -104,9 +103,7 @@ class PredictionReader:
             remedy = f"Name the columns in a header, or give exactly these: {listing(names, 40)}."
         raise DataError(f"the file has no column named {brief(absent[0])} for the model. {remedy}")
 
-    def blocks(
-        self, has_answer: Callable[[float], bool] = lambda value: True
-    ) -> Iterator[list[NewRow]]:
+    def blocks(self, has_answer: Callable[[float], bool] = bool) -> Iterator[list[NewRow]]:
         """A missing-value code is judged by the training range and the rows so far.
 
         One that has no answer anyway needs no refusal, since its row stays empty either way.
@@ -119,9 +116,7 @@ class PredictionReader:
         for block in self._body.blocks():
             for tally in tallies:
                 tally.add(block)
-            codes = {tally: tally.likely_code() for tally in tallies}
-            doubtful = [tally for tally, code in codes.items() if code and has_answer(code)]
-            refuse_codes(self._sheet, doubtful)
+            refuse_codes(self._sheet, tallies, has_answer)
             unusable: set[int] = set()
             for field in self._fields:
                 unusable.update(field.gaps(block))
@@ -151,9 +146,7 @@ class PredictionReader:
             values = enumerate(field.read(block))
             columns[field.name] = [None if i in gaps else value for i, value in values]
         weights = evaluate_or_none(self._weights, columns, len(block.lines))
-        for line, weight in zip(block.lines, weights if columns else ()):
-            if weight is not None and float(weight) < 0:
-                raise DataError(f"line {line} has a negative weight. Correct it, or --skip {line}")
+        refuse_negative(self._weights, weights, block.lines)
         return weights
 
 
@@ -161,7 +154,7 @@ class BooleanField(ValueField):
     """A frame's booleans are fitted as 0 and 1, and a file has them as words."""
 
     def _parse(self, block: Block) -> Parsed:
-        return with_gaps([TRUTHS.get(text.lower()) for text in block.texts(self.position)])
+        return with_gaps([TRUTH_VALUES.get(text.lower()) for text in block.texts(self.position)])
 
 
 def _respelling(levels: list[str]) -> Callable[[str], str] | None:

@@ -19,11 +19,11 @@ from .body import Block, Body
 from .cells import is_blank
 from .date_formats import SWAPPABLE
 from .fields import CategoryField, DateField, NumberField, numeric_level
-from .options import advice, skip_advice
+from .options import advice
 from .roles import Roles
 from .shape import check_width
 from .sheet import Sheet, open_sheet
-from .suspects import ColumnTally, refuse_codes, refuse_totals
+from .suspects import ColumnTally, refuse_codes, refuse_negative, refuse_totals
 from .table import Table
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 
     Cell = TypeVar("Cell")
 
-ON_REQUEST = ". List it in --features to use it"
+ON_REQUEST = (survey.LABELS, survey.NAMES, survey.DATES)  # what is a feature only if it is named
 
 
 class CompleteRows:
@@ -130,9 +130,7 @@ class TableReader:
                 fields[j] = DateField(sheet, j, survey.find_date_format(body, j))
                 sheet.note(f"Column {self.header[j]} is read as {fields[j].column.features[0]}.")
             elif kind != survey.CATEGORIES:
-                self._leave_out(
-                    self.header[j], kind if kind == survey.NOTHING else kind + ON_REQUEST
-                )
+                self._leave_out(self.header[j], kind)
         features = [fields[j] for j in kinds if j in fields]
         return [NumberField(sheet, j, mark) for j in outputs], features
 
@@ -174,10 +172,9 @@ class TableReader:
             levels = [text for text, _ in counts.most_common() if text not in field.missing]
             field.column = CategoryColumn(field.name, levels)
             count = sum(counts[level] for level in levels)
-            if not survey.has_categories(
-                self._body, field, count, field.name in self._roles.asked_for
-            ):
-                self._leave_out(field.name, "names" + ON_REQUEST)
+            is_asked_for = field.name in self._roles.asked_for
+            if not survey.has_categories(self._body, field, count, is_asked_for):
+                self._leave_out(field.name, survey.NAMES)
                 continue
             categories[field.position] = field
             gaps = sorted(field.missing - {""})
@@ -188,12 +185,14 @@ class TableReader:
 
     def _gaps_among(self, field: CategoryField, texts: Collection[str]) -> set[str]:
         """Among words that --categorical declares to be levels, NA may well be North America."""
-        if survey.kind_of(self._body, field.position, is_feature=True) != survey.CATEGORIES:
+        j = field.position
+        if j in self._body.categorical and survey.kind_of(self._body, j, True) != survey.CATEGORIES:
             return set(filter(is_blank, texts))
         return {""} if field.name in self._roles.categorical else set(filter(is_gap, texts))
 
     def _leave_out(self, name: str, contents: str) -> None:
-        self._sheet.note(f"Column {name} is left out: it holds {contents}.")
+        remedy = " List it in --features to use it." if contents in ON_REQUEST else ""
+        self._sheet.note(f"Column {name} is left out: it holds {contents}.{remedy}")
 
     def _settle_levels(self) -> None:
         """Keep the levels that the fit will see. Leaving a column out can bring rows back."""
@@ -279,10 +278,7 @@ class TableReader:
         if expression is None:
             return None
         weights = self._computed(expression, rows)
-        if min(map(float, weights)) < 0:
-            lines = [line for line, weight in zip(rows.lines, weights) if float(weight) < 0]
-            problem = f"line {lines[0]}, column {spelled(expression)}: the weight is negative"
-            raise DataError(f"{problem}. Correct it, or pass {skip_advice(lines)}")
+        refuse_negative(expression, weights, rows.lines)
         return weights
 
     def _dataset(self, rows: CompleteRows) -> Dataset:

@@ -87,10 +87,8 @@ class Roles:
         if not self.is_target_named:
             by_default += columns_in(self.target)
         doubtful = [name for name in by_default if name in self._weighing]
-        left_out = set(self.features) - set(features)
-        unusable = self._excluded | left_out
-        usable = [name for name in self._sheet.names if name not in unusable]
-        if not doubtful or len(usable) <= 2:
+        unusable = self._excluded.union(self.features).difference(features)
+        if not doubtful or len(self._sheet.names) - len(unusable) <= 2:
             return
         if self.request:
             remedy = "In the formula, subtract it from the dot if so, or add it by name if not."

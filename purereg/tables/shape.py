@@ -152,9 +152,7 @@ def _likeness_to_data(row: list[str]) -> float:
 
 def is_reading(cell: str) -> bool:
     """Whether the cell is a number, even one with a unit that will be refused."""
-    if cell[:1].isdigit():
-        return is_number(cell) or bool(stuck_text(cell))
-    return any(map(str.isdigit, cell)) and is_number(cell)
+    return is_number(cell) or (cell[:1].isdigit() and bool(stuck_text(cell)))
 
 
 def records(lines: list[str], separator: str, has_hash_labels: bool) -> dict[int, list[str]]:

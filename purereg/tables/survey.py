@@ -32,6 +32,7 @@ NUMBERS = "numbers"
 CATEGORIES = "categories"
 DATES = "dates"
 LABELS = "row labels"
+NAMES = "names"
 NOTHING = "no values"
 
 SAMPLE_CELLS = 100
@@ -46,13 +47,13 @@ def kind_of(body: Body, position: int, is_feature: bool) -> str:
     patterns = body.sheet.date_formats
     if not values:
         return NOTHING
-    if is_feature and all(
-        is_compact_date(v) or date_formats.has_format(v, patterns) for v in values
-    ):
+    are_dated = (is_compact_date(v) or date_formats.has_format(v, patterns) for v in values)
+    if is_feature and all(are_dated):
         return DATES
     if clean_numbers(values, "."):
         return NUMBERS
-    if any(date_formats.has_format(word, patterns) for word in filterfalse(is_number, values)):
+    words = filterfalse(is_number, values)
+    if patterns and any(date_formats.has_format(word, patterns) for word in words):
         return DATES
     if are_numbers(values):
         return NUMBERS
@@ -63,9 +64,10 @@ def sample(body: Body, position: int) -> list[str]:
     """The first different values, from the first block that has any."""
     for block in body.blocks():
         cells = block.cells[position]
-        values = list(dict.fromkeys(map(str.strip, cells[:SAMPLE_CELLS])))
-        if len(values) <= FEW_LEVELS or not clean_numbers(values, "."):
-            different = dict.fromkeys(map(str.strip, cells))
+        values = list(map(str.strip, dict.fromkeys(cells[:SAMPLE_CELLS])))
+        may_turn_to_words = len(values) <= FEW_LEVELS and not "".join(cells).isdigit()
+        if may_turn_to_words or not clean_numbers(values, "."):
+            different = map(str.strip, dict.fromkeys(cells))
             values = list(islice(filterfalse(is_blank, different), SAMPLE_CELLS))
         if values:
             return values
@@ -74,7 +76,7 @@ def sample(body: Body, position: int) -> list[str]:
 
 def has_row_labels(body: Body, position: int) -> bool:
     cells = next(body.blocks()).cells[position][:SAMPLE_CELLS]
-    return is_row_label(body.sheet.names[position], list(filter(None, cells)))
+    return is_row_label(body.sheet.names[position], cells)
 
 
 def are_seasons(body: Body, position: int) -> bool:

@@ -1,23 +1,26 @@
-"""Numbers that may be no measurements: codes for a missing value, and a last row of totals.
+"""Numbers that may be wrong: codes for a missing value, a last row of totals, negative weights.
 
-Both are judged by the whole column, of which a pass over the file remembers only a few figures.
+The first two are judged by the whole column, of which a pass remembers only a few figures.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import isclose
 
+from ..errors import DataError
+from ..models.formulas.expressions import Expression, spelled
 from ..runtime import TYPE_CHECKING
 from .body import Block
 from .fields import NumberField
-from .options import NONE
+from .options import NONE, skip_advice
 from .sheet import Sheet
 
 if TYPE_CHECKING:
     from typing import TypeVar
 
+    from ..exact import Number
     from .cells import Value
 
     Ordered = TypeVar("Ordered", float, Value)
@@ -91,12 +94,15 @@ def _ends(values: Sequence[Ordered]) -> list[Ordered]:
     return [min(values), max(values)] if values else []
 
 
-def refuse_codes(sheet: Sheet, tallies: list[ColumnTally]) -> None:
-    """Refuse the first likely code, with advice that covers those of every column."""
-    found = {tally: tally.likely_code() for tally in tallies}
-    places = [
-        (t.lines[code], t.field.position, f"{code:.15g}") for t, code in found.items() if code
-    ]
+def refuse_codes(
+    sheet: Sheet, tallies: list[ColumnTally], matters: Callable[[float], bool] = bool
+) -> None:
+    """Refuse the first likely code that `matters`, with advice for those of every column."""
+    places = []
+    for tally in tallies:
+        code = tally.likely_code()
+        if code and matters(code):
+            places.append((tally.lines[code], tally.field.position, f"{code:.15g}"))
     if places and NONE not in sheet.missing:
         codes = ",".join(dict.fromkeys(code for _, _, code in places))
         complaint = (
@@ -117,3 +123,12 @@ def refuse_totals(sheet: Sheet, tallies: list[ColumnTally], line: int) -> None:
         remedy = f"Pass --skip {line} if the row holds totals, or --skip none if it is data."
         cell = f"{float(target.last_block[-1]):.15g}"
         raise sheet.error(line, target.field.position, cell, f"sums the rows above. {remedy}")
+
+
+def refuse_negative(
+    expression: Expression, weights: Sequence[Number | None], lines: Sequence[int]
+) -> None:
+    faulty = [line for line, weight in zip(lines, weights) if weight and float(weight) < 0]
+    if faulty:
+        problem = f"line {faulty[0]}, column {spelled(expression)}: the weight is negative"
+        raise DataError(f"{problem}. Correct it, or pass {skip_advice(faulty)}")

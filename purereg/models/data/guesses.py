@@ -71,8 +71,10 @@ def plain(cell: str, mark: str) -> "str | None":
 
 def is_number(cell: str) -> bool:
     """Whether the cell is meant as a number, under either mark and with or without a symbol."""
-    if cell.replace(".", "", 1).isdigit():  # the usual case, quickly
+    if cell.lstrip("-").replace(".", "", 1).isdigit():  # the usual case, quickly
         return True
+    if cell[:1].isalpha():  # even Infinity, which is a name more often than a number
+        return False
     for symbol in "€£¥":  # a board's `strip` would cut these into bytes
         cell = cell.replace(symbol, "$")
     cell = cell.replace("\xa0", " ").strip("$%() ").rstrip("-")
@@ -106,10 +108,12 @@ def stuck_text(cell: str) -> str:
     >>> list(map(stuck_text, ["20.1C", "5 kg", "Rs5", "T=20", "10:01:02 -> 101", "Market 1"]))
     ['C', 'kg', 'Rs', 'T=', '10:01:02 ->', '']
     """
-    number, word = number_and_word(cell)
+    text = cell.strip().replace("−", "-")
+    if text[:1].isalpha() and not text[-1].isdigit():  # the usual case, quickly
+        return ""
+    number, word = number_and_word(text)
     if word:
         return word if is_unit(word, number) else ""
-    text = cell.strip().replace("−", "-")
     before = text.rstrip("0123456789.,").rstrip("+-")
     label = before.strip()
     is_label = label in CURRENCIES or re.match(LABEL, before)
@@ -155,7 +159,7 @@ def are_names(levels: int, cells: int) -> bool:
 
 
 def is_row_label(name: str, cells: "Sequence[str]") -> bool:
-    """Whether the column numbers the rows, judged by its name and first cells, which are no gaps.
+    """Whether the column numbers the rows, judged by its name and its first cells.
 
     An id is no quantity however often it repeats. "No" and "index" have other meanings too, so
     under such names the cells must count up by one, though a few rows may be gone.
@@ -167,7 +171,8 @@ def is_row_label(name: str, cells: "Sequence[str]") -> bool:
     whole = [int(cell.split(".")[0]) for cell in cells if re.match(r" *\d+(\.0+)? *$", cell)]
     steps = [after - before for before, after in zip(whole, whole[1:])]
     is_counting = 4 * steps.count(1) > 3 * len(steps)
-    return 2 * len(whole) > len(cells) > 1 and (bool(is_id) or is_counting)
+    present = [cell for cell in cells if not is_gap(cell.strip())]
+    return 2 * len(whole) > len(present) > 1 and (bool(is_id) or is_counting)
 
 
 def doubtful_levels(
