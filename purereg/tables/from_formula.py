@@ -6,12 +6,12 @@ from ..errors import DataError, listing
 from ..exact import Vector
 from ..models.data.coding import by_value, category, check_distinct
 from ..models.data.columns import CategoryColumn, Column, DateColumn, LeftOutColumn
-from ..models.data.containers import labels_of
+from ..models.data.containers import is_missing, labels_of
 from ..models.data.dataset import Dataset
 from ..models.data.frames import Frame, coded_series
 from ..models.data.read import read_weights
 from ..models.data.schema import Reading, Schema
-from ..models.data.series import Series, is_missing
+from ..models.data.series import Series
 from ..models.data.variables import formula_on
 from ..models.formulas.expressions import Expression, columns_in, evaluate, spelled
 from ..models.formulas.parser import arithmetic, parse
@@ -58,7 +58,7 @@ def from_formula(formula: str, data: object, weights: object = None) -> Table:
                 "from the dot if so, or add it by name if not."
             )
 
-    used = [frame[column.name] for column in columns] + [frame[name] for name in outputs]
+    used = [frame[name] for name in dict.fromkeys([column.name for column in columns] + outputs)]
     count = len(used[0].values)
     rows = zip(*[series.values for series in used])
     complete = [i for i, row in enumerate(rows) if not any(map(is_missing, row))]
@@ -68,7 +68,8 @@ def from_formula(formula: str, data: object, weights: object = None) -> Table:
     skipped = count - len(complete)
     if skipped:
         notes.append(f"Rows left out for missing cells: {skipped}.")
-        used = [series.subset(complete) for series in used]
+        for series in used:
+            series.values = [series.values[i] for i in complete]
         columns = [_narrowed(column, series) for column, series in zip(columns, used)]
 
     check_distinct(columns)

@@ -1,7 +1,7 @@
 """Cells as levels and features. Files, frames and dicts share this, to fit and to predict."""
 
 from ...errors import DataError, listing
-from ...exact import Matrix, Number, Vector
+from ...exact import Matrix, Number
 from ...runtime import TYPE_CHECKING
 from .columns import CategoryColumn, Column
 
@@ -48,19 +48,17 @@ def in_known_spelling(texts: list[str], booleans: list[str]) -> list[str]:
     return [spellings.get(text.lower(), text) for text in texts]
 
 
-def coded(column: Column, cells: Cells) -> list[Vector]:
-    """The column's features: its numbers, or an indicator for each level but the reference."""
-    if not isinstance(column, CategoryColumn):
-        return [cells]  # type: ignore[list-item]  # any text is refused when it is summed
-    indicators: dict[object, list[int]] = {level: [0] * len(cells) for level in column.levels}
-    for i, level in enumerate(cells):
-        indicators[level][i] = 1
-    return [indicators[level] for level in column.levels[1:]]
-
-
 def coded_rows(columns: list[Column], cells: list[Cells], count: int) -> Matrix:
-    """`count` rows of features, from each column's cells."""
-    features = [each for column, own in zip(columns, cells) for each in coded(column, own)]
+    """`count` rows of features. A category has an indicator for each level but its reference."""
+    features: list[Cells] = []
+    for column, own in zip(columns, cells):
+        if isinstance(column, CategoryColumn):
+            indicators: dict[object, list[int]] = {level: [0] * count for level in column.levels}
+            for i, level in enumerate(own):
+                indicators[level][i] = 1
+            features += [indicators[level] for level in column.levels[1:]]
+        else:
+            features.append(own)  # any text is refused when it is summed
     return list(zip(*features)) if features else [()] * count
 
 

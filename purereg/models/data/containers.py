@@ -34,6 +34,15 @@ def as_array(values: Any) -> object:
     return list(values) if is_time(values) else values
 
 
+def is_missing(cell: object) -> bool:
+    if type(cell) is float:
+        return cell != cell
+    if isinstance(cell, str):
+        return not cell.strip()
+    kind = type(cell).__name__
+    return cell is None or kind in ("NAType", "NaTType") or (kind[:5] == "float" and cell != cell)
+
+
 def is_time(value: object) -> bool:
     """Whether it is a date, a time or a span of time, or NumPy's array of them."""
     is_numpy = getattr(getattr(value, "dtype", None), "kind", "") in ("M", "m")

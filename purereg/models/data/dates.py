@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from datetime import date, datetime, time, timedelta, timezone
-from fractions import Fraction
 
 from ...errors import DataError, listing
+from ...exact import Ratio
 from ...runtime import Any
 from .columns import DAYS, SECONDS, SPAN
+from .containers import is_missing
 
 DAY = timedelta(days=1)
 SECOND = timedelta(seconds=1)
@@ -17,16 +18,17 @@ EPOCH_IN_UTC = EPOCH.replace(tzinfo=timezone.utc)
 
 
 def as_numbers(values: list[object], name: str) -> tuple[list[object], str]:
-    """A column of one kind of time as numbers, and their unit. None stands for a gap."""
+    """A column of one kind of time as numbers, and their unit. A gap becomes None."""
     cells = [_built_in(value) for value in values]
-    for kind, unit in ((date, DAYS), (time, SECONDS), (timedelta, SPAN)):
-        if all(cell is None or isinstance(cell, kind) for cell in cells):
+    kinds = set(map(type, cells)) - {type(None)}
+    for wanted, unit in ((date, DAYS), (time, SECONDS), (timedelta, SPAN)):
+        if all(issubclass(kind, wanted) for kind in kinds):
             return [None if cell is None else as_number(cell) for cell in cells], unit
-    kinds = sorted({type(cell).__name__ for cell in cells if cell is not None})
-    raise DataError(f"column {name} mixes {listing(kinds)}. Give it values of one kind.")
+    names = sorted(kind.__name__ for kind in kinds)
+    raise DataError(f"column {name} mixes {listing(names)}. Give it values of one kind.")
 
 
-def as_number(moment: date | time | timedelta) -> float | Fraction:
+def as_number(moment: date | time | timedelta) -> float | Ratio:
     """Days since 1970 in UTC, seconds since midnight for a clock time, or a span's days."""
     if isinstance(moment, time):
         return _in_units(datetime.combine(EPOCH, moment, None) - EPOCH, SECOND)
@@ -37,9 +39,9 @@ def as_number(moment: date | time | timedelta) -> float | Fraction:
     return _in_units(moment - (EPOCH_IN_UTC if moment.tzinfo else EPOCH), DAY)
 
 
-def _in_units(elapsed: timedelta, unit: timedelta) -> float | Fraction:
+def _in_units(elapsed: timedelta, unit: timedelta) -> float | Ratio:
     """A float would round a time of day, and so would make equal steps unequal."""
-    return Fraction(elapsed // TICK, unit // TICK) if elapsed % unit else elapsed / unit
+    return Ratio(elapsed // TICK, unit // TICK) if elapsed % unit else elapsed / unit
 
 
 def _built_in(value: Any) -> Any:
@@ -47,4 +49,6 @@ def _built_in(value: Any) -> Any:
     kind = type(value).__name__
     if kind in ("datetime64", "timedelta64"):
         return value.astype(kind + "[us]").item()
-    return value.to_pydatetime(warn=False) if kind == "Timestamp" else value
+    if kind == "Timestamp":
+        return value.to_pydatetime(warn=False)
+    return None if is_missing(value) else value

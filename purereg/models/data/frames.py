@@ -10,7 +10,7 @@ from .columns import CategoryColumn, Column, LeftOutColumn, NumberColumn
 from .containers import as_array, is_time, labels_of
 from .dataset import Dataset
 from .schema import Schema, unnamed_schema
-from .series import Series, are_categories, read_series
+from .series import Series, are_categories
 
 NO_NAMES = (
     "the model was fitted on columns without names, and a dict's order says nothing. Pass each "
@@ -86,7 +86,7 @@ class Frame:
         if name not in self._unread:
             raise DataError(f"X has no column named {name!r}. Add it; X has {listing(self.names)}.")
         if name not in self._series:
-            series = read_series(self._unread[name], name)
+            series = Series(name, self._unread[name])
             count = len(series.values)
             if self._series and count != self._length:
                 raise DataError(
@@ -194,10 +194,8 @@ def _is_named_row(row: Any) -> bool:
 
 
 def _as_columns(rows: list[Any]) -> dict[object, list[object]]:
-    records = [dict(row) if _is_named_row(row) else {} for row in rows] or [{}]
-    labels = set(records[0])
-    for i, record in enumerate(records):
-        if set(record) != labels:
-            raise DataError(f"row {i} of X has other keys than row 0. Give all the same.")
-    in_order = list(rows[0].keys()) if labels else []
-    return OrderedDict([(label, [record[label] for record in records]) for label in in_order])
+    for i, row in enumerate(rows):
+        if not _is_named_row(row) or set(row.keys()) != set(rows[0].keys()):
+            raise DataError(f"row {i} of X has other keys than row 0. Give all the same names.")
+    labels = rows[0].keys() if rows else ()
+    return OrderedDict([(label, [row[label] for row in rows]) for label in labels])

@@ -6,7 +6,7 @@ frame and its file cannot give different models.
 
 from ...errors import DataError, as_list, brief, listing
 from ...exact import float_width
-from ...runtime import Any, Integers
+from ...runtime import Any
 from .coding import (
     MAX_LEVELS,
     TRUTH_VALUES,
@@ -17,7 +17,7 @@ from .coding import (
     level_of,
 )
 from .columns import CategoryColumn, Column, DateColumn, LeftOutColumn, NumberColumn
-from .containers import as_array, is_time
+from .containers import as_array, is_missing, is_time
 from .guesses import (
     are_names,
     doubtful_levels,
@@ -35,21 +35,20 @@ SAMPLE_CELLS = 100
 class Series:
     """Its floats have so many `bits`. Dates are numbers in a `unit`."""
 
-    def __init__(
-        self, name: str, values: list[Any], bits: int, unit: str, is_categorical: bool
-    ) -> None:
+    def __init__(self, name: str, column: object) -> None:
         self.name = name
-        self.values = values
-        self.bits = bits
-        self.unit = unit
-        self.is_categorical = is_categorical
-        first = _first_present(values)
-        self.is_text = is_categorical or isinstance(first, str)
-        self.is_boolean = type(first).__name__ in ("bool", "bool_")
+        self.values = as_list(as_array(column), "column " + name)
+        self.bits = float_width(column)
+        kind = str(getattr(column, "dtype", getattr(column, "type", ""))).lower()
+        self.is_categorical = kind.startswith(("categor", "enum", "dictionary"))
+        self._first = _first_present(self.values)
+        self.is_text = self.is_categorical or isinstance(self._first, str)
+        self.is_boolean = type(self._first).__name__ in ("bool", "bool_")
+        self.unit = ""
+        if is_time(self._first) and not self.is_categorical:
+            from .dates import as_numbers
 
-    def subset(self, positions: Integers) -> "Series":
-        values = [self.values[i] for i in positions]
-        return Series(self.name, values, self.bits, self.unit, self.is_categorical)
+            self.values, self.unit = as_numbers(self.values, name)
 
     def texts(self) -> list[str]:
         return [text for text in self._spelled() if text]
@@ -62,11 +61,10 @@ class Series:
         if self.unit:
             return DateColumn(self.name, self.unit)
         if not self.is_text:
-            first = _first_present(self.values)
-            if is_compact_date(str(first)) and all(map(is_compact_date, self._sample())):
+            if is_compact_date(str(self._first)) and all(map(is_compact_date, self._sample())):
                 raise DataError(
-                    f"column {self.name} may hold dates, such as {first}. Convert them to dates, "
-                    "or to floats if they are numbers."
+                    f"column {self.name} may hold dates, such as {self._first}. Convert them to "
+                    "dates, or to floats if they are numbers."
                 )
             return NumberColumn(self.name)
         texts = self.texts()
@@ -149,31 +147,8 @@ class Series:
         )
 
 
-def read_series(column: object, name: str) -> Series:
-    values = as_list(as_array(column), "column " + name)
-    kind = str(getattr(column, "dtype", getattr(column, "type", ""))).lower()
-    is_categorical = kind.startswith(("categor", "enum", "dictionary"))
-    unit = ""
-    if is_time(_first_present(values)) and not is_categorical:
-        from .dates import as_numbers
-
-        values, unit = as_numbers([None if is_missing(value) else value for value in values], name)
-    return Series(
-        name, values, 24 if kind == "float" else float_width(column), unit, is_categorical
-    )
-
-
 def are_categories(levels: int, cells: int, is_declared: bool) -> bool:
     return levels > 1 and ((is_declared and levels <= MAX_LEVELS) or not are_names(levels, cells))
-
-
-def is_missing(cell: object) -> bool:
-    if type(cell) is float:
-        return cell != cell
-    if isinstance(cell, str):
-        return not cell.strip()
-    kind = type(cell).__name__
-    return cell is None or kind in ("NAType", "NaTType") or (kind[:5] == "float" and cell != cell)
 
 
 def _is_numeral(text: str) -> bool:
@@ -184,7 +159,7 @@ def _is_numeral(text: str) -> bool:
     return is_number(number if has_unit and number else text)
 
 
-def _first_present(values: list[object]) -> object:
+def _first_present(values: list[Any]) -> object:
     for value in values:
         if not is_missing(value):
             return value

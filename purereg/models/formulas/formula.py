@@ -30,9 +30,6 @@ class Formula:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Formula) and self.__dict__ == other.__dict__
 
-    def __repr__(self) -> str:
-        return f"Formula({self.target!r}, {self.terms!r}, {self.intercept})"
-
 
 def code_terms(
     terms: list[tuple[Expression, ...]], intercept: bool, indicators: dict[str, list[str]]

@@ -1,4 +1,4 @@
-"""Mistakes that Python's containers invite: lost names, mixed tables, rounded times, narrow floats."""
+"""What Python's containers invite: lost names, mixed tables, rounded times and narrow floats."""
 
 import pickle
 import random
@@ -100,7 +100,7 @@ def test_a_frame_of_one_column_serves_as_y_or_as_weights(library):
     model = p.LinearRegression().fit({"x": X}, make({"price": Y}), make({"w": X}))
     assert model.coef_ == p.LinearRegression().fit({"x": X}, Y, X).coef_
     assert model.schema().target == "price"
-    with pytest.raises(p.DataError, match="y has the columns a, b. Pass one"):
+    with pytest.raises(p.DataError, match="y has the columns a, b"):
         fit({"x": X}, make({"a": Y, "b": Y}))
 
 
