@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from fractions import Fraction
     from typing import Union
 
-    Value = Union[float, Fraction]  # a number as read
+    from ..exact import Ratio
+
+    Value = Union[float, Fraction, Ratio]  # a number as read
 
 MISSING_NUMBER = {cell.lower() for cell in MISSING_TEXT} | {"none", "n.a"}
 EXACT_INTEGERS = 2.0**53  # floats hold every integer below this

@@ -96,11 +96,15 @@ def from_formula(formula: str, data: object, weights: object = None) -> Table:
 
 def _column(series: Series, request: Request) -> Column | LeftOutColumn:
     """As in R, True and False are levels. So is text that is named, however many cells differ."""
+    is_asked_for = series.name in request.inputs
     if series.is_boolean:
-        return category(series.name, ["False", "True"])
+        texts = series.texts()
+        if is_asked_for or len(set(texts)) > 1:
+            return category(series.name, ["False", "True"])
+        return LeftOutColumn(series.name, set(texts), len(texts))
     if series.name in request.categorical:
         return category(series.name, by_value(series.factor_levels()))
-    return series.column(series.name in request.inputs)
+    return series.column(is_asked_for)
 
 
 def _narrowed(column: Column, series: Series) -> Column:

@@ -50,7 +50,7 @@ class ColumnTally:
         column = self.field.read(block)
         gaps = set(self.field.gaps(block))
         values = [value for i, value in enumerate(column) if i not in gaps] if gaps else column
-        self.total += sum(values, 0.0)
+        self.total += float(sum(values, 0.0))
         self.last_block = column
         self.last_line = block.lines[-1]
         # Only the ends need a look, since a number between ordinary values is ordinary.

@@ -19,14 +19,13 @@ from .coding import (
 from .columns import CategoryColumn, Column, DateColumn, LeftOutColumn, NumberColumn
 from .containers import as_array, is_missing, is_time
 from .guesses import (
+    are_dates,
     are_names,
     doubtful_levels,
     is_compact_date,
-    is_date,
     is_gap,
     is_number,
     is_row_label,
-    is_unit,
 )
 
 SAMPLE_CELLS = 100
@@ -54,17 +53,18 @@ class Series:
         return [text for text in self._spelled() if text]
 
     def holds_row_labels(self) -> bool:
-        return not self.is_categorical and is_row_label(self.name, self._sample())
+        sample = list(map(str, self.values[:SAMPLE_CELLS]))
+        return not self.is_categorical and is_row_label(self.name, sample)
 
     def column(self, is_asked_for: bool = False) -> "Column | LeftOutColumn":
         """What the series holds. Names, and text that never varies, are of no use to a model."""
         if self.unit:
             return DateColumn(self.name, self.unit)
         if not self.is_text:
-            if is_compact_date(str(self._first)) and all(map(is_compact_date, self._sample())):
+            if self._spells_dates():
                 raise DataError(
                     f"column {self.name} may hold dates, such as {self._first}. Convert them to "
-                    "dates, or to floats if they are numbers."
+                    "dates or, if they are numbers, to floats without gaps."
                 )
             return NumberColumn(self.name)
         texts = self.texts()
@@ -115,19 +115,22 @@ class Series:
         cells = [value and float(value) for value in self.values] if self.unit else self.values
         return ["" if is_missing(cell) else level_of(cell) for cell in cells]
 
-    def _sample(self) -> list[str]:
-        return [str(value) for value in self.values[:SAMPLE_CELLS] if not is_missing(value)]
+    def _spells_dates(self) -> bool:
+        """As 20240131 does. Floats are numbers, unless a gap is why pandas made them floats."""
+        if not is_compact_date(level_of(self._first)):
+            return False
+        texts = self.texts()
+        are_whole = not isinstance(self._first, float) or len(texts) < len(self.values)
+        return are_whole and all(map(is_compact_date, texts))
 
     def _check_text(self, levels: list[str], count: int, is_asked_for: bool) -> None:
         words = [level for level in levels if not is_gap(level)]
-        if words and all(map(_is_numeral, words)):
-            self._refuse_gaps(levels)
-            raise self._refusal(f"it holds numbers as text, such as {brief(words[0])}")
         if is_asked_for or not are_names(len(words), count):
             self._refuse_gaps(levels)
-            sample = self._sample()
-            if len(levels) > 1 and 2 * sum(map(is_date, sample)) >= len(sample) > 0:
+            if len(levels) > 1 and are_dates(levels):
                 raise self._refusal(f"it holds dates as text, such as {brief(levels[0])}")
+        if words and all(map(is_number, words)):
+            raise self._refusal(f"it holds numbers as text, such as {brief(words[0])}")
         doubt = doubtful_levels(words, count, is_asked_for)
         if doubt:
             suspects, complaint = doubt
@@ -149,14 +152,6 @@ class Series:
 
 def are_categories(levels: int, cells: int, is_declared: bool) -> bool:
     return levels > 1 and ((is_declared and levels <= MAX_LEVELS) or not are_names(levels, cells))
-
-
-def _is_numeral(text: str) -> bool:
-    """Whether the text is meant as a number, with or without a unit."""
-    word = text.lstrip("0123456789.,+-")
-    number = text[: len(text) - len(word)]
-    has_unit = word.replace("°", "").strip().isalpha() and is_unit(word.strip(), number)
-    return is_number(number if has_unit and number else text)
 
 
 def _first_present(values: list[Any]) -> object:

@@ -280,7 +280,7 @@ def test_changing_a_table_leaves_a_fitted_model_alone():
 
 @pytest.mark.parametrize("cells", [["1 kg", "2 kg"], ["20.1C", "19.5C"], ["3 °C", "4 °C"]])
 def test_a_frames_measurements_with_units_are_no_categories(cells):
-    with pytest.raises(p.DataError, match="numbers as text"):
+    with pytest.raises(p.DataError, match="seems to hold numbers"):
         p.LinearRegression().fit({"x": cells * 3}, range(6))
     assert p.LinearRegression().fit({"x": ["2wd", "4wd"] * 3}, [1, 3] * 3).coef_ == [2]
 

@@ -19,6 +19,7 @@ CELLS = {
     "flag": lambda rng, i: rng.random() < 0.5,
     "name": lambda rng, i: f"{rng.choice(['Ann', 'Bo'])} {chr(65 + i % 26)}{chr(97 + i // 26)}",
     "same": lambda rng, i: "north",
+    "always": lambda rng, i: True,
     "id": lambda rng, i: 100 + 3 * i,
     "obs": lambda rng, i: i + 1,
     "NO2": lambda rng, i: rng.randrange(10, 90),
@@ -34,7 +35,7 @@ CELLS = {
     "dose": lambda rng, i: rng.choice(["5 mg", "10 mg", "20 mg"]),
     "price": lambda rng, i: f"{rng.randrange(1000, 9000):,}.5",
 }
-PLAIN = list(CELLS)[:10]
+PLAIN = list(CELLS)[:11]
 LIBRARIES = ["dict", "records", "pandas", "polars", "pyarrow"]
 
 
@@ -108,7 +109,7 @@ def test_fit_uses_the_columns_that_a_file_would(seed, tmp_path):
     except p.DataError:
         assert not set(table) <= set(PLAIN) - {"id", "obs"}
     else:
-        assert model.coef_ == p.Ridge(1).fit(file.X, file.y).coef_
+        assert model.predict(X) == p.Ridge(1).fit(file.X, file.y).predict(file.X)
 
 
 @pytest.mark.parametrize("cells", [DAYS, DAYS[:4] * 10, ["10:30", "11:45"] * 20])
