@@ -13,9 +13,16 @@ RSS needs only their table: with v = (w, −1), the residuals are −Zv, so
 """
 
 from ..errors import SingularMatrixError
-from ..exact import Matrix, Number, Ratio, over_one_denominator
-from ..matrix.algebra import cross_products, dot, exact_vector_product, rounded, transpose
-from ..runtime import TYPE_CHECKING, Floats, Integers, collect_garbage, sub
+from ..exact import Matrix, Number, Ratio
+from ..matrix.algebra import (
+    cross_products,
+    dot,
+    exact_vector_product,
+    integer_multiple,
+    rounded,
+    transpose,
+)
+from ..runtime import TYPE_CHECKING, Floats, IntegerMatrix, Integers, collect_garbage
 from .cross_validation import best_penalty, checked_penalties, mean_error, splits_of
 from .dependence import check_determinant, rounding_shares
 from .design import Design, columns_and_scales, design_of, is_constant
@@ -23,7 +30,11 @@ from .irrational import leading_bits
 from .ridge import book_penalties, exact_ridge, ridge_penalties, solve_ridge
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from .design import Means
+
+    Table = tuple[IntegerMatrix, int]
 
 
 def ridge_cv(
@@ -43,25 +54,42 @@ def ridge_cv(
         alphas = [rounded(alpha) for alpha in book_penalties()]
     grid = checked_penalties(alphas)
     design = design_of(X, y, fit_intercept, scale)
-    ones: list[Number] = [] if design.intercept else [1]
-    Z = [ones + list(row) + [target] for row, target in zip(design.X, design.y)]
-    all_sums = cross_products(transpose(Z))
+    count = len(design.y)
+    all_sums = sums_of(design, range(count))
     errors = []  # a row for each split, and a column for each α
-    for train, test in splits_of(splits, len(Z)):
-        test_sums = cross_products(transpose([Z[i] for i in test]))
-        if sorted(train + test) == list(range(len(Z))):
-            train_sums = [list(map(sub, *rows)) for rows in zip(all_sums, test_sums)]
+    for train, test in splits_of(splits, count):
+        test_sums = sums_of(design, test)
+        if sorted(train + test) == list(range(count)):
+            train_sums = sums_without(all_sums, test_sums)
         else:
-            train_sums = cross_products(transpose([Z[i] for i in train]))
+            train_sums = sums_of(design, train)
         errors.append(split_errors(design, train_sums, test_sums, grid))
     alpha = best_penalty(grid, [mean_error(column) for column in transpose(errors)])
+    collect_garbage()
     return rounded(alpha), design.coefficients(exact_ridge(design, alpha))
 
 
+def sums_of(design: Design, rows: "Iterable[int]") -> "Table":
+    """ZᵀZ of these rows, as integers and their denominator."""
+    collect_garbage()
+    ones: list[Number] = [] if design.intercept else [1]
+    Zt = transpose([ones + list(design.X[i]) + [design.y[i]] for i in rows])
+    return integer_multiple(cross_products(Zt))
+
+
+def sums_without(all_rows: "Table", some_rows: "Table") -> "Table":
+    A, denominator = all_rows
+    B, b_denominator = some_rows
+    factor = denominator // b_denominator
+    return [[a - factor * b for a, b in zip(*rows)] for rows in zip(A, B)], denominator
+
+
 def split_errors(
-    design: Design, train: list[list[Ratio]], test: list[list[Ratio]], grid: list[Ratio]
+    design: Design, train_sums: "Table", test_sums: "Table", grid: list[Ratio]
 ) -> list[Ratio]:
-    """Each penalty's mean squared test error, from the two tables of sums."""
+    """Each penalty's mean squared test error."""
+    train, denominator = train_sums
+    test, _ = test_sums  # its denominator cancels in the mean
     first = 0 if design.intercept else 1  # where the design's columns begin in Z
     means = [means_from_sums(train, j, bits) for j, bits in enumerate(design.precisions, first)]
     columns, squared_scales = columns_and_scales(means, design.intercept, design.scale)
@@ -74,8 +102,10 @@ def split_errors(
         collect_garbage()
         if alpha == 0:
             check_determined(XtX, [design.precisions[j] for j in columns])
-        w = solve_ridge(XtX, Xty, ridge_penalties(alpha, squared_scales, design.intercept))
+        penalties = ridge_penalties(alpha, squared_scales, design.intercept)
+        w = solve_ridge(XtX, Xty, [(penalty * denominator).reduced() for penalty in penalties])
         error = rss_from_sums(test_ZtZ, w) / test[0][0]
+        collect_garbage()
         errors.append(leading_bits(error, 100))  # the rest would only fill memory
     return errors
 
@@ -88,8 +118,10 @@ def check_determined(XtX: Matrix, precisions: Integers) -> None:
         raise SingularMatrixError(message) from None
 
 
-def means_from_sums(ZtZ: Matrix, j: int, precision: int) -> "Means | None":
-    (n, total, squares), _ = over_one_denominator([ZtZ[0][0], ZtZ[0][j], ZtZ[j][j]])
+def means_from_sums(ZtZ: IntegerMatrix, j: int, precision: int) -> "Means | None":
+    n = ZtZ[0][0]
+    total = ZtZ[0][j]
+    squares = ZtZ[j][j]
     if is_constant(n, total, squares, None, precision):
         return None
     return Ratio(total, n), Ratio(squares, n)
