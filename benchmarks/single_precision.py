@@ -15,7 +15,8 @@ from fractions import Fraction
 from pathlib import Path
 
 import mpmath
-import oracles
+
+from tests.helpers import oracles
 
 PRETEND = "import purereg.runtime as r; r.FLOAT_BITS, r.MAX_EXPONENT = 24, 128\n"
 SCRIPT = """
