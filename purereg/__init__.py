@@ -21,11 +21,11 @@ _HOMES = (
     "models.sums.metrics correlation r_squared rmse rss",
     "models.estimators.anova anova",
     "models.estimators.compare compare",
-    "models.estimators.lasso Lasso LassoCV lasso_path",
-    "models.estimators.least_squares LinearRegression",
+    "models.estimators.lasso_models Lasso LassoCV lasso_path",
+    "models.estimators.linear_regression LinearRegression",
     "models.estimators.local_regression LocalRegression",
-    "models.estimators.ridge Ridge RidgeCV ridge_path",
-    "models.estimators.stagewise ForwardStagewise",
+    "models.estimators.ridge_models Ridge RidgeCV ridge_path",
+    "models.estimators.forward_stagewise ForwardStagewise",
     "models.estimators.moments Moments",
     "show.code export",
     "show.explain explain",
@@ -40,9 +40,9 @@ _HOMES = (
 
 
 def __dir__() -> list[str]:
-    from .runtime import MICROPYTHON
+    from .runtime import SMALL_HEAP
 
-    absent = ("show", "tables") if MICROPYTHON else ()
+    absent = ("show", "tables") if SMALL_HEAP else ()
     return [name for home in _HOMES if not home.startswith(absent) for name in home.split()[1:]]
 
 

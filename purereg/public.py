@@ -9,14 +9,22 @@ from .errors import (
 )
 from .models.estimators.anova import anova as anova
 from .models.estimators.compare import compare as compare
-from .models.estimators.lasso import Lasso as Lasso, LassoCV as LassoCV, lasso_path as lasso_path
-from .models.estimators.least_squares import LinearRegression as LinearRegression
+from .models.estimators.forward_stagewise import ForwardStagewise as ForwardStagewise
+from .models.estimators.lasso_models import (
+    Lasso as Lasso,
+    LassoCV as LassoCV,
+    lasso_path as lasso_path,
+)
+from .models.estimators.linear_regression import LinearRegression as LinearRegression
 from .models.estimators.local_regression import LocalRegression as LocalRegression
 from .models.estimators.moments import Moments as Moments
-from .models.estimators.ridge import Ridge as Ridge, RidgeCV as RidgeCV, ridge_path as ridge_path
+from .models.estimators.ridge_models import (
+    Ridge as Ridge,
+    RidgeCV as RidgeCV,
+    ridge_path as ridge_path,
+)
 from .models.estimators.saving import dumps as dumps, loads as loads
 from .models.estimators.splitters import KFold as KFold, ShuffleSplit as ShuffleSplit
-from .models.estimators.stagewise import ForwardStagewise as ForwardStagewise
 from .models.estimators.validation import cross_validate as cross_validate
 from .models.sums.metrics import (
     correlation as correlation,

@@ -19,7 +19,7 @@ from .totals import ZERO, Totals
 
 if TYPE_CHECKING:
     from ..models.data.schema import Term
-    from ..models.fits.linear import LinearFit
+    from ..models.fits.fit import LinearFit
     from ..models.fits.predictor import Predictor
     from ..models.sums.base import Sums
 

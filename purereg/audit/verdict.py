@@ -19,7 +19,7 @@ from .statistics import statistics, sure_digits
 from .totals import ZERO, Totals
 
 if TYPE_CHECKING:
-    from ..models.fits.linear import LinearFit
+    from ..models.fits.fit import LinearFit
 
 FLOAT_DIGITS = 12  # that are shown of a statistic, since Student's t is computed in floats
 # Beside an exact 0, a value that would matter. A p value is 0 only where floats run out.

@@ -101,7 +101,7 @@ def _check_answer(options: Namespace) -> None:
 
 
 def _check_saved(options: Namespace) -> None:
-    from ..models.fits.linear import LinearFit
+    from ..models.fits.fit import LinearFit
 
     model = inputs.load_model(options.saved)
     fit = model.fitted()

@@ -6,11 +6,11 @@ from argparse import ArgumentParser, Namespace
 
 from ..errors import DataError
 from ..models.data.splits import plan_splits
+from ..models.estimators.anova import Anova, f_test
 from ..models.estimators.compare import compare_methods
-from ..models.estimators.least_squares import LinearRegression
+from ..models.estimators.linear_regression import LinearRegression
 from ..models.estimators.validation import validate
 from ..models.fits.least_squares import LeastSquaresFit
-from ..models.inference.anova import Anova, f_test
 from ..models.inference.summary import summarise
 from ..models.text import number, table
 from ..tables.reader import TableReader, refuse_idle_features

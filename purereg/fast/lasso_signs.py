@@ -1,7 +1,7 @@
 """Guesses the signs of the lasso's optimum, by the reference's search in floats.
 
 Each column that enters or leaves changes the inverse of the active columns' ZᵀZ by one pivot, so no
-round solves afresh. Nothing here is proved: `lasso` takes the result only as a start.
+round solves afresh. Nothing here is proved: `quick_lasso` takes the result only as a start.
 
 For a split's test errors, the floats are used as they are. Coefficients that miss the optimality
 conditions by δ are within about δ/λmin of the best on the same columns, where λmin is the least

@@ -8,7 +8,7 @@ and the total weight together, so it cannot overflow.
 A row or column that is mostly 0, such as an indicator, is kept as a list of its other entries.
 """
 
-from ..runtime import MICROPYTHON, TYPE_CHECKING, IntegerMatrix, Integers, bit_length, mul
+from ..runtime import SMALL_HEAP, TYPE_CHECKING, IntegerMatrix, Integers, bit_length, mul
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     Entries = list[tuple[int, int]]  # the position and value of each entry that is not 0
 
 # Past this many columns, a longer packed integer costs more than starting another.
-COLUMNS_PER_PACK = 4 if MICROPYTHON else 20
+COLUMNS_PER_PACK = 4 if SMALL_HEAP else 20
 SPARSE = 16  # a vector is sparse if fewer than one entry in so many is not 0
 
 

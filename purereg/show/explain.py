@@ -10,8 +10,8 @@ from ..exact import Ratio
 from ..methods.cross_validation import is_fold_count
 from ..models.data.read import read, read_features, read_vector
 from ..models.data.splits import Split, plan_splits
-from ..models.estimators.ridge import Ridge
-from ..models.estimators.tuned import TunedModel
+from ..models.estimators.penalised import TunedModel
+from ..models.estimators.ridge_models import Ridge
 from ..models.estimators.validation import cross_validate, trials, unfitted_copy
 from ..models.sums.rows import sums_of
 from .arguments import checked_model

@@ -6,9 +6,9 @@ from ..errors import DataError, as_list
 from ..models.data.dataset import Dataset
 from ..models.data.read import read
 from ..models.drawing.svg import WIDTH, Svg, picture
+from ..models.estimators.forward_stagewise import ForwardStagewise
 from ..models.estimators.local_regression import LocalRegression
 from ..models.estimators.model import Model
-from ..models.estimators.stagewise import ForwardStagewise
 from ..models.fits.fit import Fit
 from ..models.fits.paths import Path
 from . import charts

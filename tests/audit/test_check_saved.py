@@ -108,7 +108,7 @@ PLANTED_IN_ACCELERATORS = [
     ("fast.products:lower_products", one_entry_off, ""),
     ("fast.solving:solve_least_squares", scaled(ULP_MORE), "--degree 6"),
     ("fast.solving:solve_ridge", scaled(ULP_MORE), RIDGE + " --degree 6"),
-    ("fast.lasso:QuickLasso.solve", doubled_penalty, LASSO + " --degree 3"),
+    ("fast.quick_lasso:QuickLasso.solve", doubled_penalty, LASSO + " --degree 3"),
 ]
 FORMULAS = {"product": "rings ~ length * batch", "gaps": "rings ~ sex * size + `age group`"}
 
@@ -146,7 +146,7 @@ def nudged(values):
 
 
 def test_a_fit_whose_centred_form_would_be_too_large_is_confirmed_without_it(faults, monkeypatch):
-    plant(monkeypatch, "models.fits.linear:centred_form", lambda _: None)
+    plant(monkeypatch, "models.fits.fit:centred_form", lambda _: None)
     factors = ["length", "batch", "log(length)", "log(batch)", "sqrt(length)", "sqrt(batch)"]
     term = ":".join(f"I({factor}^5)" for factor in factors)
     assert faults(SHELLS, "--formula", "rings ~ " + term) == []
@@ -171,7 +171,7 @@ def test_a_column_that_is_dependent_only_to_within_rounding_may_not_be_dropped(
     path.write_text(
         "c,f,y\n" + "".join(f"{i / 10},{i / 10 * 1.8 + 32},{i % 3}\n" for i in range(9))
     )
-    place = "models.estimators.least_squares:fit_least_squares"
+    place = "models.estimators.linear_regression:fit_least_squares"
     plant(monkeypatch, place, lambda f: lambda problem: f(problem.without(2)))
     assert faults(path) == ["The model leaves out f, which the file determines."]
 

@@ -11,7 +11,7 @@ import pytest
 from support import close
 
 from purereg.exact import Ratio, over_one_denominator
-from purereg.fast import lasso, ridge_errors, solving
+from purereg.fast import quick_lasso, ridge_errors, solving
 from purereg.fast.lasso_search import RefiningSearch
 from purereg.fast.lasso_signs import FloatSearch
 from purereg.fast.standardised import Standardised, centres_of
@@ -316,7 +316,7 @@ def lasso_of(X, y, intercept=False, scales=None):
     ZtZ = [row[:-1] for row in ZtZ]
     squares = [row[j] for j, row in enumerate(ZtZ)]
     scales = [Ratio(n * n * scale) for scale in scales or [1] * len(ZtZ)]
-    return lasso.QuickLasso(ZtZ, Zty[:-1], squares, Zty[-1], scales, n - intercept)
+    return quick_lasso.QuickLasso(ZtZ, Zty[:-1], squares, Zty[-1], scales, n - intercept)
 
 
 def plain_path(quick, alphas):
@@ -344,7 +344,7 @@ def test_the_lasso_takes_one_solve_for_each_penalty_and_none_for_a_test_error(
     solves = []
     solve = RefiningSearch.solve
     monkeypatch.setattr(RefiningSearch, "solve", lambda *a: solves.append(1) or solve(*a))
-    monkeypatch.setattr(lasso, "solve_lasso", None)
+    monkeypatch.setattr(quick_lasso, "solve_lasso", None)
     monkeypatch.setattr(solving, "SMALL_WORK", 0)
     for alpha, w in zip(alphas, exact):
         assert list(map(float, quick.solve(alpha))) == list(map(float, w))
@@ -391,7 +391,9 @@ def test_the_reference_takes_over_from_the_exact_optimum_before(monkeypatch):
     assert quick.solve(alphas[0]) != first  # it only rounds alike
     starts = []
     monkeypatch.setattr(RefiningSearch, "attempt", lambda *_: None)
-    monkeypatch.setattr(lasso, "solve_lasso", lambda *a: starts.append(a[-1]) or solve_lasso(*a))
+    monkeypatch.setattr(
+        quick_lasso, "solve_lasso", lambda *a: starts.append(a[-1]) or solve_lasso(*a)
+    )
     assert quick.solve(alphas[1]) == second
     assert starts[-1] == first
 

@@ -8,10 +8,10 @@ import os
 
 from ...exact import Ratio
 from ...methods.least_squares import solve_least_squares
-from ...runtime import MICROPYTHON, IntegerMatrix, Integers, bit_length
+from ...runtime import SMALL_HEAP, IntegerMatrix, Integers, bit_length
 
 # Up to this many rows, an accelerator would cost more time or memory to load than it saves.
-FEW_ROWS = 200 if MICROPYTHON else 32
+FEW_ROWS = 200 if SMALL_HEAP else 32
 # Exact elimination works on ever longer integers. It is quick for a fit of up to a dozen unknowns,
 # unless powers of a number such as 1e-300 make the determinant thousands of bits long.
 EXACT_UNKNOWNS = 12
@@ -42,7 +42,7 @@ def solve_normal_equations(
 
 def are_many_rows(rows: int) -> bool:
     """Whether a single fit to so many rows takes the small accelerators."""
-    return rows > (FEW_ROWS if MICROPYTHON else FEW_ROWS // 2) and available()
+    return rows > (FEW_ROWS if SMALL_HEAP else FEW_ROWS // 2) and available()
 
 
 def repays_many(unknowns: int, rows: int) -> bool:

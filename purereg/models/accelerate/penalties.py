@@ -8,7 +8,7 @@ from . import available, diagonal_of, is_slow, repays_many
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from ...fast.lasso import QuickLasso
+    from ...fast.quick_lasso import QuickLasso
     from ...fast.standardised import Entry
     from ...fast.wide_ridge import WideRidge
 
@@ -52,7 +52,7 @@ def quick_lasso(squares: Integers, rows: int, many: bool) -> "type[QuickLasso] |
     """`squares` is the diagonal of the centred XᵀX. Even one lasso takes several eliminations."""
     unknowns = [1] + squares
     if squares and (repays_many(len(unknowns), rows) if many else is_slow(unknowns, rows, 2)):
-        from ...fast.lasso import QuickLasso
+        from ...fast.quick_lasso import QuickLasso
 
         return QuickLasso
     return None

@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .axis import Axis, PixelAxis
-from .lettering import shortened, text_width
 from .markup import as_markup
-from .pens import COLOURS, distinct_pens
+from .style import COLOURS, distinct_pens, shortened, text_width
 
 WIDTH = 680
 HEIGHT = 380

@@ -7,7 +7,7 @@ from ..data.dataset import Dataset
 from ..data.read import read
 from ..data.splits import Split, plan_splits
 from ..fits.bandwidth import MOST_QUERIES, seeded_rows
-from ..fits.linear import LinearFit
+from ..fits.fit import LinearFit
 from ..progress import show_progress
 from ..sums.problem import Problem
 from ..sums.stream import Stream

@@ -1,7 +1,7 @@
 """What every model can do."""
 
-from ...errors import DataError, NotFittedError, choice
-from ...runtime import TYPE_CHECKING, Floats, Integers
+from ...errors import DataError, NotFittedError, choice, listing
+from ...runtime import TYPE_CHECKING, Any, Floats, Integers
 from ..data.dataset import Dataset
 from ..data.read import read, read_features
 from ..data.schema import Schema
@@ -9,7 +9,7 @@ from ..fits.fit import Fit
 from ..fits.least_squares import leaving_out_dependence
 from ..sums.base import Sums
 from ..sums.problem import Problem
-from .conventions import Estimator
+from . import Regressor
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -22,9 +22,13 @@ if TYPE_CHECKING:
     SomeFit = TypeVar("SomeFit", bound=Fit)
 
 
-class Model(Estimator):
-    """The first methods are for users. From `prepare` on, they are for the rest of the package."""
+class Model(Regressor):
+    """A constructor only stores its `parameters`. They are checked when the model is fitted.
 
+    The first methods are for users. From `prepare` on, they are for the rest of the package.
+    """
+
+    parameters: tuple[str, ...] = ()
     fit_class: "type[Fit]"  # it has the method's `name` and `title`
     is_tuned = False  # whether it chooses a penalty by cross-validation
     fit_intercept = True
@@ -63,6 +67,27 @@ class Model(Estimator):
             raise AttributeError("the model was fitted on columns without names")
         return list(self.schema().features)
 
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.parameters}
+
+    def set_params(self, **params: object) -> "Self":
+        for name in params:
+            if name not in self.parameters:
+                known = listing(list(self.parameters))
+                raise DataError(f"{name} is no parameter here. Use {known}.")
+        for name, value in params.items():
+            setattr(self, name, value)
+        return self
+
+    def __repr__(self) -> str:
+        defaults = type(self)().get_params()
+        settings = []
+        for name in self.parameters:
+            text = repr(self._shown(name))
+            if text != repr(defaults[name]):
+                settings.append(f"{name}={text}")
+        return type(self).__name__ + "(" + ", ".join(settings) + ")"
+
     def prepare(self, data: Dataset) -> Dataset:
         """The data with this model's terms. The settings are checked first."""
         self._check_settings()
@@ -90,6 +115,10 @@ class Model(Estimator):
 
     def _scale(self) -> "str | None":
         return None
+
+    def _shown(self, name: str) -> object:
+        """A setting, as the model's repr gives it."""
+        return getattr(self, name)
 
     def _not_fitted(self) -> NotFittedError:
         return NotFittedError(f"this {type(self).__name__} is not fitted. Call fit(X, y) first.")

@@ -6,10 +6,10 @@ from ..data.read import read
 from ..data.schema import Schema, checked_degree
 from ..sums.arithmetic import combine, in_lowest_terms
 from ..sums.base import NEVER_ADDED, NO_ROWS, SummedRows, Sums
-from ..sums.one_row import no_rows
 from ..sums.rows import sum_rows
+from ..sums.stream import no_rows
 from ..sums.subtraction import could_be_real
-from .conventions import Picklable
+from . import Picklable
 
 
 class Moments(Picklable):

@@ -12,10 +12,9 @@ from ..data.columns import LeftOutColumn
 from ..data.schema import Schema
 from ..fits.local import LocalFit
 from ..storage.document import read_document, write_document
-from ..storage.fields import Record, integer, items, texts
+from ..storage.fields import Record, integer, items, read_value, texts, write_value
 from ..storage.fits import read_linear_fit, write_linear_fit
 from ..storage.local_fit import read_local_fit, write_local_fit
-from ..storage.numbers import read_value, write_value
 from ..storage.schemas import read_schema, write_schema
 from ..storage.sums import read_stream, read_sums, write_stream, write_sums
 from ..sums.base import Sums

@@ -4,11 +4,19 @@ from ...errors import DataError, PureregError, brief, choice
 from ...exact import NOT_A_NUMBER
 from ...runtime import Any
 from ..data.dataset import Dataset
-from ..fits.linear import LinearFit
+from ..fits.fit import LinearFit
 from ..storage.document import read_document, write_document
-from ..storage.fields import Record, has, items, record, require, unexpected
+from ..storage.fields import (
+    Record,
+    has,
+    items,
+    read_value,
+    record,
+    require,
+    unexpected,
+    write_value,
+)
 from ..storage.fits import read_linear_fit, write_linear_fit
-from ..storage.numbers import read_value, write_value
 from ..storage.schemas import read_schema, write_schema
 from ..storage.sums import check_real, read_stream, write_stream
 from ..sums.stream import Stream

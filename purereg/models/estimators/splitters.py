@@ -3,7 +3,7 @@
 from ...errors import DataError, choice, positive, whole
 from ...methods.cross_validation import fold_tests, other_rows, random_tests
 from ...runtime import TYPE_CHECKING, Integers
-from .conventions import Picklable
+from . import Picklable
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sized

@@ -7,7 +7,7 @@ from ...runtime import TYPE_CHECKING, Any, Floats, Integers, collect_garbage
 from ..data.dataset import Dataset
 from ..data.read import is_plain_row, read
 from ..data.schema import Schema, checked_degree, unnamed_schema
-from ..fits.linear import LinearFit
+from ..fits.fit import LinearFit
 from ..sums.base import Sums
 from ..sums.problem import Problem
 from ..sums.stream import Stream

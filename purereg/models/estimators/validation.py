@@ -14,7 +14,7 @@ from ..sums.design import term_rows
 from ..sums.folds import split_sums
 from ..sums.metrics import PREDICTED, paired
 from ..sums.rows import copy_of, sums_of
-from .least_squares import LinearRegression
+from .linear_regression import LinearRegression
 from .model import Model
 from .streaming import StreamingModel
 

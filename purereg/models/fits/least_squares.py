@@ -6,7 +6,7 @@ from ...methods.dependence import check_row_count
 from ...runtime import TYPE_CHECKING
 from ..accelerate import solve_normal_equations
 from ..sums.problem import Problem
-from .linear import LinearFit
+from .fit import LinearFit
 
 if TYPE_CHECKING:
     from collections.abc import Callable

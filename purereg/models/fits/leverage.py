@@ -5,7 +5,7 @@ from ...exact import Ratio, Vector, over_one_denominator
 from ...matrix.algebra import dot, exact_vector_product
 from ...runtime import TYPE_CHECKING, IntegerMatrix, Integers, mul
 from ..accelerate import are_many_rows, solve_normal_equations
-from ..accelerate.inverses import invert
+from ..accelerate.matrices import invert
 from ..data.dataset import Dataset
 from ..sums.design import Design
 from ..sums.problem import Problem

@@ -5,8 +5,8 @@ from ...methods.irrational import leading_bits
 from ...runtime import INFINITY, Floats, collect_garbage
 from ..sums.base import Sums
 from ..sums.problem import Problem
+from .fit import LinearFit
 from .least_squares import solve_determined, unpenalised
-from .linear import LinearFit
 
 
 class Solver:

@@ -8,8 +8,8 @@ from ...runtime import INFINITY, Floats, Integers
 from ..progress import show_progress
 from ..sums.centred import CentredSums
 from ..sums.problem import Problem
+from .fit import LinearFit
 from .least_squares import unpenalised
-from .linear import LinearFit
 from .penalised import as_float_if_possible
 
 STEPS_PER_DEVIATION = 1000  # a default step moves the fit by this part of y's standard deviation

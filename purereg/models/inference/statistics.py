@@ -6,8 +6,7 @@ from ...methods.irrational import sqrt
 from ...methods.summary import r_squared
 from ...runtime import FLOAT_BITS, Floats
 from ..data.chosen import chosen
-from ..fits.fit import Fit
-from ..fits.linear import LinearFit
+from ..fits.fit import Fit, LinearFit
 from ..sums.base import Sums
 from ..sums.metrics import correlation_with_target
 

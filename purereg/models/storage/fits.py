@@ -2,11 +2,20 @@
 
 from ...exact import Ratio, common_divisor, over_one_denominator
 from ...runtime import collect_garbage
-from ..fits.linear import LinearFit
+from ..fits.fit import LinearFit
 from ..sums.base import Sums
 from ..sums.problem import Problem
-from .fields import Record, flag, integer, items, record, require, text
-from .numbers import read_denominator, read_integer
+from .fields import (
+    Record,
+    flag,
+    integer,
+    items,
+    read_denominator,
+    read_integer,
+    record,
+    require,
+    text,
+)
 
 PROBLEM = "method intercept scale terms details"
 

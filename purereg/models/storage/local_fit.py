@@ -5,9 +5,8 @@ from ..data.schema import Schema
 from ..fits.local import LocalFit
 from ..fits.smoother import Smoother
 from ..sums.rows import sums_of
-from .fields import Record, flag, items, record, require
+from .fields import Record, flag, items, read_floats, read_number, record, require, write_value
 from .fits import PROBLEM, read_problem, write_problem
-from .numbers import read_floats, read_number, write_value
 from .rows import read_rows, write_rows
 
 

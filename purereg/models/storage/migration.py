@@ -7,8 +7,7 @@ Nothing is checked here: the result is read as any other file is. Format 1 is fo
 from ...runtime import Any
 from ..data.columns import DAYS, SECONDS, SPAN
 from ..data.schema import MAX_DEGREE
-from .fields import Record
-from .numbers import read_floats, read_value, write_value
+from .fields import Record, read_floats, read_value, write_value
 
 METHODS = {
     "LinearRegression": "least squares",

@@ -5,8 +5,17 @@ from ..data.dataset import Dataset
 from ..data.schema import Schema
 from ..sums.base import Sums
 from ..sums.rows import KeptRows, sums_of
-from .fields import Record, has, items, record, require
-from .numbers import read_bits, read_floats, read_number, write_value
+from .fields import (
+    Record,
+    has,
+    items,
+    read_bits,
+    read_floats,
+    read_number,
+    record,
+    require,
+    write_value,
+)
 
 
 def write_rows(data: Dataset) -> Record:

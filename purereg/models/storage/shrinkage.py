@@ -3,11 +3,21 @@
 from ...errors import DataError, positive
 from ...exact import Ratio
 from ...runtime import INFINITY, Floats
-from ..fits.linear import LinearFit
+from ..fits.fit import LinearFit
 from ..fits.penalised import PenalisedFit, Tuning
 from ..sums.problem import Problem
-from .fields import Record, integer, items, record, require, texts
-from .numbers import read_float, read_floats, read_number, write_value
+from .fields import (
+    Record,
+    integer,
+    items,
+    read_float,
+    read_floats,
+    read_number,
+    record,
+    require,
+    texts,
+    write_value,
+)
 from .sums import MOST_ROWS
 
 

@@ -7,12 +7,18 @@ from ..sums.arithmetic import in_lowest_terms
 from ..sums.base import SummedRows, Sums, Tally
 from ..sums.stream import Stream
 from ..sums.subtraction import could_be_real
-from .fields import Record, has, integer, items, record, require, unexpected
-from .numbers import (
+from .fields import (
+    Record,
+    has,
+    integer,
+    items,
     read_denominator,
     read_integer,
     read_number,
     read_ratio,
+    record,
+    require,
+    unexpected,
     write_ratio,
     write_value,
 )

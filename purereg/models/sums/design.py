@@ -25,7 +25,7 @@ from ...runtime import (
     mul,
 )
 from ..accelerate import are_many_rows
-from ..accelerate.products import as_integers, cross_products
+from ..accelerate.matrices import as_integers, cross_products
 from ..data.dataset import Dataset
 from .base import SummedRows, Tally
 

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ...exact import Ratio, to_float
-from ...models.fits.linear import LinearFit
+from ...models.fits.fit import LinearFit
 from ...models.formulas.expressions import (
     FUNCTIONS,
     NONE_OF,

@@ -2,7 +2,7 @@
 
 import re
 
-from ...models.drawing.lettering import text_width
+from ...models.drawing.style import text_width
 
 MATH_SYMBOLS = {
     "ᵀ": "^T",

@@ -6,9 +6,8 @@ from ...errors import SingularMatrixError
 from ...exact import Ratio
 from ...models.data.dataset import Dataset
 from ...models.data.splits import Split
-from ...models.fits.fit import Fit
+from ...models.fits.fit import Fit, LinearFit
 from ...models.fits.lasso import LassoFit
-from ...models.fits.linear import LinearFit
 from ...models.fits.local import LocalFit
 from ...models.fits.penalised import PenalisedFit
 from ...models.fits.stagewise import StagewiseFit

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...exact import Matrix, Ratio
 from ...matrix.algebra import diagonal, exact_sum
 from ...methods.irrational import sqrt
-from ...models.fits.linear import LinearFit
+from ...models.fits.fit import LinearFit
 from .elimination import Elimination
 from .worksheet import MOST_UNKNOWNS, Worksheet, as_column
 

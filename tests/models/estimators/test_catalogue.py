@@ -7,7 +7,7 @@ import pytest
 import purereg
 from purereg.models.estimators.catalogue import METHODS, model_for, model_named
 from purereg.models.estimators.model import Model
-from purereg.models.fits.linear import LinearFit
+from purereg.models.fits.fit import LinearFit
 from purereg.models.fits.penalised import PenalisedFit
 from purereg.models.fits.ridge import RidgeFit
 

@@ -4,8 +4,7 @@ from ...exact import Number
 from ...runtime import TYPE_CHECKING
 from ..data.chosen import AUTO
 from ..fits.lasso import LassoFit
-from .penalised import PenalisedModel, path_of
-from .tuned import TunedModel
+from .penalised import PenalisedModel, TunedModel, path_of
 
 if TYPE_CHECKING:
     from ..fits.paths import Path

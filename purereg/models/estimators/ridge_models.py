@@ -5,8 +5,7 @@ from ...methods.ridge import book_penalties
 from ...runtime import TYPE_CHECKING
 from ..data.chosen import AUTO
 from ..fits.ridge import RidgeFit
-from .penalised import PenalisedModel, path_of
-from .tuned import TunedModel
+from .penalised import PenalisedModel, TunedModel, path_of
 
 if TYPE_CHECKING:
     from ..fits.paths import Path

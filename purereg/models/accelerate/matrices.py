@@ -1,8 +1,9 @@
-"""The choices for turning columns into integers, and for their sums of products."""
+"""The choices for turning columns into integers, for XᵀX, and for its inverse."""
 
-from ...exact import Vector, over_one_denominator, precision_of
-from ...matrix.algebra import integer_product, transpose
+from ...exact import Ratio, Vector, over_one_denominator, precision_of
+from ...matrix.algebra import exact_inverse, integer_multiple, integer_product, transpose
 from ...runtime import IntegerMatrix, Integers, mul
+from . import diagonal_of, is_slow
 
 
 def as_integers(numbers: Vector, bits: int, long: bool) -> tuple[Integers, int, int, int, int]:
@@ -27,3 +28,14 @@ def cross_products(
         return lower_products(columns, weights, lengths)
     XtW = [list(map(mul, weights, column)) for column in columns] if weights else columns
     return integer_product(XtW, transpose(columns))
+
+
+def invert(XtX: IntegerMatrix, rows: int) -> tuple[IntegerMatrix, Ratio]:
+    """The inverse, as integers and the factor that they lack. It is right to at least 64 bits."""
+    if is_slow(diagonal_of(XtX), rows, 2):
+        from ...fast import solving
+        from ..progress import show_progress
+
+        return solving.inverse(XtX, show_progress)
+    integers, multiple = integer_multiple(exact_inverse(XtX))
+    return integers, Ratio(1, multiple)
