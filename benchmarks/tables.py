@@ -6,6 +6,9 @@ from typing import Callable, NamedTuple, Optional
 from benchmarks import cliffs, features, runtimes
 from benchmarks.jobs import duration, memory, timed
 
+RACE_HEADER = ["Work", "Peer", "purereg", "Peer's time", "Ratio"]
+FUNCTION_HEADER = ["Function", "30 × 3", "4,000 × 8", "40,000 × 8", "400 × 20"]
+
 
 class Table(NamedTuple):
     """Both functions take a folder to work in. `jobs` yields purereg's side alone."""
@@ -21,6 +24,18 @@ def accuracy_rows(folder):
     return accuracy.rows()
 
 
+def function_rows(folder):
+    from benchmarks import functions  # late, since an older checkout may lack the functions
+
+    return functions.rows(folder)
+
+
+def function_races(folder):
+    from benchmarks import functions
+
+    return (race.row() for race in functions.races(folder))
+
+
 def race_table(name):
     """A table of the races that a function of the module `races` yields."""
 
@@ -30,7 +45,7 @@ def race_table(name):
         return getattr(races, name)(folder)
 
     return Table(
-        ["Work", "Peer", "purereg", "Peer's time", "Ratio"],
+        RACE_HEADER,
         lambda folder: (race.row() for race in entries(folder)),
         lambda folder: (race.job() for race in entries(folder)),
     )
@@ -72,6 +87,8 @@ TABLES = {
     "races": race_table("main_races"),
     "others": race_table("others"),
     "runtimes": Table(runtimes.HEADER, runtimes.rows, runtimes.jobs),
+    "functions": Table(FUNCTION_HEADER, function_rows, None),
+    "function-races": Table(RACE_HEADER, function_races, None),
     "python": Table(features.PYTHON_HEADER, features.python_rows, features.python_jobs),
     "commands": Table(features.COMMAND_HEADER, features.command_rows, features.command_jobs),
     "large": Table(features.LARGE_HEADER, features.large_rows, features.large_jobs),
