@@ -3,7 +3,7 @@
 from ...errors import SingularMatrixError
 from ...exact import Ratio, Vector, over_one_denominator
 from ...matrix.algebra import dot, exact_vector_product
-from ...runtime import TYPE_CHECKING, IntegerMatrix, mul
+from ...runtime import TYPE_CHECKING, IntegerMatrix, Integers, mul
 from ..accelerate import are_many_rows, solve_normal_equations
 from ..accelerate.matrices import invert
 from ..data.dataset import Dataset
@@ -44,6 +44,13 @@ class Leverage:
         corrections = exact_vector_product(self.inverse, missing)
         g = [entry + self.factor * correction for entry, correction in zip(g, corrections)]
         return dot(x, g) * self._denominator, dot(self._Xty, g)
+
+    def of_powers(self, x: Ratio, powers: Integers) -> Ratio:
+        """For a row that holds these powers of one number."""
+        top = max(powers)
+        row = [x.numerator**power * x.denominator ** (top - power) for power in powers]
+        form = _quadratic_form(self._half, row)
+        return Ratio(self.unit.numerator * form, self.unit.denominator * x.denominator ** (2 * top))
 
     def of_design(self, design: Design) -> list[Ratio]:
         # The columns' factors go into the matrix, so that the rows keep their short integers.

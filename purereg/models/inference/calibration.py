@@ -64,6 +64,10 @@ class Calibration:
         self._powers = [terms[j - 1][0][1] if j else 0 for j in fit.problem.columns]
         self._coefficients = [fit.exact[j] for j in fit.problem.columns]
         self._at_centre = self._fitted(self._curve.centre)
+        self._float_at_centre = self._at_centre.rounded()
+        self._lost_at_centre = 0.0  # in that rounding; it counts if y is large and varies little
+        if abs(self._float_at_centre) < INFINITY:
+            self._lost_at_centre = (self._at_centre - self._float_at_centre).rounded()
 
         change = [high**power - low**power for power in self._powers]
         rise = dot(change, self._coefficients)
@@ -75,7 +79,10 @@ class Calibration:
     def estimate(self, reading: Number) -> "Estimate | None":
         """None if no x gives this reading."""
         curve = self._curve
-        miss = (self._at_centre - reading).rounded()
+        if type(reading) is float:
+            miss = (self._float_at_centre - reading) + self._lost_at_centre
+        else:
+            miss = (self._at_centre - reading).rounded()
         offset = root([miss] + curve.coefficients, self._start, self._end)
         if offset is None or not value_at(self._slope, offset):
             return None
@@ -96,8 +103,7 @@ class Calibration:
             if self._undo == "v" or (self._spans_zero and self._undone(0) is None):
                 return -INFINITY, INFINITY
             return (-INFINITY, 0.0) if sign < 0 else (0.0, INFINITY)
-        row = [estimate.v**power for power in self._powers]
-        share = self._leverage.of_row(row) + Ratio(1) / weight
+        share = self._leverage.of_powers(estimate.v, self._powers) + Ratio(1) / weight
         scatter = float_root(self._squared_margin * share)
         half = scatter / value_at(self._slope, estimate.offset) * self._curve.float_width
         middle = estimate.x if self._undo == "v" else estimate.v.rounded()
@@ -160,7 +166,9 @@ def inverse_predict(
     weights = influence.weights(read_weights(sample_weight, len(readings)), len(readings))
     results = []
     for i, (reading, weight) in enumerate(zip(readings, weights)):
-        estimate = calibration.estimate(finite(reading, "y", f"row {i}"))
+        if not (type(reading) is float and abs(reading) < INFINITY):
+            reading = finite(reading, "y", f"row {i}")
+        estimate = calibration.estimate(reading)
         if estimate is None or not weight:
             raise DataError(f"no x gives the y in row {i}, or its weight is 0. Check that reading.")
         low, high = calibration.interval(estimate, weight)

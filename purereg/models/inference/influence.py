@@ -18,10 +18,16 @@ from ..sums.design import Design
 NEGLIGIBLE = 2.0**-60  # an accelerator's inverse is right to 64 bits
 DELICATE = 2.0**-20  # so a difference as small as this has only 44
 WORKING_BITS = 160  # of a row's diagnostics, which leaves 100 after the worst cancellation
+# Products of a few numbers between these two stay within the range of a board's floats.
+SMALL = 1e-15
+LARGE = 1e15
 
 
 class Influence:
-    """`variance` is s², or None if no degree of freedom is left."""
+    """`variance` is s², or None if no degree of freedom is left.
+
+    `deviation` is s as a float. `is_noisy` tells whether there is any scatter to judge rows by.
+    """
 
     def __init__(self, fit: LeastSquaresFit) -> None:
         self.df = residual_df(fit)
@@ -30,6 +36,8 @@ class Influence:
         self.unknowns = len(fit.problem.columns)
         self.rss = least_rss(fit)
         self.variance = residual_variance(self.rss, self.df) if self.df else None
+        self.is_noisy = bool(self.variance)
+        self.deviation = float_root(self.variance or Ratio(0))
         self.short_rss = leading_bits(self.rss, WORKING_BITS)
 
     def confidence_intervals(self, data: Dataset, level: float) -> list[tuple[float, float]]:
@@ -44,7 +52,10 @@ class Influence:
                 "sample_weight has a 0, whose interval is endless. Use weights above 0."
             )
         leverages = self._unweighted_leverages(data)
-        shares = [h + Ratio(1) / weight for h, weight in zip(leverages, weights)]
+        if data.weights is None:
+            shares = [Ratio(h.numerator + h.denominator, h.denominator) for h in leverages]
+        else:
+            shares = [h + Ratio(1) / weight for h, weight in zip(leverages, weights)]
         return self._intervals(data, level, shares)
 
     def leverages(self, data: Dataset) -> Floats:
@@ -130,9 +141,8 @@ class RowDiagnosis:
         self.standardised: float | None = None
         self.cooks_distance: float | None = None
         self._rest = rest = 1 - leverage if leverage < 0.5 else (Ratio(1) - h).rounded()
-        if influence.variance and rest > NEGLIGIBLE:
-            in_deviations = r.sign() * float_root(self._share_of_rss() * influence.df)  # √w·r/s
-            self.standardised = e = in_deviations / math.sqrt(rest)
+        if influence.is_noisy and rest > NEGLIGIBLE:
+            self.standardised = e = self._in_deviations() / math.sqrt(rest)
             self.cooks_distance = e * e * leverage / (influence.unknowns * rest)
 
     def is_delicate(self) -> bool:
@@ -158,6 +168,17 @@ class RowDiagnosis:
         if remaining < 0.5:
             remaining = (Ratio(1) - self._share_of_rss() / (Ratio(1) - self._h)).rounded()
         return e * math.sqrt((df - 1) / (df * remaining)) if remaining > NEGLIGIBLE else None
+
+    def _in_deviations(self) -> float:
+        """√w·r/s."""
+        s = self._influence.deviation
+        if SMALL < s < LARGE:
+            if self._weight == 1:
+                return self.residual / s
+            weight = Ratio.of(self._weight).rounded()
+            if SMALL < weight < LARGE:
+                return self.residual / s * math.sqrt(weight)
+        return self._r.sign() * float_root(self._share_of_rss() * self._influence.df)
 
     def _share_of_rss(self) -> Ratio:
         """w·r²/RSS."""
