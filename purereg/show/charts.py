@@ -9,8 +9,7 @@ from statistics import NormalDist
 from ..errors import DataError, finite
 from ..exact import Ratio, Vector
 from ..models.data.dataset import Dataset
-from ..models.drawing.paths import coefficient_chart
-from ..models.drawing.svg import Chart, Svg
+from ..models.drawing.svg import Chart, Svg, coefficient_chart
 from ..models.fits.bandwidth import MOST_QUERIES, seeded_rows
 from ..models.fits.fit import Fit
 from ..models.fits.least_squares import LeastSquaresFit

@@ -13,8 +13,7 @@ from support import MODELS, output, program
 
 import purereg as p
 from purereg import plots
-from purereg.models.drawing.paths import coefficient_chart
-from purereg.models.drawing.svg import Chart
+from purereg.models.drawing.svg import Chart, coefficient_chart
 from purereg.show.report import STYLE
 
 NAME = "<script>document.title='run'</script>&"

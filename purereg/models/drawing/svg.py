@@ -22,6 +22,8 @@ LARGE_FONT = 16  # the title's. On a phone, a report enlarges all but the legend
 KEY_INDENT = 44  # from the plot to the names in the legend
 WIDEST_KEY = 170
 MOST_POINTS = 3000
+MOST_LINES = 60  # of coefficients
+MOST_NAMED = 12
 
 GREY = 'fill="none" stroke="#999999"'
 GRID = 'stroke="#e6e6e6"'
@@ -230,3 +232,22 @@ def _dots(pixels: list[tuple[float, float]]) -> list[str]:
         opacity = min(faintest + 0.13 * (shade - 1), 1)
         parts.append(_path("".join(moves), f'{style} stroke-opacity="{opacity:.2f}"'))
     return parts
+
+
+def coefficient_chart(
+    title: str,
+    names: list[str],
+    scale: str | None,
+    x_name: str,
+    points: Sequence[tuple[float, Numbers]],
+) -> Chart:
+    """A line for each of the largest coefficients. Each point pairs an x with all of them."""
+    y_name = f"coefficient (columns scaled by {scale})" if scale else "coefficient"
+    chart = Chart(f"{title} path", x_name, y_name)
+    x = [x for x, _ in points]
+    curves = list(zip(*[row for _, row in points]))
+    largest = sorted(range(len(curves)), key=lambda j: -max(map(abs, curves[j])))
+    for j in sorted(largest[:MOST_LINES]):
+        name = names[j] if j in largest[:MOST_NAMED] else None
+        chart.line(x, curves[j], name, number=j)  # so a column looks the same in every plot
+    return chart

@@ -4,11 +4,10 @@ from ...errors import DataError, listing
 from ...runtime import IntegerMatrix, Integers
 from ..data.read import read
 from ..data.schema import Schema, checked_degree
-from ..sums.arithmetic import combine, in_lowest_terms
 from ..sums.base import NEVER_ADDED, NO_ROWS, SummedRows, Sums
-from ..sums.rows import sum_rows
+from ..sums.canonical import could_be_real, in_lowest_terms
+from ..sums.rows import combine, sum_rows
 from ..sums.stream import no_rows
-from ..sums.subtraction import could_be_real
 from . import Picklable
 
 

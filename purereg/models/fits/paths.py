@@ -1,9 +1,12 @@
 """The coefficients of ridge or the lasso for a whole list of penalties."""
 
+from math import log
+
 from ...exact import Ratio
 from ...runtime import TYPE_CHECKING, Floats
 from ..data.chosen import chosen
 from ..sums.problem import Problem
+from ..text import number
 from .penalised import PenalisedFit
 
 if TYPE_CHECKING:
@@ -31,11 +34,16 @@ class Path:
         return iter((self.alphas, self.scaled_coefs, self.coefs))
 
     def drawing(self, marked: "float | None" = None) -> "Svg":
-        from ..drawing.paths import penalty_path
+        from ..drawing.svg import coefficient_chart  # boards draw nothing
 
-        return penalty_path(
-            self.title, self.names, self.scale, self.alphas, self.scaled_coefs, marked
+        rows = sorted(zip(self.alphas, self.scaled_coefs))
+        points = [(log(alpha), row) for alpha, row in rows if alpha]
+        chart = coefficient_chart(
+            self.title, self.names, self.scale, "natural log of alpha", points
         )
+        if marked:
+            chart.mark(log(marked), f"alpha = {number(marked, 3)}")
+        return chart.svg()
 
     def _repr_svg_(self) -> str:
         return str(self.drawing())

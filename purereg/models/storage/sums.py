@@ -3,10 +3,9 @@
 from ...exact import EXACT, SLACK_BITS, Ratio
 from ...runtime import IntegerMatrix, collect_garbage
 from ..data.schema import Schema
-from ..sums.arithmetic import in_lowest_terms
 from ..sums.base import SummedRows, Sums, Tally
+from ..sums.canonical import could_be_real, in_lowest_terms
 from ..sums.stream import Stream
-from ..sums.subtraction import could_be_real
 from .fields import (
     Record,
     has,

@@ -7,8 +7,8 @@ from ...methods.irrational import sqrt
 from ...methods.running.forgetting import LEAST_TRUSTED, faded_sums
 from ...methods.running.sums import FADED_PRECISION, RunningSums
 from ...runtime import IntegerMatrix, Integers
-from .arithmetic import in_lowest_terms
 from .base import SummedRows, Sums, Tally
+from .canonical import in_lowest_terms
 
 REACH = 4  # rows beyond so many standard deviations have at most 1/16 of the weight
 

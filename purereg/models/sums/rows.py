@@ -1,11 +1,14 @@
-"""The sums of a dataset, as a table or as the rows themselves, whichever is the shorter."""
+"""The sums of a dataset, and adding and subtracting them.
+
+They are held as a table or as the rows themselves, whichever is the shorter.
+"""
 
 from ...errors import DataError
-from ...exact import Number, Ratio, Vector
-from ...runtime import mul
+from ...exact import Number, Ratio, Vector, least_common_multiple
+from ...runtime import FLOAT_BITS, mul
 from ..data.dataset import Dataset
-from .arithmetic import combine, combine_tallies
-from .base import NARROW, NO_ROWS, SummedRows, Sums, Tally
+from ..data.schema import Schema
+from .base import NARROW, NEVER_ADDED, NO_ROWS, SummedRows, Sums, Tally
 from .design import Design
 
 
@@ -76,7 +79,7 @@ def add_sums(first: Sums, second: Sums) -> Sums:
         return combine(first.tabulated(), second.tabulated(), 1)
     data = copy_of([first.data, second.data])
     if _is_wide(data):
-        return KeptRows(data, combine_tallies(first.tally, second.tally, 1))
+        return KeptRows(data, _combine_tallies(first.tally, second.tally, 1))
     return sum_rows(data)
 
 
@@ -107,3 +110,55 @@ def _is_wide(data: Dataset) -> bool:
 
 def _records(data: Dataset) -> "list[tuple[Vector, Number, Number] | None]":
     return list(zip(data.rows, data.y, data.weights or [1] * len(data.y)))
+
+
+def combine(
+    first: SummedRows, second: SummedRows, sign: int, schema: "Schema | None" = None
+) -> SummedRows:
+    """first + sign·second, which have the same terms. It gets this schema, or else the first's."""
+    guard_bits = max(first.guard_bits, second.guard_bits)
+    denominator = least_common_multiple(
+        [part.denominator() << guard_bits - part.guard_bits for part in (first, second)]
+    )
+    a = denominator // first.denominator()
+    b = denominator // second.denominator() * sign
+    triangle = [
+        [a * x + b * y for x, y in zip(*rows)] for rows in zip(first.triangle, second.triangle)
+    ]
+    tally = _combine_tallies(first.tally, second.tally, sign)
+    total = SummedRows(schema or first.schema, tally, triangle, denominator, guard_bits)
+    if sign < 0:
+        for j, row in enumerate(triangle):
+            if min(total.count, row[j], total.scatter(j)) < 0 or (row[j] and not total.count):
+                raise DataError(NEVER_ADDED)
+    return total
+
+
+def _combine_tallies(first: Tally, second: Tally, sign: int) -> Tally:
+    ranges = None
+    if sign > 0 and first.ranges is not None and second.ranges is not None:
+        ranges = [(min(p[0], q[0]), max(p[1], q[1])) for p, q in zip(first.ranges, second.ranges)]
+    precisions = list(map(min, first.precisions, second.precisions))
+    computed = first.computed or second.computed
+    for j in computed:
+        precisions[j] = _computed_precision(first, second, j) if sign > 0 else first.precisions[j]
+    count = first.count + sign * second.count
+    return Tally(count, first.log_weights + sign * second.log_weights, precisions, ranges, computed)
+
+
+def _computed_precision(first: Tally, second: Tally, j: int) -> int:
+    """The bits from the greater value down to the greater error, as if in one batch."""
+    bits = [first.precisions[j], second.precisions[j]]
+    if min(bits) >= FLOAT_BITS:  # neither has lost any
+        return min(bits)
+    if not (first.ranges and second.ranges):
+        # With no sizes to compare, one part alone cannot take more than half the bits away.
+        return sorted(bits + [FLOAT_BITS // 2])[1]
+    tops = []
+    errors = []
+    for (low, high), own in zip([first.ranges[j], second.ranges[j]], bits):
+        size = max(-low, high)
+        if size:
+            tops.append(size.exponent())
+            errors.append(tops[-1] - own)
+    return min(max(tops) - max(errors), FLOAT_BITS) if tops else min(bits)

@@ -11,7 +11,7 @@ from support import LINEAR_MODELS, close
 
 import purereg as p
 from purereg.methods.running_fit import RunningFit
-from purereg.models.sums.arithmetic import in_lowest_terms
+from purereg.models.sums.canonical import in_lowest_terms
 from purereg.models.sums.fading import remembered_ranges
 from purereg.models.sums.stream import Stream
 

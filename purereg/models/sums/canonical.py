@@ -1,11 +1,21 @@
-"""The check that sums, after a subtraction or from a file, can still be those of real rows."""
+"""A table of sums as it is saved and compared: in lowest terms, and that of real rows."""
 
-from ...exact import shifted
+from ...exact import common_divisor, shifted
 from ...runtime import IntegerMatrix, bit_length
-from .base import SummedRows
+from .base import SummedRows, Sums
 
 PLACES = 128  # of the fixed point that the check works in
 SLACK = 1 << 28  # far more than its rounding adds up to, so that a sum of exactly 0 passes
+
+
+def in_lowest_terms(sums: Sums) -> SummedRows:
+    """The form that is the same however the rows arrived. Faded sums keep their guard bits."""
+    table = sums.tabulated()
+    divisor = 1 if sums.is_faded else common_divisor([[table.denominator()]] + table.triangle)
+    if divisor == 1:
+        return table
+    triangle = [[entry // divisor for entry in row] for row in table.triangle]
+    return SummedRows(table.schema, table.tally, triangle, table.denominator() // divisor)
 
 
 def could_be_real(sums: SummedRows) -> bool:
