@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from ..errors import DataError, listing
-from ..show.explain import FORMAT_NAMES, explain
+from ..show.explain import explain
+from ..show.formats import FORMATS
 from . import arguments, inputs
 from .output import result
 
@@ -13,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     arguments.add_model(parser)
     add = parser.add_argument
     add("--query", type=arguments.numbers, metavar="A,B", help="a local fit's row, as --query=-1,2")
-    add("--format", choices=FORMAT_NAMES, default="text")
+    add("--format", choices=FORMATS, default="text")
     add("--brief", action="store_true", help="only the equations, the steps and the answer")
 
 

@@ -45,23 +45,19 @@ def stagewise_path(fit: StagewiseFit) -> Svg:
     return coefficient_chart(fit.title, names, fit.problem.scale, "step", points).svg()
 
 
-def is_tuned(fit: Fit) -> bool:
-    if isinstance(fit, PenalisedFit):
-        return fit.tuning is not None
-    return isinstance(fit, LocalFit) and bool(fit.errors)
+def tried_settings(fit: Fit) -> list[tuple[float, float]]:
+    """Each penalty or bandwidth that the fit chose among, with its mean squared test error."""
+    if isinstance(fit, PenalisedFit) and fit.tuning:
+        return sorted(zip(fit.tuning.alphas, fit.tuning.mean_errors))
+    return fit.errors if isinstance(fit, LocalFit) else []
 
 
 def tuning_errors(fit: Fit) -> Svg:
-    if isinstance(fit, PenalisedFit) and fit.tuning:
-        name = "alpha"
-        best = Ratio.of(fit.alpha).rounded()
-        pairs = sorted(zip(fit.tuning.alphas, fit.tuning.mean_errors))
-    elif isinstance(fit, LocalFit) and fit.errors:
-        name = "bandwidth"
-        best = fit.bandwidth.rounded()
-        pairs = fit.errors
-    else:
+    pairs = tried_settings(fit)
+    if not pairs:
         raise DataError("this model chose nothing by cross-validation. Use RidgeCV or LassoCV.")
+    name, chosen = fit.settings()[0]
+    best = Ratio.of(chosen).rounded()
     x = [log(setting) for setting, _ in pairs if setting]
     errors = [sqrt(error) for setting, error in pairs if setting]
     chart = Chart("Cross-validation error", f"natural log of {name}", "test RMSE", x, errors)

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from typing import Union
 
 from ..errors import listing
 from ..exact import Matrix, Number, Ratio, Vector, ratio
 from ..models.text import printable
-from .blocks import MORE_COLUMNS, MORE_ROWS, Block, Cells, Grid, Heading, Paragraph, Steps, Tableau
 
+MORE_COLUMNS = "…"
+MORE_ROWS = "⋮"
 MOST_ROWS = 12
 MOST_COLUMNS = 10
 MOST_TABLE_ROWS = 24
@@ -17,8 +20,42 @@ LONGEST_DECIMAL = 15  # digits, which is all that a float can have been typed wi
 LONGEST_FRACTION = 21  # characters; past that, six digits say more. Among decimals, half of it
 
 
+Cells = list[list[str]]
+
+
+@dataclass
+class Heading:
+    text: str
+
+
+@dataclass
+class Grid:
+    """A table."""
+
+    header: list[str]
+    rows: Cells
+
+
+@dataclass
+class Tableau:
+    """One matrix, or several side by side, under a caption.
+
+    A cell is a number such as -3, 1/3, 0.25 or 1.5e-30, or else MORE_COLUMNS or MORE_ROWS.
+    """
+
+    caption: str
+    rows: Cells
+    bars: list[int]  # the columns that have a bar on their left
+
+
+# A str is a paragraph. Tableaux that follow one another are one block, and may share a line.
+Block = Union[Heading, str, Grid, list[Tableau]]
+
+
 class Document:
-    """`fractions` allows 1/3 in place of 0.333333.
+    """In its `blocks`, numbers are already text, and nothing is yet escaped.
+
+    `fractions` allows 1/3 in place of 0.333333.
 
     If the rows of numbers that were `given` have decimals, then 0.5 is preferred to 1/2.
     A `brief` document is an answer key: it has one heading, and only the main steps.
@@ -59,13 +96,13 @@ class Document:
 
     def say(self, text: str) -> None:
         """In a brief document, sentences that follow one another share a paragraph."""
-        if self.brief and self.blocks and isinstance(self.blocks[-1], Paragraph):
-            self.blocks[-1].text += " " + printable(text)
+        if self.brief and self.blocks and isinstance(self.blocks[-1], str):
+            self.blocks[-1] += " " + printable(text)
         else:
             self.paragraph(text)
 
     def paragraph(self, text: str) -> None:
-        self.blocks.append(Paragraph(printable(text)))
+        self.blocks.append(printable(text))
 
     def table(self, header: Sequence[str], rows: Sequence[Iterable[str | Number]]) -> None:
         cells = [list(map(self._cell, row)) for row in rows[:MOST_TABLE_ROWS]]
@@ -75,20 +112,7 @@ class Document:
 
     def matrix(self, caption: str, *parts: Matrix | Vector, height: int = 0) -> None:
         """Matrices or vectors side by side. They may be the first rows of `height`."""
-        self.blocks.append(self._tableau(caption, parts, height or len(parts[0])))
-
-    def step(self, caption: str, *parts: Matrix | Vector, height: int = 0) -> None:
-        """As `matrix`, but small. Steps that follow one another share a line where they can."""
-        tableau = self._tableau(caption, parts, height or len(parts[0]))
-        if self.blocks and isinstance(self.blocks[-1], Steps):
-            self.blocks[-1].tableaux.append(tableau)
-        else:
-            self.blocks.append(Steps([tableau]))
-
-    def _cell(self, value: str | Number) -> str:
-        return printable(value) if isinstance(value, str) else self.number(value)
-
-    def _tableau(self, caption: str, parts: Sequence[Matrix | Vector], height: int) -> Tableau:
+        height = height or len(parts[0])
         shown_rows = height if height <= MOST_ROWS else MOST_ROWS // 2
         shown_columns = MOST_COLUMNS if len(parts) == 1 else MOST_COLUMNS // 2
         rows: Cells = [[] for _ in range(shown_rows)]
@@ -103,7 +127,14 @@ class Document:
                     row.append(MORE_COLUMNS)
         if shown_rows < height:
             rows.append([MORE_ROWS] * len(rows[0]))
-        return Tableau(printable(caption), rows, bars)
+        tableau = Tableau(printable(caption), rows, bars)
+        if self.blocks and isinstance(self.blocks[-1], list):
+            self.blocks[-1].append(tableau)
+        else:
+            self.blocks.append([tableau])
+
+    def _cell(self, value: str | Number) -> str:
+        return printable(value) if isinstance(value, str) else self.number(value)
 
 
 def to_decimal(value: Ratio, digits: int) -> Decimal:

@@ -11,8 +11,7 @@ from ..models.estimators.local_regression import LocalRegression
 from ..models.estimators.model import Model
 from ..models.fits.fit import Fit
 from ..models.fits.paths import Path
-from . import charts
-from .arguments import checked_model
+from . import charts, checked_model
 
 
 def fit(model: Model, X: object, y: object) -> Svg:

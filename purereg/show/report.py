@@ -11,7 +11,7 @@ from ..errors import DataError
 from ..exact import Ratio
 from ..models.data.dataset import Dataset
 from ..models.data.read import read
-from ..models.drawing.markup import as_markup
+from ..models.drawing.markup import as_markup, html_table
 from ..models.estimators.model import Model
 from ..models.fits.fit import Fit
 from ..models.fits.least_squares import LeastSquaresFit
@@ -22,10 +22,8 @@ from ..models.inference.influence import Influence, RowDiagnosis
 from ..models.inference.printing import Summary, heading
 from ..models.inference.summary import summarise
 from ..models.text import number
-from . import charts
-from .arguments import checked_model
-from .document import Document
-from .formats import html, written
+from . import charts, checked_model
+from .formats import html
 from .keys.any_fit import fit_key
 
 MOST_LISTED = 10  # of the influential rows
@@ -90,7 +88,7 @@ def report_page(
 <h2>Plots</h2>
 {"".join(figures)}
 <h2>The working</h2>
-{written(fit_key(fit, data), "html")}
+{html.Html().document(fit_key(fit, data))}
 """
 
 
@@ -104,7 +102,7 @@ def _plots(fit: Fit, data: Dataset) -> list[str]:
         figures.append(path.drawing(Ratio.of(fit.alpha).rounded()))
     if isinstance(fit, StagewiseFit):
         figures.append(charts.stagewise_path(fit))
-    if charts.is_tuned(fit):
+    if charts.tried_settings(fit):
         figures.append(charts.tuning_errors(fit))
     return figures + [chart.svg() for chart in charts.prediction_charts(fit, data)]
 
@@ -121,7 +119,5 @@ def _most_influential(rows: list[RowDiagnosis], place: str, numbers: list[int]) 
         row = rows[i]
         values = (row.cooks_distance, row.leverage, row.residual, row.studentised)
         cells.append([str(numbers[i]), *(number(value, 4) for value in values)])
-    document = Document([])
-    document.heading("The most influential rows")
-    document.table([place, "Cook's distance", "leverage", "residual", "studentised"], cells)
-    return written(document, "html")
+    header = [place, "Cook's distance", "leverage", "residual", "studentised"]
+    return "<h3>The most influential rows</h3>" + html_table(header, cells)

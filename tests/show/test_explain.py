@@ -29,7 +29,7 @@ def test_a_three_point_fit_as_worked_by_hand():
         "(XᵀX)⁻¹ [ 7/3 -1 ] [ -1 1/2 ]",
         "x0 3/2 1.5",
         "[ 2 | 11/6 | 1/6 ] [ 3 | 10/3 | -1/3 ] [ 5 | 29/6 | 1/6 ]",
-        "Xᵀr ideal intercept 0 0 x0 0 0",
+        "Xᵀr = (0, 0).",
         "(1/6)/(3 − 2) = 1/6",
         "intercept 7/18 0.623610 x0 1/12 0.288675",
     ]
@@ -46,8 +46,8 @@ def test_numbers_as_typed_and_what_that_moves():
 
 def test_ridge_shows_what_the_penalty_adds():
     text = squeezed(p.Ridge(0.5), X, Y)
-    assert "XᵀX + αD [ 3 6 ] [ 6 14.5 ]" in text
-    assert text.endswith("Xᵀr αDw intercept 0 0 x0 0.6 0.6")  # the slope is 3/(2 + 0.5)
+    assert "[XᵀX + αD | I | Xᵀy] [ 3 6 | 1 0 | 10 ] [ 6 14.5 | 0 1 | 23 ]" in text
+    assert text.endswith("Xᵀr = (0, 0.6), and αDw = (0, 0.6).")  # the slope is 3/(2 + 0.5)
 
 
 def test_a_local_fit_shows_its_weights():
@@ -65,7 +65,7 @@ def test_stagewise_shows_each_trial():
 def test_a_singular_fit_shows_the_pivot_that_vanishes():
     table = {"C": [10.1, 15.3, 20.7, 30.2], "F": [50.18, 59.54, 69.26, 86.36]}
     text = squeezed(p.LinearRegression(), table, [1, 2, 4, 5])
-    assert "Pivot 3 is 0" in text
+    assert "The pivot in R3 is 0" in text
     assert "F = (32)·1 + (1.8)·C" in text
     assert "x0 = (0.1)·1" in squeezed(p.LinearRegression(), [[0.1]] * 3, Y)
 
@@ -117,7 +117,7 @@ def test_one_fold_as_worked_by_hand():
     text = squeezed(model, [*X, [5]], [*Y, 4])
     assert "holds out row 4." in text
     assert "w = (4/3, 1)" in text
-    assert "[ 4 | 19/3 | -7/3 ] The mean of r² is 49/9." in text
+    assert "[ 4 | 19/3 | -7/3 ] On these held-out rows, the mean of r² is 49/9." in text
     assert "α split 1 mean 1 5.44444 5.44444" in text
 
 
@@ -131,13 +131,23 @@ def test_a_system_that_needs_a_swap():
     text = squeezed(p.matrix.solve, [[0, 2], [0.5, 3]], [4, 0.086])
     assert "R1 ↔ R2, since a pivot cannot be 0 [ 0.5 3 | 0.086 ] [ 0 2 | 4 ]" in text
     assert "(−1, for a swap) × (0.5) × (2) = -1." in text
-    assert text.endswith("[ -11.828 ] [ 2 ]")
+    assert text.endswith("x = (-11.828, 2).")
 
 
 def test_a_singular_matrix():
     text = squeezed(p.matrix.determinant, [[1, 2, 3], [4, 5, 6], [7, 8, 9]])
-    assert "[ 1 0 -1 ] [ 0 1 2 ] [ 0 0 0 ] Pivot 3 is 0" in text
-    assert text.endswith("column 3 = (-1)·column 1 + (2)·column 2.")
+    assert "[ 1 0 -1 ] [ 0 1 2 ] [ 0 0 0 ] The pivot in R3 is 0" in text
+    assert text.endswith("column 2 = (-1)·column 0 + (2)·column 1. Columns count from 0.")
+
+
+@pytest.mark.parametrize(
+    "A", [[[1, 2], [2, 4]], [[0, 1], [0, 2]], [[1, 2, 3], [4, 5, 6], [7, 8, 9]]]
+)
+def test_a_key_and_an_error_give_a_column_the_same_number(A):
+    with pytest.raises(p.SingularMatrixError) as refusal:
+        p.matrix.inverse(A)
+    column = re.search(r"column \d", str(refusal.value))[0]
+    assert f"In every row, {column} =" in squeezed(p.matrix.inverse, A, brief=True)
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -176,6 +186,7 @@ def test_each_tableau_follows_from_the_last_by_its_stated_step(seed):
         ((p.matrix.solve, [[1]], [1, 2]), "b has 2"),
         ((p.matrix.solve, [[1]], [float("nan")]), "b has nan"),
         ((len, [[1]]), "Pass a model"),
+        ((p.matrix.transpose, [[1]]), "transpose has no working"),
         ((p.Ridge(), X), "y is None"),
     ],
 )

@@ -10,7 +10,6 @@ from support import DATA, close, printed
 
 import purereg as p
 from purereg.matrix.algebra import gauss_jordan
-from purereg.show.keys.reduction import Reduction
 
 X = [[1], [2], [3], [4]]
 Y = [2, 3, 5, 4]
@@ -224,11 +223,12 @@ def test_a_system_has_one_solution_none_or_infinitely_many(seed):
                 rows[i] = [a / Fraction(factor) for a in rows[i]]
             else:
                 rows[i] = [a - Fraction(factor) * c for a, c in zip(rows[i], rows[int(k) - 1])]
-        for k, j in re.findall(r"R(\d) .* clear column (\d)", caption):
+        for k in re.findall(r"R(\d) .* clear its column", caption):
             top = rows[int(k) - 1]
+            j = top.index(1)
             for i, row in enumerate(rows):
                 if row is not top:
-                    rows[i] = [a - row[int(j) - 1] * c for a, c in zip(row, top)]
+                    rows[i] = [a - row[j] * c for a, c in zip(row, top)]
         if re.match(r"R\d", caption):
             assert numbers(" ".join(lines)) == flat(rows)
     assert rows == end
@@ -245,6 +245,20 @@ def test_a_system_has_one_solution_none_or_infinitely_many(seed):
             assert [sum(Fraction(a) * c for a, c in zip(row, point)) for row in A] == b
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_a_large_system_shows_some_of_its_tableaux_and_the_last(seed):
+    rng = random.Random(seed)
+    A = [[rng.choice([0, 0, 0, 1, -2]) for _ in range(5)] for _ in range(5)]
+    start = [[*row, sum(row)] for row in A]
+    text = squeezed(p.matrix.solve, A, list(map(sum, A)))
+    tableaux = [numbers(each) for each in re.findall(r"(?: \[ [^]]* \])+", text)]
+    stages = [flat(echelon(start, k)[0]) for k in range(6)]
+    assert tableaux[-1] == stages[-1]
+    assert stages[1] in tableaux
+    for caption, after in re.findall(r"down to R(\d)((?: \[ [^]]* \])+)", text):
+        assert numbers(after) in stages[int(caption) :]
+
+
 @pytest.mark.parametrize("seed", range(0, 10, 2))
 def test_the_integer_tableau_is_the_classrooms_times_the_product_of_the_pivots(seed):
     A = [list(map(int, row)) for row in equations(*small_problem(seed))]
@@ -252,10 +266,9 @@ def test_the_integer_tableau_is_the_classrooms_times_the_product_of_the_pivots(s
     after_pivot = {}
     gauss_jordan(tableau, observe=lambda k, i: after_pivot.update({k: list(tableau)}))
     product = 1
-    for k, pivot in enumerate(Reduction(A).pivots):
-        product *= pivot.division.entry
-        classroom = pivot.subtractions[-1].result
-        assert flat(classroom) == flat(echelon(A, k + 1)[0])
+    for k in range(len(A)):
+        product *= echelon(A, k)[0][k][k]
+        classroom = echelon(A, k + 1)[0]
         assert [value * product for value in flat(classroom)] == flat(after_pivot[k])
 
 

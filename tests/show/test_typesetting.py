@@ -9,7 +9,7 @@ from support import output, program
 
 import purereg as p
 from purereg.show.document import Document
-from purereg.show.formats import written
+from purereg.show.formats import FORMATS
 
 
 def compiled(folder, body, size=10):
@@ -45,16 +45,16 @@ def awkward_document(brief):
         document.heading(name)
         document.say(f"The target is {name}.")
         document.table([name, name, "w"], [[name, name, 1]])
-        document.step(name, [1, 2])
+        document.matrix(name, [1, 2])
         document.say(name)
-        document.step("Narrow", [[1] * rng.randint(6, 10)], [10**9])
+        document.matrix("Narrow", [[1] * rng.randint(6, 10)], [10**9])
         document.say(name)
     document.table(["fold"] * 12, [[kinds[2]() for _ in range(12)]])
     for kind in kinds * 8:
         parts = [[[kind() for _ in range(rng.randint(1, 6))]] * 2 for _ in range(rng.randint(1, 3))]
         document.matrix("A matrix", *parts)
-        document.step("A step", *parts)
-    return written(document, "latex")
+        document.say("Each is set alone, so that a wide one does not decide for the others.")
+    return FORMATS["latex"].document(document)
 
 
 @pytest.mark.parametrize("size", [10, 11, 12])
@@ -69,7 +69,7 @@ def test_a_tableau_that_is_cut_keeps_every_entry_in_order():
     row = [10**15 + j for j in range(11)]
     document = Document([])
     document.matrix("Wide", [row[:5]], [row[5:10]], [row[10:]])
-    latex = written(document, "latex")
+    latex = FORMATS["latex"].document(document)
     assert "continued" in latex
     assert list(map(int, re.findall(r"\d{16}", latex))) == row
     assert (latex.count(r"\left["), latex.count(r"\right]"), latex.count("|r")) == (1, 1, 2)
@@ -78,8 +78,9 @@ def test_a_tableau_that_is_cut_keeps_every_entry_in_order():
 def test_stacked_fractions_leave_a_gap(tmp_path):
     document = Document([])
     document.matrix("Thirds", [Fraction(1, 3), Fraction(2, 3)])
-    document.step("Thirds", [Fraction(1, 3), Fraction(2, 3)])
-    log = compiled(tmp_path, written(document, "latex"))
+    document.say("A caption too long for a box comes next.")
+    document.matrix("Thirds " * 20, [Fraction(1, 3), Fraction(2, 3)])
+    log = compiled(tmp_path, FORMATS["latex"].document(document))
     struts = re.findall(
         r"\\rule\(([\d.]+)\+([\d.]+)\)x0.0\n(?=(?:(?!x0.0\n).)*?cmr/m/n/[67] )", log, re.S
     )
@@ -93,8 +94,11 @@ def test_a_caption_stays_on_the_page_of_its_matrix(tmp_path):
     rng = random.Random(0)
     document = Document([])
     for _ in range(40):
-        rng.choice([document.matrix, document.step])("Q", [0] * rng.randint(4, 11) + [777])
-    sheets = pages(compiled(tmp_path, written(document, "latex")))
+        document.say("Next:")
+        padding = [10**15] * rng.choice([0, 5])  # a wide tableau is not set as a box
+        rows = [[0, *padding]] * rng.randint(4, 11) + [[777, *padding]]
+        document.matrix("Q", rows)
+    sheets = pages(compiled(tmp_path, FORMATS["latex"].document(document)))
     assert len(sheets) > 5
     for sheet in sheets:
         captions = len(re.findall(r"cmr/m/n/\d+ Q", sheet))

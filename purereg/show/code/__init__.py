@@ -3,7 +3,7 @@
 from ...errors import DataError, choice
 from ...models.estimators.model import Model
 from ...models.fits.fit import LinearFit
-from ..arguments import checked_model
+from .. import checked_model
 from .c import c_source
 from .calculation import Calculation
 from .names import check_name

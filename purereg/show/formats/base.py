@@ -2,29 +2,23 @@
 
 from abc import ABC, abstractmethod
 
-from ..blocks import Block, Grid, Heading, Paragraph, Steps, Tableau
+from ..document import Block, Document, Grid, Heading, Tableau
 
 
 class Format(ABC):
     """A method for each kind of block. Each keeps a user's text as text."""
 
-    def document(self, blocks: list[Block]) -> str:
-        return "\n\n".join(map(self.block, blocks))
-
-    def brief_document(self, blocks: list[Block]) -> str:
-        """The same, unless a format has pages to save."""
-        return self.document(blocks)
+    def document(self, document: Document) -> str:
+        return "\n\n".join(map(self.block, document.blocks))
 
     def block(self, block: Block) -> str:
         if isinstance(block, Heading):
             return self.heading(block.text)
-        if isinstance(block, Paragraph):
-            return self.paragraph(block.text)
+        if isinstance(block, str):
+            return self.paragraph(block)
         if isinstance(block, Grid):
             return self.grid(block)
-        if isinstance(block, Tableau):
-            return self.tableau(block)
-        return self.steps(block)
+        return self.tableaux(block)
 
     @abstractmethod
     def heading(self, text: str) -> str: ...
@@ -38,9 +32,9 @@ class Format(ABC):
     @abstractmethod
     def tableau(self, tableau: Tableau) -> str: ...
 
-    def steps(self, steps: Steps) -> str:
+    def tableaux(self, tableaux: list[Tableau]) -> str:
         """One under another, unless a format can let them flow."""
-        return "\n\n".join(map(self.tableau, steps.tableaux))
+        return "\n\n".join(map(self.tableau, tableaux))
 
 
 def filled(cell: str, plain: str, fraction: str, power: str) -> str:

@@ -1,17 +1,16 @@
 """HTML, with matrices in MathML. The page that holds it must include STYLE."""
 
 from ...models.drawing.markup import as_markup, html_table
-from ..blocks import Grid, Steps, Tableau
+from ..document import Grid, Tableau
 from .base import Format, filled
 from .plain import aligned_rows
 
 # The style draws the brackets, since stretching them takes a font that a reader may lack.
 STYLE = """
-figure { margin: 1rem 0; max-width: 100%; break-inside: avoid }
+figure { margin: 0; max-width: 100%; break-inside: avoid }
 figcaption { margin-bottom: .4rem; overflow-wrap: anywhere }
 figure div { overflow-x: auto }
 .steps { display: flex; flex-wrap: wrap; gap: 1rem 2rem; margin: 1rem 0 }
-.steps figure { margin: 0 }
 mtable { border: solid; border-width: 0 2px; border-radius: 6px; math-style: normal; margin: 2px }
 mtd { text-align: right; text-align: -webkit-right; padding: .25em .5em }
 .bar { border-left: 1px solid }
@@ -38,9 +37,8 @@ class Html(Format):
             f'<div><math style="--width: {width}"><mtable>{rows}</mtable></math></div></figure>'
         )
 
-    def steps(self, steps: Steps) -> str:
-        figures = "\n".join(map(self.tableau, steps.tableaux))
-        return f'<section class="steps">{figures}</section>'
+    def tableaux(self, tableaux: list[Tableau]) -> str:
+        return f'<section class="steps">{super().tableaux(tableaux)}</section>'
 
 
 def _row(cells: list[str], bars: list[int]) -> str:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..blocks import MORE_COLUMNS, MORE_ROWS, Block, Grid, Heading, Paragraph, Steps, Tableau
+from ..document import MORE_COLUMNS, MORE_ROWS, Document, Grid, Heading, Tableau
 from .base import Format, filled
 from .latex_text import LONGEST_WORD, ems, escaped
 
@@ -36,21 +36,20 @@ CONTINUED = r"\emph{continued:}"
 
 
 class Latex(Format):
-    def document(self, blocks: list[Block]) -> str:
-        return "\n\n".join([OPENING, super().document(blocks), CLOSING])
-
-    def brief_document(self, blocks: list[Block]) -> str:
-        """All in small type. Text that follows narrow steps is set beside them."""
+    def document(self, document: Document) -> str:
+        """A brief one is all in small type, and its text is set beside tableaux that are narrow."""
+        if not document.brief:
+            return "\n\n".join([OPENING, super().document(document), CLOSING])
         parts: list[str] = []
         narrow = None
-        for block in blocks:
+        for block in document.blocks:
             if isinstance(block, Heading):
                 parts.append(rf"\medskip\textbf{{{escaped(block.text)}}}{KEEP_WITH_NEXT}")
-            elif isinstance(block, Paragraph) and narrow:
-                parts[-1] = _beside(narrow, block.text)
+            elif isinstance(block, str) and narrow:
+                parts[-1] = _beside(narrow, block)
             else:
                 parts.append(self.block(block))
-            narrow = block if isinstance(block, Steps) and _leaves_room_for_text(block) else None
+            narrow = block if isinstance(block, list) and _leaves_room_for_text(block) else None
         return "\n\n".join([OPENING, r"\footnotesize", *parts, CLOSING])
 
     def heading(self, text: str) -> str:
@@ -76,16 +75,13 @@ class Latex(Format):
     def tableau(self, tableau: Tableau) -> str:
         pieces = [_matrix(tableau, columns) for columns in _pieces(tableau)]
         matrix = f"\n\n{CONTINUED}{KEEP_WITH_NEXT}\n".join(pieces)
-        if _tableau_width(tableau) > LINE:
-            matrix = _small(matrix)
         return f"{escaped(tableau.caption)}{KEEP_WITH_NEXT}\n{matrix}"
 
-    def steps(self, steps: Steps) -> str:
-        """Each step is a box, which LaTeX sets as it would a word in a paragraph."""
-        widths = list(map(_step_width, steps.tableaux))
-        if max(widths) > SMALL_LINE:
-            return super().steps(steps)
-        return _small(_boxes(steps))
+    def tableaux(self, tableaux: list[Tableau]) -> str:
+        """If they fit, each is a box, which LaTeX sets as it would a word in a paragraph."""
+        if max(map(_box_width, tableaux)) > SMALL_LINE:
+            return _small(super().tableaux(tableaux))
+        return _small(_boxes(tableaux))
 
 
 def array(tableau: Tableau, columns: Sequence[int] = ()) -> str:
@@ -119,23 +115,19 @@ def _column_widths(tableau: Tableau) -> list[float]:
     return [max(map(_math_width, column)) + MATRIX_GAP for column in zip(*tableau.rows)]
 
 
-def _tableau_width(tableau: Tableau) -> float:
-    return sum(_column_widths(tableau)) + BRACKETS
+def _box_width(tableau: Tableau) -> float:
+    return max(sum(_column_widths(tableau)) + BRACKETS, ems(tableau.caption))
 
 
-def _step_width(step: Tableau) -> float:
-    return max(_tableau_width(step), ems(step.caption))
-
-
-def _leaves_room_for_text(steps: Steps) -> bool:
-    width = sum(_step_width(step) + STEP_GAP for step in steps.tableaux)
+def _leaves_room_for_text(tableaux: list[Tableau]) -> bool:
+    width = sum(_box_width(tableau) + STEP_GAP for tableau in tableaux)
     return width + LONGEST_WORD <= SMALL_LINE
 
 
 def _cell_width(cell: str) -> float:
     """A number's width is known, which keeps a table of numbers from being cut too soon."""
     if set(cell) <= set("0123456789-./"):
-        return sum(OTHER_WIDTHS.get(character, DIGIT) for character in cell)
+        return _math_width(cell.replace("/", "0"))
     return ems(cell)
 
 
@@ -174,18 +166,18 @@ def _small(latex: str) -> str:
     return f"{{\\footnotesize\n{latex}\\par}}"
 
 
-def _box(step: Tableau) -> str:
-    lines = rf"{escaped(step.caption)} \\[2pt] {_matrix(step)}"
+def _box(tableau: Tableau) -> str:
+    lines = rf"{escaped(tableau.caption)} \\[2pt] {_matrix(tableau)}"
     return rf"\begin{{tabular}}[t]{{@{{}}l@{{}}}} {lines} \end{{tabular}}"
 
 
-def _boxes(steps: Steps) -> str:
-    return f"\\hspace{{{STEP_GAP}em}}%\n".join(map(_box, steps.tableaux))
+def _boxes(tableaux: list[Tableau]) -> str:
+    return f"\\hspace{{{STEP_GAP}em}}%\n".join(map(_box, tableaux))
 
 
-def _beside(steps: Steps, text: str) -> str:
-    """The steps are measured in box 0, and the text gets the rest of the line."""
-    boxes = rf"\sbox0{{{_boxes(steps)}\hspace{{{STEP_GAP}em}}}}"
+def _beside(tableaux: list[Tableau], text: str) -> str:
+    """The tableaux are measured in box 0, and the text gets the rest of the line."""
+    boxes = rf"\sbox0{{{_boxes(tableaux)}\hspace{{{STEP_GAP}em}}}}"
     paragraph = rf"\parbox[t]{{\dimexpr\linewidth-\wd0\relax}}{{\raggedright {escaped(text)}}}"
     return rf"\leavevmode{boxes}\usebox0{paragraph}"
 

@@ -1,6 +1,6 @@
 """Markdown, with matrices in the LaTeX that Jupyter and GitHub draw."""
 
-from ..blocks import Grid, Tableau
+from ..document import Grid, Tableau
 from .base import Format
 from .latex import array
 

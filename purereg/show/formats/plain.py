@@ -3,7 +3,7 @@
 from textwrap import fill
 
 from ...models.text import LINE_WIDTH, table
-from ..blocks import Grid, Tableau
+from ..document import Grid, Tableau
 from .base import Format
 
 INDENT = "    "

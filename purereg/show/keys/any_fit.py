@@ -6,6 +6,8 @@ from ...errors import SingularMatrixError
 from ...exact import Ratio
 from ...models.data.dataset import Dataset
 from ...models.data.splits import Split
+from ...models.estimators.model import Model
+from ...models.estimators.ridge_models import Ridge
 from ...models.fits.fit import Fit, LinearFit
 from ...models.fits.lasso import LassoFit
 from ...models.fits.local import LocalFit
@@ -17,10 +19,10 @@ from ...models.text import number
 from ..document import Document, as_typed
 from .folds import check_has_key, penalty_of, show_penalties, show_split
 from .lasso import show_lasso
-from .linear import show_least_squares, show_ridge, solve_equations
+from .linear import show_linear, solve_equations
 from .local import show_local
 from .stagewise import show_stagewise
-from .worksheet import Worksheet, new_document
+from .worksheet import start_key
 
 
 def fit_key(
@@ -36,45 +38,38 @@ def fit_key(
         data = data.without_weightless()
     alpha = penalty_of(fit)
     setting = as_typed(fit.step) if isinstance(fit, StagewiseFit) else alpha
-    document = new_document(data, len(fit.problem.columns), setting, brief)
-    sheet = Worksheet(document, fit.problem, data)
-    sheet.show_data(fit.title)
-    if isinstance(fit, PenalisedFit) and fit.tuning:
-        show_penalties(document, fit.tuning, alpha, splits or [])
+    tuning = fit.tuning if isinstance(fit, PenalisedFit) else None
+    title = f"{fit.title}, with α chosen by cross-validation" if tuning else fit.title
+    sheet = start_key(title, fit.problem, data, setting, brief)
+    if isinstance(fit, PenalisedFit) and tuning:
+        show_penalties(sheet.document, tuning, alpha, splits or [])
         if splits and not brief:
-            _show_first_split(document, fit, data, splits[0])
+            _show_first_split(sheet.document, fit, data, splits[0])
     if isinstance(fit, LocalFit):
-        show_local(sheet, fit, query or Dataset(data.schema, data.rows[:1], data.bits))
+        show_local(sheet, fit, query or data.between(0, 1))
     elif isinstance(fit, StagewiseFit):
         show_stagewise(sheet, fit)
     elif isinstance(fit, LassoFit) and alpha:
         show_lasso(sheet, fit, alpha)
-    elif isinstance(fit, PenalisedFit) and alpha:
-        show_ridge(sheet, fit, alpha)
     elif isinstance(fit, LinearFit):
-        show_least_squares(sheet, fit)
-    return document
+        show_linear(sheet, fit, alpha)
+    return sheet.document
 
 
-def refusal_key(
-    title: str,
-    problem: Problem,
-    data: Dataset,
-    refusal: SingularMatrixError,
-    brief: bool,
-    alpha: Ratio,
-) -> Document:
-    """`alpha` is a ridge penalty, or 0."""
+def refusal_key(model: Model, data: Dataset, refusal: SingularMatrixError, brief: bool) -> Document:
+    problem = model.problem(sums_of(data))
     if problem.columns == [0]:  # all the columns are needed to show why none is left
         problem = Problem(problem.sums, True, problem.scale, list(range(problem.size)))
-    document = new_document(data, len(problem.columns), alpha, brief)
-    sheet = Worksheet(document, problem, data)
-    sheet.show_data(title)
+    alpha = Ratio(0)
+    if isinstance(model, Ridge) and not problem.scale:  # a constant column has no scale
+        alpha = Ratio.of(as_typed(model.alpha))
+    sheet = start_key(model.fit_class.title, problem, data, alpha, brief)
+    document = sheet.document
     if not alpha:
         document.say("The normal equations of least squares show what the data leaves open.")
     elimination = solve_equations(sheet, alpha)
     if elimination and alpha:
-        w = document.vector(elimination.reduction.solution())
+        w = document.vector(elimination.solution())
         document.say(f"So w = {w}, but it is the penalty that decides the slopes, not the data.")
     elif elimination:
         document.say("The determinant is not quite 0, but rounding the inputs could make it so.")

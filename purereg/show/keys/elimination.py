@@ -1,17 +1,28 @@
-"""Gauss-Jordan elimination written out, and what it says about the matrix and the equations."""
+"""Gauss-Jordan elimination written out, and what it says about the matrix and the equations.
+
+The classroom's row operations are read off `algebra.gauss_jordan` while it runs. That function
+postpones its divisions, so once a pivot has changed a row, the row is the classroom's times that
+pivot.
+"""
 
 from itertools import accumulate
 
-from ...exact import Matrix, Ratio
+from ...errors import SingularMatrixError
+from ...exact import Matrix, Ratio, Vector
+from ...matrix.algebra import diagonal, gauss_jordan, integer_multiple, transpose
 from ..document import Document, as_typed
-from .reduction import Operation, Pivot, Reduction, Rows
 
 EVERY_STEP = 4  # unknowns up to which each row operation is shown, or in a brief key each pivot
 EVERY_BRIEF_STEP = 2  # unknowns up to which a brief key too shows each row operation
+FIRST_PIVOTS = 2  # that have a tableau each, when there are more unknowns
 
 
 class Elimination:
-    """Reduces [A | B | …]. `parts` has each matrix under its label. `names` are A's columns'."""
+    """Reduces [A | B | …] in the document, up to the first column of A that has no pivot.
+
+    `parts` has each matrix under its label, and `names` are those of A's columns. A column without
+    a pivot is a combination of those before it. It moves from `columns` to `free`.
+    """
 
     def __init__(self, document: Document, parts: dict[str, Matrix], names: list[str]) -> None:
         self.document = document
@@ -19,57 +30,53 @@ class Elimination:
         self.names = names
         self.edges = [0, *accumulate(len(part[0]) for part in parts.values())]
         lines = zip(*parts.values())
-        self.reduction = Reduction([[as_typed(v) for row in line for v in row] for line in lines])
+        self.rows = [[Ratio.of(as_typed(v)) for row in line for v in row] for line in lines]
+        self.columns = list(range(len(names)))
+        self.free: list[int] = []
+        self.factors: list[str] = []  # of the determinant
+        self.determinant = Ratio(0)
+        self.unshown = ""  # the caption for the operations since the last tableau
+        document.section("Gauss-Jordan elimination")
+        self._show(f"[{' | '.join(parts)}]")
+        if not self._reduce():
+            self._show_dependence(self.free[0])
 
-    def in_parts(self, rows: Rows) -> list[Rows]:
-        return [[row[start:end] for row in rows] for start, end in zip(self.edges, self.edges[1:])]
+    def solution(self, column: int = -1) -> list[Ratio]:
+        """The weights that make this column of the tableau from A's, with 0 for the free ones."""
+        weights = [Ratio(0)] * len(self.rows)
+        for j, row in zip(self.columns, self.rows):
+            weights[j] = row[column]
+        return weights
 
-    def show_steps(self) -> None:
-        """Up to the first column that has no pivot, if there is one."""
-        reduction = self.reduction
-        tableau = f"[{' | '.join(self.labels)}]"
-        self.document.section("Gauss-Jordan elimination")
-        self._step(tableau if self.document.brief else f"Start from {tableau}", reduction.start)
-        for pivot in reduction.pivots[: min(reduction.free, default=None)]:
-            self._show_pivot(pivot)
-        if reduction.free:
-            self._show_dependence(reduction.free[0])
+    def parts(self) -> list[Matrix]:
+        return [[row[a:b] for row in self.rows] for a, b in zip(self.edges, self.edges[1:])]
 
     def show_determinant(self) -> None:
-        factors = []
-        for pivot in self.reduction.pivots:
-            if pivot.swap:
-                factors.append("(−1, for a swap)")
-            factors.append(self._factor(pivot.division.entry))
         self.document.section("The determinant")
         self.document.say(
-            f"det({self.labels[0]}) is the product of the pivots: {' × '.join(factors)} = "
-            f"{self.document.number(self.reduction.determinant)}. So the inverse exists."
+            f"det({self.labels[0]}) is the product of the pivots: {' × '.join(self.factors)} = "
+            f"{self.document.number(self.determinant)}. So the inverse exists."
         )
 
-    def inverse(self) -> Rows:
-        """If the second part was I."""
-        return self.in_parts(self.reduction.rows)[1]
-
     def show_inverse(self) -> None:
+        """If the second part was I."""
         self.document.section("The inverse")
-        self.document.matrix(f"({self.labels[0]})⁻¹", self.inverse())
+        self.document.matrix(f"({self.labels[0]})⁻¹", self.parts()[1])
 
     def show_none_or_many(self, unknown: str) -> None:
         """For a singular A: the rest of the steps, and which solutions there are."""
         document = self.document
-        reduction = self.reduction
-        for pivot in reduction.pivots[reduction.free[0] :]:
-            self._show_pivot(pivot)
-        row = reduction.contradiction()
-        if row is not None:
-            right_side = document.number(reduction.rows[row][-1])
-            document.say(f"Row {row + 1} says that 0 = {right_side}. So there is no solution.")
-            return
-        terms = [document.vector(reduction.solution())]
-        multiples = [f"t{n + 1}" for n in range(len(reduction.free))]
-        for multiple, column in zip(multiples, reduction.free):
-            direction = [-weight for weight in reduction.combination(column)]
+        while not self._reduce():
+            pass
+        for i in range(len(self.columns), len(self.rows)):
+            if self.rows[i][-1]:
+                right_side = document.number(self.rows[i][-1])
+                document.say(f"Row {i + 1} says that 0 = {right_side}. So there is no solution.")
+                return
+        terms = [document.vector(self.solution())]
+        multiples = [f"t{n + 1}" for n in range(len(self.free))]
+        for multiple, column in zip(multiples, self.free):
+            direction = [-weight for weight in self.solution(column)]
             direction[column] = Ratio(1)
             terms.append(f"{multiple}·{document.vector(direction)}")
         document.say(
@@ -77,45 +84,107 @@ class Elimination:
             f"solutions: {unknown} = {' + '.join(terms)}, for any {', '.join(multiples)}."
         )
 
+    def _reduce(self) -> bool:
+        """Pivot on the `columns` in turn. Returns False if one of them turns out to be free."""
+        size = len(self.rows)
+        order = self.columns + self.free + list(range(size, self.edges[-1]))
+        places = [order.index(j) for j in range(len(order))]
+        tableau, multiple = integer_multiple([[row[j] for j in order] for row in self.rows])
+
+        def observe(k: int, i: int) -> None:
+            """Pivot k has just changed row i."""
+            if i == k:
+                self._choose_pivot(k, order[k])
+            entry = self.rows[i][order[k]]
+            # A row that has had no pivot yet also carries the multiple that made it whole.
+            divisor = tableau[k][k] * multiple if i > k else tableau[k][k]
+            self.rows[i] = [Ratio(tableau[i][place], divisor) for place in places]
+            if entry != (1 if i == k else 0):
+                self._show_operation(k, i, entry)
+
+        try:
+            self.determinant = Ratio(gauss_jordan(tableau, observe=observe), multiple**size)
+        except SingularMatrixError as error:
+            stopped_at = len(error.combination) - 1
+            if stopped_at < len(self.columns):
+                self.free.append(self.columns.pop(stopped_at))
+                return False
+        finally:
+            self._show(self.unshown)
+        return True
+
+    def _choose_pivot(self, k: int, column: int) -> None:
+        rows = self.rows
+        lower = next(i for i in range(k, len(rows)) if rows[i][column])
+        if k <= FIRST_PIVOTS or len(rows) <= EVERY_STEP or lower != k:
+            self._show(self.unshown)
+        if lower != k:
+            rows[k], rows[lower] = rows[lower], rows[k]
+            reason = "" if self.document.brief else ", since a pivot cannot be 0"
+            self._show(f"R{k + 1} ↔ R{lower + 1}{reason}")
+            self.factors.append("(−1, for a swap)")
+        self.factors.append(self._factor(rows[k][column]))
+
+    def _show_operation(self, k: int, i: int, entry: Ratio) -> None:
+        """Row i had this entry in the column of pivot k."""
+        brief = self.document.brief
+        formula = f"R{k + 1} ÷ {self.factors[-1]}"
+        if len(self.rows) <= (EVERY_BRIEF_STEP if brief else EVERY_STEP):
+            if i != k:
+                formula = f"R{i + 1} − {self._factor(entry)}·R{k + 1}"
+            self._show(formula if brief else f"R{i + 1} ← {formula}")
+        elif k < FIRST_PIVOTS or len(self.rows) <= EVERY_STEP:
+            self.unshown = formula + ", clear its column"
+        else:
+            self.unshown = f"After the pivots down to R{k + 1}"
+
     def _show_dependence(self, column: int) -> None:
-        weights = zip(self.reduction.combination(column), self.names)
+        weights = zip(self.solution(column), self.names)
         terms = [f"{self._factor(weight)}·{name}" for weight, name in weights if weight]
         self.document.say(
-            f"Pivot {column + 1} is 0, and no row below can take its place. So the "
+            f"The pivot in R{column + 1} is 0, and no row below can take its place. So the "
             "determinant is 0, and there is no inverse. In every row, "
             f"{self.names[column]} = {' + '.join(terms) or 0}."
         )
 
-    def _show_pivot(self, pivot: Pivot) -> None:
-        own = f"R{pivot.row + 1}"
-        division = f"{own} ÷ {self._factor(pivot.division.entry)}"
-        if pivot.swap:
-            reason = "" if self.document.brief else ", since a pivot cannot be 0"
-            self._step(f"{own} ↔ R{pivot.swap.row + 1}{reason}", pivot.swap.result)
-        size = len(self.names)
-        divides = pivot.division.entry != 1
-        subtractions = [each for each in pivot.subtractions if each.entry]
-        if size <= (EVERY_BRIEF_STEP if self.document.brief else EVERY_STEP):
-            if divides:
-                self._show_operation(division, pivot.division)
-            for each in subtractions:
-                self._show_operation(f"R{each.row + 1} − {self._factor(each.entry)}·{own}", each)
-        elif size <= EVERY_STEP or pivot.row < 2 or pivot is self.reduction.pivots[-1]:
-            actions = [division if divides else f"{own} stays"]
-            if subtractions:
-                actions.append(f"clear column {pivot.column + 1}")
-            caption = ", ".join(actions)
-            if size > EVERY_STEP and pivot.row > 2:
-                self._step("After the pivots between: " + caption, pivot.subtractions[-1].result)
-            elif divides or subtractions:
-                self._step(caption, pivot.subtractions[-1].result)
-
-    def _show_operation(self, formula: str, operation: Operation) -> None:
-        target = "" if self.document.brief else f"R{operation.row + 1} ← "
-        self._step(target + formula, operation.result)
-
-    def _step(self, caption: str, rows: Rows) -> None:
-        self.document.step(caption, *self.in_parts(rows))
+    def _show(self, caption: str) -> None:
+        if caption:
+            self.document.matrix(caption, *self.parts())
+        self.unshown = ""
 
     def _factor(self, value: Ratio) -> str:
         return f"({self.document.number(value)})"
+
+
+def determinant_key(A: Matrix, brief: bool) -> Document:
+    return _eliminated("The determinant of A", {"A": A}, brief).document
+
+
+def inverse_key(A: Matrix, brief: bool) -> Document:
+    elimination = _eliminated("The inverse of A", {"A": A, "I": diagonal([1] * len(A))}, brief)
+    if not elimination.free:
+        elimination.show_inverse()
+    return elimination.document
+
+
+def solution_key(A: Matrix, b: Vector, brief: bool) -> Document:
+    elimination = _eliminated("Ax = b", {"A": A, "b": transpose([b])}, brief)
+    document = elimination.document
+    if elimination.free:
+        elimination.show_none_or_many("x")
+    else:
+        document.say(f"The last column says that x = {document.vector(elimination.solution())}.")
+    return document
+
+
+def _eliminated(title: str, parts: dict[str, Matrix], brief: bool) -> Elimination:
+    """The working for a bare matrix. Its columns are numbered as errors number them."""
+    document = Document([row for part in parts.values() for row in part], brief)
+    if brief:
+        document.heading(title)
+    elimination = Elimination(document, parts, [f"column {j}" for j in range(len(parts["A"]))])
+    if elimination.free:
+        document.say("Columns count from 0.")
+    else:
+        elimination.show_determinant()
+    return elimination

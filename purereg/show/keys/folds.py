@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from ...errors import DataError, listing
+from collections.abc import Callable, Sequence
+
+from ...errors import DataError, as_list, listing
 from ...exact import Number, Ratio
 from ...methods.irrational import sqrt
 from ...models.data.dataset import Dataset
 from ...models.data.splits import Split
-from ...models.fits.fit import Fit
-from ...models.fits.lasso import LassoFit
+from ...models.fits.fit import Fit, LinearFit
 from ...models.fits.least_squares import unpenalised
 from ...models.fits.local import LocalFit
 from ...models.fits.penalised import PenalisedFit, Tuning
@@ -16,17 +17,29 @@ from ...models.fits.stagewise import StagewiseFit
 from ...models.sums.problem import Problem
 from ...models.sums.rows import sums_of
 from ...models.text import number
-from ..blocks import MORE_COLUMNS
-from ..document import MOST_COLUMNS, MOST_ROWS, MOST_TABLE_ROWS, Document, as_typed
+from ..document import MORE_COLUMNS, MOST_COLUMNS, MOST_ROWS, MOST_TABLE_ROWS, Document, as_typed
 from .elimination import EVERY_STEP
 from .linear import left_side, meaning_of_d
 from .stagewise import Walk
-from .worksheet import Worksheet, new_document, show_residuals, typed_data
+from .worksheet import Worksheet, show_residuals, start_key, typed_data
+
+
+class MethodFit(LinearFit):
+    """What a caller's method returns for these rows, which may begin with an intercept."""
+
+    name = "method"
+    title = "The method"
+
+    def __init__(self, method: Callable[..., object], train: Dataset) -> None:
+        w = [Ratio.of(as_typed(value)) for value in as_list(method(train.rows, train.y), "w")]
+        size = len(train.rows[0]) + 1
+        problem = Problem(sums_of(train), len(w) == size, None, list(range(size - len(w), size)))
+        super().__init__(problem, problem.with_zeros(w))
 
 
 def check_has_key(fit: Fit) -> None:
     """Another method must not be shown with the working of one of these."""
-    if fit.name not in ("ols", "ridge", "lasso", "stagewise", "local"):
+    if fit.name not in ("ols", "ridge", "lasso", "stagewise", "local", "method"):
         raise DataError(f"{fit.title} has no worked explanation. Print its summary instead.")
 
 
@@ -40,14 +53,15 @@ def penalty_of(fit: Fit) -> Ratio:
     return alpha
 
 
-def validation_key(fits: list[Fit], data: Dataset, splits: list[Split], brief: bool) -> Document:
+def validation_key(
+    fits: Sequence[Fit], data: Dataset, splits: list[Split], brief: bool
+) -> Document:
     """Each of the `fits` is to one split's training rows."""
     first = fits[0]
     check_has_key(first)
     whole = Problem(sums_of(data), first.problem.intercept, first.problem.scale)
-    document = new_document(data, len(whole.columns), penalty_of(first), brief)
-    sheet = Worksheet(document, whole, data)
-    sheet.show_data(f"{first.title}, cross-validated")
+    title = f"{first.title}, cross-validated"
+    document = start_key(title, whole, data, penalty_of(first), brief).document
     document.say(
         "Each split fits its training rows, and is tested on the rows that it holds out. "
         "Its error is the mean of their r², where r is y less the prediction."
@@ -68,37 +82,24 @@ def validation_key(fits: list[Fit], data: Dataset, splits: list[Split], brief: b
 def show_split(document: Document, fit: Fit, data: Dataset, split: Split, name: str) -> Ratio:
     """Returns the mean squared test error of this fit to the split's training rows."""
     test = data.take(split.test)
-    head = test.between(0, MOST_ROWS)
-    text = f"{name} holds out {_rows_in_words(split.test)}."
+    document.paragraph(f"{name} holds out {_rows_in_words(split.test)}.")
     if split.train:
-        text += f" It trains on {_rows_in_words(split.train)}."
+        document.say(f"It trains on {_rows_in_words(split.train)}.")
     if isinstance(fit, LocalFit):
-        text += f" A local fit is made at each, with k = {number(fit.bandwidth.rounded())}."
-        fitted = list(map(Ratio.of, fit.predict(head)))
+        document.say(f"A local fit is made at each, with k = {number(fit.bandwidth.rounded())}.")
+        fitted = list(map(Ratio.of, fit.predict(test.between(0, MOST_ROWS))))
         rss, tested = fit.measure(test.without_weightless())
     else:
-        train = data.take(split.training_rows(len(data.rows)))
-        sheet = Worksheet(document, fit.problem, train)
+        sheet = Worksheet(document, fit.problem, data.take(split.training_rows(len(data.rows))))
         w = _coefficients(sheet, fit)
-        if not document.brief:
-            document.say(text)
-            _show_equations(sheet, fit)
-            text = ""
-        text += _outcome(sheet, fit, w)
-        fitted = sheet.predictions(w, head)
+        _show_outcome(sheet, fit, w)
+        fitted = sheet.predictions(w, test)
         tested = sums_of(typed_data(test))
         rss = tested.residual_squares(w)
     error = rss / tested.total_weight()
+    show_residuals(document, "ŷ", test, fitted)
     mean = "weighted mean" if data.weights else "mean"
-    verdict = f"The {mean} of r² is {document.number(error)}."
-    if document.brief:
-        predicted = listing(list(map(document.number, fitted)))
-        actual = listing(list(map(document.number, test.y)))
-        document.paragraph(f"{text} It predicts {predicted}, where y is {actual}. {verdict}")
-    else:
-        document.say(f"{text.strip()} On the held-out rows:")
-        show_residuals(document, "ŷ", test, fitted)
-        document.say(verdict)
+    document.say(f"On these held-out rows, the {mean} of r² is {document.number(error)}.")
     return error
 
 
@@ -127,36 +128,32 @@ def show_penalties(document: Document, tuning: Tuning, alpha: Number, splits: li
 
 def _coefficients(sheet: Worksheet, fit: Fit) -> list[Ratio]:
     if isinstance(fit, StagewiseFit):
-        walk = Walk(sheet, fit)
-        return walk.coefficients(walk.best_moves())
+        return Walk(sheet.problem, fit.step).coefficients(fit.moves[: fit.best])
     if isinstance(fit, PenalisedFit):
         return fit.solver(sheet.problem, False).in_fold(penalty_of(fit))
-    return unpenalised(sheet.problem)
+    return fit.exact if isinstance(fit, MethodFit) else unpenalised(sheet.problem)
 
 
-def _show_equations(sheet: Worksheet, fit: Fit) -> None:
-    """For the methods that have normal equations, if they are few."""
-    if isinstance(fit, (StagewiseFit, LassoFit)) or not 0 < len(sheet.columns) <= EVERY_STEP:
-        return
+def _show_outcome(sheet: Worksheet, fit: Fit, w: list[Ratio]) -> None:
+    """A split's coefficients, after its normal equations if it has them and they are few."""
+    document = sheet.document
     alpha = penalty_of(fit)
-    label, A = left_side(sheet, alpha)
-    caption = f"The training rows' [{label} | {sheet.Xt}y]"
-    if alpha:
-        caption += ". " + meaning_of_d(sheet)
-    sheet.document.matrix(caption, A, sheet.normal_equations()[1])
-
-
-def _outcome(sheet: Worksheet, fit: Fit, w: list[Ratio]) -> str:
+    if fit.name in ("ols", "ridge") and 0 < len(sheet.columns) <= EVERY_STEP and not document.brief:
+        label, A = left_side(sheet, alpha)
+        if alpha:
+            document.say(meaning_of_d(sheet))
+        document.matrix(
+            f"The training rows' [{label} | {sheet.Xt}y]", A, sheet.normal_equations()[1]
+        )
     setting = ""
     if isinstance(fit, PenalisedFit):
-        setting = f" at α = {sheet.document.number(penalty_of(fit))}"
+        setting = f" at α = {document.number(alpha)}"
         if fit.tuning:
             setting += ", which the training rows chose by their own cross-validation,"
-    text = f" The fit{setting} has w = {sheet.vector(w)}."
+    document.say(f"The fit{setting} has w = {sheet.vector(w)}.")
     left_out = listing(fit.problem.left_out())
     if left_out:
-        text += f" It leaves out {left_out}, which the training rows do not determine."
-    return text
+        document.say(f"It leaves out {left_out}, which the training rows do not determine.")
 
 
 def _rows_in_words(positions: list[int]) -> str:

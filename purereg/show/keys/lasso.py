@@ -1,12 +1,13 @@
 """The lasso's key: the search for the signs, their equations, and the check that they are right."""
 
 from ...exact import Matrix, Ratio, Vector
+from ...matrix.algebra import transpose
 from ...methods.active_set import ActiveSetMethod
 from ...methods.irrational import sqrt
 from ...models.fits.lasso import LassoFit, LassoSolver
 from ...runtime import Integers
 from .elimination import EVERY_STEP
-from .worksheet import MOST_UNKNOWNS, Worksheet, as_column
+from .worksheet import MOST_UNKNOWNS, Worksheet
 
 
 class RecordedSearch(ActiveSetMethod):
@@ -44,7 +45,7 @@ def show_lasso(sheet: Worksheet, fit: LassoFit, alpha: Ratio) -> None:
         document.say("The search for the signs is too long to show.")
     sheet.show_coefficients(w, fit.rounded)
     rule = f"{sheet.Xt}r must be λ·sign(w), or within ±λ where w is 0."
-    sheet.show_check(w, rule, "λ", limits)
+    sheet.show_check(w, rule, f", and λ = {document.vector(limits)}")
 
 
 def _show_search(sheet: Worksheet, alpha: Ratio) -> None:
@@ -80,5 +81,5 @@ def _show_active_equations(sheet: Worksheet, w: list[Ratio], limits: list[Ratio]
     A = [[XtX[i][k] for k in active] for i in active]
     b = [Xty[i] - limits[i] * w[columns[i]].sign() for i in active]
     if active:
-        parts = {sheet.Xt + "X": A, sheet.Xt + "y − λ·sign(w)": as_column(b)}
+        parts: dict[str, Matrix] = {sheet.Xt + "X": A, sheet.Xt + "y − λ·sign(w)": transpose([b])}
         sheet.eliminate(parts, [columns[i] for i in active])

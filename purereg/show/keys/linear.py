@@ -3,30 +3,29 @@
 from __future__ import annotations
 
 from ...exact import Matrix, Ratio
-from ...matrix.algebra import diagonal, exact_sum
+from ...matrix.algebra import diagonal, exact_sum, transpose
 from ...methods.irrational import sqrt
+from ...methods.summary import residual_variance
 from ...models.fits.fit import LinearFit
 from .elimination import Elimination
-from .worksheet import MOST_UNKNOWNS, Worksheet, as_column
+from .worksheet import MOST_UNKNOWNS, Worksheet
 
 
-def show_least_squares(sheet: Worksheet, fit: LinearFit) -> None:
-    elimination = solve_equations(sheet, Ratio(0))
-    w = _coefficients(sheet, elimination, fit)
-    if elimination and not sheet.document.brief:
-        rule = "At the optimum, r is at right angles to each column."
-        sheet.show_check(w, rule, "ideal", [0] * len(sheet.columns))
-        if sheet.problem.sums.count > len(sheet.columns):
-            _show_standard_errors(sheet, elimination.inverse(), w)
-
-
-def show_ridge(sheet: Worksheet, fit: LinearFit, alpha: Ratio) -> None:
+def show_linear(sheet: Worksheet, fit: LinearFit, alpha: Ratio) -> None:
+    """Ridge, or least squares if alpha is 0."""
     elimination = solve_equations(sheet, alpha)
-    w = _coefficients(sheet, elimination, fit)
-    if elimination and not sheet.document.brief:
+    w = sheet.problem.with_zeros(elimination.solution()) if elimination else fit.exact
+    sheet.show_coefficients(w, fit.rounded)
+    if sheet.document.brief or not elimination:
+        return
+    if alpha:
         balance = [alpha * d * w[j] for d, j in zip(sheet.squared_scales(), sheet.columns)]
         rule = "At ridge's optimum, the penalty balances the residuals."
-        sheet.show_check(w, rule, "αDw", balance)
+        sheet.show_check(w, rule, f", and αDw = {sheet.document.vector(balance)}")
+    else:
+        sheet.show_check(w, "At the optimum, r is at right angles to each column.")
+        if sheet.problem.sums.count > len(sheet.columns):
+            _show_standard_errors(sheet, elimination.parts()[1], w)
 
 
 def left_side(sheet: Worksheet, alpha: Ratio) -> tuple[str, Matrix]:
@@ -54,14 +53,16 @@ def solve_equations(sheet: Worksheet, alpha: Ratio) -> Elimination | None:
         document.matrix(sheet.Xt + "y", Xty)
         parts["I"] = diagonal([1] * len(A))
     if alpha:
-        _show_penalty(sheet, alpha, label, A)
-    parts[sheet.Xt + "y"] = as_column(Xty)
+        document.matrix("D", diagonal(sheet.squared_scales()))
+        effect = "" if document.brief else " Adding αD keeps every pivot above 0."
+        document.say(f"The penalty is α = {document.number(alpha)}. {meaning_of_d(sheet)}{effect}")
+    parts[sheet.Xt + "y"] = transpose([Xty])
     elimination = sheet.eliminate(parts, sheet.columns)
-    if elimination.reduction.free:
+    if elimination.free:
         elimination.show_none_or_many("w")
         return None
     if document.brief:
-        document.say(f"det({label}) = {document.number(elimination.reduction.determinant)}.")
+        document.say(f"det({label}) = {document.number(elimination.determinant)}.")
     else:
         elimination.show_determinant()
         elimination.show_inverse()
@@ -77,37 +78,19 @@ def meaning_of_d(sheet: Worksheet) -> str:
     return f"D is diagonal, and each column has {entry}."
 
 
-def _show_penalty(sheet: Worksheet, alpha: Ratio, label: str, A: Matrix) -> None:
-    document = sheet.document
-    D = diagonal(sheet.squared_scales())
-    text = f"The penalty is α = {document.number(alpha)}. {meaning_of_d(sheet)}"
-    if document.brief:
-        document.step("D", D)
-        document.say(text)
-        return
-    document.say(f"{text} Adding αD shrinks the coefficients, and keeps every pivot above 0.")
-    document.matrix("D", D)
-    document.matrix(label, A)
-
-
-def _coefficients(sheet: Worksheet, elimination: Elimination | None, fit: LinearFit) -> list[Ratio]:
-    w = sheet.problem.with_zeros(elimination.reduction.solution()) if elimination else fit.exact
-    sheet.show_coefficients(w, fit.rounded)
-    return w
-
-
 def _show_standard_errors(sheet: Worksheet, inverse: Matrix, w: list[Ratio]) -> None:
     document = sheet.document
     n = sheet.problem.sums.count
     p = len(inverse)
     rss = sheet.problem.sums.residual_squares(w)
+    variance = residual_variance(rss, n - p)
     squares = "each r² times its weight" if sheet.data.weights else "r²"
     document.heading("The standard errors")
     document.say(
         f"The noise has the variance s² = RSS/(n − p) = ({document.number(rss)})/({n} − {p}) = "
-        f"{document.number(rss / (n - p))}, where RSS sums {squares}. A coefficient's variance is "
+        f"{document.number(variance)}, where RSS sums {squares}. A coefficient's variance is "
         "s² times its entry on the inverse's diagonal, and its standard error is the root of that."
     )
-    variances = [rss / (n - p) * inverse[j][j] for j in range(p)]
+    variances = [variance * inverse[j][j] for j in range(p)]
     rows = zip(sheet.names.values(), variances, map(sqrt, variances))
     document.table(["", "variance", "standard error"], list(rows))

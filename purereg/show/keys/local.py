@@ -36,7 +36,7 @@ def show_local(sheet: Worksheet, fit: LocalFit, query: Dataset) -> None:
     elimination = solve_equations(local, Ratio(0))
     prediction = fit.predict(query)[0]
     if elimination:
-        w = problem.with_zeros(elimination.reduction.solution())
+        w = problem.with_zeros(elimination.solution())
         local.show_coefficients(w, [value.rounded() for value in w])
         [by_hand] = local.predictions(w, query)
         shown = document.number(by_hand) if document.brief else repr(by_hand.rounded())
@@ -93,7 +93,7 @@ def _show_weights(sheet: Worksheet, fit: LocalFit, query: Dataset) -> list[Decim
         shown = nearest[:MOST_ROWS]
         text += " These rows are the nearest."
     if document.brief and len(squares) <= MOST_ROWS:
-        document.step("[d² | weight]", squares, kernel)
+        document.matrix("[d² | weight]", squares, kernel)
         document.say(text)
     else:
         document.say(text)

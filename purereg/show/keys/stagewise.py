@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from ...exact import Number, Ratio
+from ...models.estimators.forward_stagewise import ForwardStagewise
 from ...models.fits.stagewise import StagewiseFit, net_steps
 from ...models.sums.centred import CentredSums
+from ...models.sums.problem import Problem
 from ...models.text import number
 from ..document import MOST_ROWS, as_typed
 from .elimination import EVERY_STEP
@@ -14,16 +16,15 @@ MOST_TRIALS = 20  # steps shown in full; of a longer path, only the first three
 
 
 class Walk:
-    """A fit's moves, made again on a worksheet's numbers."""
+    """Where moves lead on a problem, with the step as it was typed."""
 
-    def __init__(self, sheet: Worksheet, fit: StagewiseFit) -> None:
-        self.sheet = sheet
-        self.fit = fit
-        self.sums = CentredSums(sheet.problem)
-        self.step = Ratio.of(as_typed(fit.step))
+    def __init__(self, problem: Problem, step: float) -> None:
+        self.problem = problem
+        self.sums = CentredSums(problem)
+        self.step = Ratio.of(as_typed(step))
 
     def scaled(self, moves: list[int]) -> list[Ratio]:
-        counts = net_steps(moves, self.sheet.problem.size)
+        counts = net_steps(moves, self.problem.size)
         return [self.step * counts[j] for j in self.sums.columns]
 
     def coefficients(self, moves: list[int]) -> list[Ratio]:
@@ -32,38 +33,46 @@ class Walk:
 
     def rss(self, moves: list[int]) -> str:
         """With enough digits to tell small steps apart."""
-        value = self.sheet.problem.sums.residual_squares(self.coefficients(moves))
+        value = self.problem.sums.residual_squares(self.coefficients(moves))
         return number(value.rounded(), 9)
 
-    def best_moves(self) -> list[int]:
-        return self.fit.moves[: self.fit.best]
+
+class WholeWalk(ForwardStagewise):
+    """Like the function `stagewise`, it ends at the last step, even if an earlier one was best."""
+
+    def solve(self, problem: Problem) -> StagewiseFit:
+        fit = super().solve(problem)
+        last = Walk(problem, fit.step).coefficients(fit.moves)
+        return StagewiseFit(problem, last, fit.step, fit.moves, len(fit.moves))
 
 
 def show_stagewise(sheet: Worksheet, fit: StagewiseFit) -> None:
     document = sheet.document
-    walk = Walk(sheet, fit)
+    walk = Walk(sheet.problem, fit.step)
     target = "y − ȳ" if sheet.problem.intercept else "y"
-    _show_columns(walk, target)
+    _show_columns(sheet, walk, target)
     document.section("The moves")
     document.say(
         f"Z's coefficients v start at 0, where the residuals are {target} and the RSS is "
         f"{walk.rss([])}. Each step tries ±{document.number(walk.step)} on each, "
         "and takes the first move with the least RSS."
     )
-    _show_trials(walk)
-    best = walk.best_moves()
+    _show_trials(sheet, walk, fit.moves)
+    best = fit.moves[: fit.best]
+    end = (
+        "After the last," if best == fit.moves else f"The RSS is least after step {fit.best}, where"
+    )
     back = "The slopes are v" + (", each over its column's scale" if sheet.problem.scale else "")
     if sheet.problem.intercept:
         back += ". The intercept is ȳ, less each slope times its column's mean"
     document.say(
-        f"There are {len(fit.moves)} steps in all. The RSS is least after step {fit.best}, "
-        f"where v = {document.vector(walk.scaled(best))}. {back}."
+        f"There are {len(fit.moves)} steps in all. {end} "
+        f"v = {document.vector(walk.scaled(best))}. {back}."
     )
     sheet.show_coefficients(walk.coefficients(best), fit.rounded)
 
 
-def _show_columns(walk: Walk, target: str) -> None:
-    sheet = walk.sheet
+def _show_columns(sheet: Worksheet, walk: Walk, target: str) -> None:
     document = sheet.document
     problem = sheet.problem
     columns = walk.sums.columns
@@ -84,14 +93,13 @@ def _show_columns(walk: Walk, target: str) -> None:
     centred = [[value - centre for value, centre in zip(row, centres)] for row in rows]
     Z = [[value / scale for value, scale in zip(row, walk.sums.scales)] for row in centred]
     y = [row[-1] for row in centred]
-    document.step(f"[Z | {target}]", Z, y, height=len(sheet.data.rows))
+    document.matrix(f"[Z | {target}]", Z, y, height=len(sheet.data.rows))
 
 
-def _show_trials(walk: Walk) -> None:
-    document = walk.sheet.document
-    names = walk.sheet.names
+def _show_trials(sheet: Worksheet, walk: Walk, moves: list[int]) -> None:
+    document = sheet.document
+    names = sheet.names
     columns = walk.sums.columns
-    moves = walk.fit.moves
 
     def in_words(move: int) -> str:
         return f"{names[abs(move)]} {'up' if move > 0 else 'down'}"

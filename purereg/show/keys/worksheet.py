@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ...errors import listing
 from ...exact import Matrix, Number, Ratio, Vector
-from ...matrix.algebra import dot, transpose
+from ...matrix.algebra import exact_vector_product
 from ...methods.active_set import residual_products
 from ...models.data.dataset import Dataset
 from ...models.sums.design import Design
@@ -20,12 +20,29 @@ MOST_TYPED_CELLS = 50_000  # past this, nobody checks the sums by hand, so float
 SCALES = {"std": "standard deviation", "variance": "variance"}
 
 
-def new_document(data: Dataset, unknowns: int, setting: Number, brief: bool) -> Document:
-    """One that writes numbers in the style of the data's and the method's `setting`."""
+def start_key(
+    title: str, problem: Problem, data: Dataset, setting: Number, brief: bool
+) -> Worksheet:
+    """A key that shows the data, and writes numbers in the style of its and the `setting`'s."""
     head = data.between(0, MOST_ROWS)
+    count = len(data.rows)
     document = Document([*head.rows, head.y, head.weights or [], [setting]], brief)
-    document.fractions = len(data.rows) <= MOST_ROWS and unknowns <= EVERY_STEP
-    return document
+    document.fractions = count <= MOST_ROWS and len(problem.columns) <= EVERY_STEP
+    sheet = Worksheet(document, problem, data)
+    document.heading(title if brief else f"{title}: the data")
+    if not brief:
+        names = listing(list(sheet.names.values()), 20)
+        target = data.schema.target
+        document.say(f"X has {count} rows, and the columns {names}. The target is {target}.")
+    left_out = listing(problem.left_out())
+    if left_out:
+        document.say(f"Left out, as adding nothing to the other columns: {left_out}.")
+    X = design_rows(head, problem.columns)
+    if head.weights:
+        document.matrix("[X | y | W's diagonal]", X, head.y, head.weights, height=count)
+    else:
+        document.matrix("[X | y]", X, head.y, height=count)
+    return sheet
 
 
 def typed_data(data: Dataset) -> Dataset:
@@ -58,24 +75,6 @@ class Worksheet:
         self.names = {j: names[j] for j in self.columns}
         self.Xt = "XᵀW" if data.weights else "Xᵀ"
 
-    def show_data(self, title: str) -> None:
-        document = self.document
-        count = len(self.data.rows)
-        document.heading(title if document.brief else f"{title}: the data")
-        if not document.brief:
-            names = listing(list(self.names.values()), 20)
-            target = self.data.schema.target
-            document.say(f"X has {count} rows, and the columns {names}. The target is {target}.")
-        left_out = listing(self.problem.left_out())
-        if left_out:
-            document.say(f"Left out, as adding nothing to the other columns: {left_out}.")
-        head = self.data.between(0, MOST_ROWS)
-        X = design_rows(head, self.columns)
-        if head.weights:
-            document.step("[X | y | W's diagonal]", X, head.y, head.weights, height=count)
-        else:
-            document.step("[X | y]", X, head.y, height=count)
-
     def squared_scales(self) -> list[Ratio]:
         """What the penalty on each fitted column is measured in. The intercept has none."""
         return [self.problem.squared_scale(j) if j else Ratio(0) for j in self.columns]
@@ -93,12 +92,10 @@ class Worksheet:
 
     def eliminate(self, parts: dict[str, Matrix], columns: list[int]) -> Elimination:
         names = [self.names[j] if j else "1" for j in columns]
-        elimination = Elimination(self.document, parts, names)
-        elimination.show_steps()
-        return elimination
+        return Elimination(self.document, parts, names)
 
     def show_coefficients(self, w: list[Ratio], returned: Sequence[float]) -> None:
-        """`returned` are the model's own coefficients, which come from floats."""
+        """`returned` are the fit's own coefficients, which come from floats."""
         document = self.document
         if document.brief:
             document.say(f"w = {self.vector(w)}, for {listing(list(self.names.values()), 20)}.")
@@ -110,7 +107,7 @@ class Worksheet:
         moved = [f"{name} = {returned[j]!r}" for j, name in names if returned[j] != w[j].rounded()]
         if moved:
             document.say(
-                "The model is given floats, which are not quite the numbers as typed. "
+                "purereg is given floats, which are not quite the numbers as typed. "
                 f"That moves the last digits: it returns {listing(moved)}."
             )
 
@@ -118,27 +115,21 @@ class Worksheet:
         return self.document.vector([w[j] for j in self.columns])
 
     def predictions(self, w: list[Ratio], data: Dataset) -> list[Ratio]:
-        return [dot(row, [w[j] for j in self.columns]) for row in design_rows(data, self.columns)]
+        """For the rows that a tableau can show."""
+        rows = design_rows(data.between(0, MOST_ROWS), self.columns)
+        return exact_vector_product(rows, [w[j] for j in self.columns])
 
     def Xtr(self, w: list[Ratio]) -> list[Ratio]:
-        products = residual_products(*self.problem.normal_equations(), [w[j] for j in self.columns])
-        return [product / self.problem.sums.denominator() for product in products]
+        return residual_products(*self.normal_equations(), [w[j] for j in self.columns])
 
-    def show_check(self, w: list[Ratio], rule: str, label: str, expected: Vector) -> None:
-        """Xᵀr, beside the values that the method's `rule` compares it with."""
+    def show_check(self, w: list[Ratio], rule: str, comparison: str = "") -> None:
+        """Xᵀr, and then the `comparison` that the method's `rule` calls for."""
         document = self.document
         document.section("The check")
         if not document.brief:
-            fitted = self.predictions(w, self.data.between(0, MOST_ROWS))
-            show_residuals(document, "Xw", self.data, fitted)
-        document.say(rule)
-        products = self.Xtr(w)
-        if document.brief:
-            found = f"{self.Xt}r = {document.vector(products)}"
-            document.say(f"{found}, {label} = {document.vector(expected)}.")
-        else:
-            rows = list(zip(self.names.values(), products, expected))
-            document.table(["", self.Xt + "r", label], rows)
+            show_residuals(document, "Xw", self.data, self.predictions(w, self.data))
+        found = f"{self.Xt}r = {document.vector(self.Xtr(w))}"
+        document.say(f"{rule} {found}{comparison}.")
 
 
 def show_residuals(document: Document, label: str, data: Dataset, fitted: Vector) -> None:
@@ -147,7 +138,3 @@ def show_residuals(document: Document, label: str, data: Dataset, fitted: Vector
     residuals = [Ratio.of(target) - value for target, value in zip(y, fitted)]
     caption = f"[y | {label} | r], where r = y − {label} are the residuals"
     document.matrix(caption, y, fitted, residuals, height=len(data.rows))
-
-
-def as_column(values: Vector) -> Matrix:
-    return transpose([values])
