@@ -43,12 +43,13 @@ def agrees(
     """
     if given is None:
         return not exact
-    rounding = ROUNDING * Ratio(10) ** int(given.as_tuple().exponent)
+    unit = Ratio(10) ** int(given.as_tuple().exponent)
     digits = correct_digits(given, exact)
     if digits is None:
-        return exact - given <= rounding
+        return exact - given <= unit * ROUNDING
     if bar is not None:
         return digits >= bar - 1e-9  # the logarithms are rounded
+    rounding = unit if digits >= ENOUGH_DIGITS else unit * ROUNDING  # noise may tip a late digit
     allowance = abs(exact) / 10**enough or size / 10**ENOUGH_DIGITS
     return abs(exact - given) <= max(rounding, allowance)
 

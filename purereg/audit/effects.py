@@ -22,6 +22,7 @@ NEAR = Ratio(1, 10**4)  # the objective's excess, as a share of y's sum of squar
 # As shares of alpha, how far the implied one may be from it: in any case, and at the most.
 SAME_ALPHA = Ratio(1, 50)
 OTHER_ALPHA = Ratio(1, 4)
+OTHER_CAUSES = "Compare --alpha and --scale with the fit's, and see that its solver converged."
 STOPPED_EARLY = (
     "The coefficients are near the optimum but not at it, as when a solver has stopped early. "
     "Tighten its tolerance: tol in scikit-learn, or thresh in glmnet."
@@ -41,12 +42,20 @@ def coarseness(totals: Totals, solution: Solution, w: list[Ratio]) -> list[str]:
     least = _rmse(totals, solution.values)
     deviation = sqrt(totals.spread() / totals.XtX[0][0])
     most = least * MOST_RMSE if least > deviation * PERFECT else deviation * MOST_WHEN_PERFECT
-    digits = 0
-    while _rmse(totals, w) > most:
+    if _rmse(totals, w) <= most:
+        return []
+
+    def will_do(digits: int) -> bool:
+        rounded = [Ratio.of(to_digits(value, digits)) for value in solution.values]
+        return _rmse(totals, rounded) <= most
+
+    digits = 1
+    while not all(map(will_do, range(digits, digits + 3))):  # at one count, errors may cancel
         digits += 1
-        w = [Ratio.of(to_digits(value, digits)) for value in solution.values]
-    fault = "The coefficients are right to their digits, but too coarse to use: see the RMSE."
-    return [f"{fault} {digits} significant digits would do."] if digits else []
+    return [
+        "The coefficients are right to their digits, but too coarse to use: see the RMSE. "
+        f"{digits} significant digits would do."
+    ]
 
 
 def diagnosis(totals: Totals, solution: Solution, w: list[Ratio], faults: list[str]) -> list[str]:
@@ -58,7 +67,7 @@ def diagnosis(totals: Totals, solution: Solution, w: list[Ratio], faults: list[s
             return [*faults, "They fit the standardised columns. Give them in the data's units."]
     elif method.alpha and _has_its_alpha(totals, method, w, excess):
         return [STOPPED_EARLY]
-    return [*faults, "Compare --alpha and --scale with the fit's."] if method.alpha else faults
+    return [*faults, OTHER_CAUSES] if method.alpha else faults
 
 
 def _has_its_alpha(totals: Totals, method: Method, w: list[Ratio], excess: Ratio) -> bool:

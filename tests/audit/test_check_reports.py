@@ -84,6 +84,15 @@ def test_a_printed_zero_keeps_its_decimals(table, error, agrees):
     assert check(path, answer)["agrees"] is agrees
 
 
+@pytest.mark.parametrize(
+    ("printed_value", "agrees"),
+    [("0.33333334", True), ("0.33333335", False), ("0.3334", False), ("0.333333333339", True)],
+)
+def test_a_printed_table_is_held_to_ten_digits(table, printed_value, agrees):
+    path = table(["x", "y"], [1, 2], [2, 3], [3, 5])
+    assert check(path, f"  coef\nconst {printed_value}\nx 1.5")["agrees"] is agrees
+
+
 def test_r_pads_a_t_value_that_it_has_rounded(table):
     path = table(["x", "y"], [1, 2], [2, 3], [3, 5])  # t is 0.53452 and 5.19615
     answer = "  Estimate t value\n(Intercept) 0.3333 {}\nx 1.5000 5.196e+00"
