@@ -7,6 +7,10 @@ from argparse import ArgumentParser
 from ..models.data.chosen import chosen
 from ..models.estimators.catalogue import METHOD_NAMES
 
+# The options that set a model's parameter. It has the same name, unless it is listed below.
+SETTINGS = ("degree", "scale", "alpha", "alphas", "cv", "seed", "bandwidth", "step", "steps")
+PARAMETERS = {"seed": "random_state", "steps": "n_steps"}
+
 
 def numbers(text: str) -> list[float]:
     return [float(part) for part in text.split(",")]

@@ -11,6 +11,7 @@ from ..models.data.schema import MAX_DEGREE, Schema
 from ..models.estimators.catalogue import model_for
 from ..models.estimators.model import Model
 from ..runtime import TYPE_CHECKING
+from .arguments import PARAMETERS, SETTINGS
 from .output import note, read_if_kind
 
 if TYPE_CHECKING:
@@ -23,9 +24,6 @@ if TYPE_CHECKING:
         weights: str | None
 
 
-# The options that set a model's parameter. It has the same name, unless it is listed below.
-SETTINGS = ("degree", "scale", "alpha", "alphas", "cv", "seed", "bandwidth", "step", "steps")
-PARAMETERS = {"seed": "random_state", "steps": "n_steps"}
 LIMITS = {"degree": (1, MAX_DEGREE), "cv": (2, None), "seed": (0, None), "steps": (1, None)}
 
 

@@ -56,7 +56,8 @@ def tuning_errors(fit: Fit) -> Svg:
     pairs = tried_settings(fit)
     if not pairs:
         raise DataError("this model chose nothing by cross-validation. Use RidgeCV or LassoCV.")
-    name, chosen = fit.settings()[0]
+    name = fit.parameters[0]
+    chosen = getattr(fit, name)
     best = Ratio.of(chosen).rounded()
     x = [log(setting) for setting, _ in pairs if setting]
     errors = [sqrt(error) for setting, error in pairs if setting]

@@ -70,6 +70,7 @@ def report_page(
     if data.weights:
         numbers = [n for n, weight in zip(numbers, data.weights) if weight]
     data = data.with_schema(fit.schema).without_weightless()
+    working = fit_key(fit, data)  # first, since it refuses a method that it does not know
     figures = _plots(fit, data)
     if isinstance(fit, LeastSquaresFit) and summary.residual_sd:  # some scatter to judge rows by
         rows = Influence(fit).diagnose(data)
@@ -88,7 +89,7 @@ def report_page(
 <h2>Plots</h2>
 {"".join(figures)}
 <h2>The working</h2>
-{html.Html().document(fit_key(fit, data))}
+{html.Html().document(working)}
 """
 
 

@@ -148,8 +148,9 @@ def _tested(model: Model, data: Dataset, splits: list[Split]) -> "tuple[Row, lis
 
 
 def _chosen_setting(model: Model) -> "tuple[str, float] | None":
-    for name, value in model.fitted().settings():
-        return name, Ratio.of(value).rounded()
+    fit = model.fitted()
+    for name in fit.parameters:
+        return name, Ratio.of(getattr(fit, name)).rounded()
     return None
 
 

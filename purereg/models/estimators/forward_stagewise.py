@@ -42,7 +42,7 @@ class ForwardStagewise(StreamingModel):
 
     @property
     def n_steps_(self) -> int:
-        return len(self.fitted().moves)
+        return self.fitted().steps
 
     @property
     def path_(self) -> list[Floats]:

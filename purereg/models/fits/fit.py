@@ -3,7 +3,7 @@
 from math import isfinite
 
 from ...errors import DataError
-from ...exact import NOT_A_NUMBER, Number, Ratio, Vector, to_float
+from ...exact import NOT_A_NUMBER, Ratio, Vector, to_float
 from ...runtime import INFINITY, Floats, collect_garbage
 from ..data.dataset import Dataset
 from ..sums.base import Sums
@@ -16,6 +16,7 @@ class Fit:
 
     name = ""  # the method's, in `estimators.catalogue`. Code tells the kinds apart by this
     title = ""  # for display
+    parameters: tuple[str, ...] = ()  # its settings. The first is the one that a search chooses
     shrinks = False  # as a penalty does, which settles most dependence among the columns
 
     def __init__(self, problem: Problem, aliases: "list[dict[int, Ratio]] | None" = None) -> None:
@@ -38,10 +39,6 @@ class Fit:
             from .aliases import check_determined
 
             check_determined(self.aliases(), data, weights)
-
-    def settings(self) -> "list[tuple[str, Number]]":
-        """What the fit was made with, by name. The first is what a search would choose."""
-        return []
 
     def predict(self, data: Dataset) -> Floats:
         raise NotImplementedError

@@ -1,6 +1,6 @@
 """Locally weighted regression on a problem's rows, by `methods.locally_weighted`."""
 
-from ...exact import Number, Ratio
+from ...exact import Ratio
 from ...runtime import Floats
 from ..data.dataset import Dataset
 from ..sums.base import Sums
@@ -20,6 +20,7 @@ class LocalFit(Fit):
 
     name = "local"
     title = "Local regression"
+    parameters = ("bandwidth",)
 
     def __init__(
         self,
@@ -36,9 +37,6 @@ class LocalFit(Fit):
         self.searched = searched
         # Far from the rows, a narrow kernel would extend the nearest few's noise.
         self.neighbours = len(smoother.axes) + 2 if searched else 0
-
-    def settings(self) -> "list[tuple[str, Number]]":
-        return [("bandwidth", self.bandwidth)]
 
     def predict(self, data: Dataset) -> Floats:
         if not data.rows:

@@ -84,6 +84,7 @@ class Tuning:
 class PenalisedFit(LinearFit):
     """The coefficients at the penalty `alpha`. It has a `tuning` if cross-validation chose that."""
 
+    parameters: tuple[str, ...] = ("alpha",)
     solver = Solver
 
     def __init__(
@@ -104,9 +105,6 @@ class PenalisedFit(LinearFit):
         self.shrinks = bool(alpha)
         self.alpha = alpha
         self.tuning = tuning
-
-    def settings(self) -> "list[tuple[str, Number]]":
-        return [("alpha", self.alpha)]
 
 
 def fit_penalised(kind: type[PenalisedFit], problem: Problem, alpha: Number) -> PenalisedFit:

@@ -1,7 +1,7 @@
 """Forward stagewise regression on a problem, by `methods.stagewise`."""
 
 from ...errors import DataError, listing
-from ...exact import Number, Ratio, over_one_denominator
+from ...exact import Ratio, over_one_denominator
 from ...methods.irrational import sqrt
 from ...methods.stagewise import MOST_STEPS, moves, strides_of, tie_margin
 from ...runtime import INFINITY, Floats, Integers
@@ -25,6 +25,7 @@ class StagewiseFit(LinearFit):
 
     name = "stagewise"
     title = "Forward stagewise"
+    parameters = ("step", "steps")
 
     def __init__(
         self,
@@ -37,10 +38,8 @@ class StagewiseFit(LinearFit):
         super().__init__(problem, exact)
         self.step = step
         self.moves = moves
+        self.steps = len(moves)
         self.best = best
-
-    def settings(self) -> "list[tuple[str, Number]]":
-        return [("step", self.step), ("steps", len(self.moves))]
 
     def scaled(self) -> Floats:
         return [n * self.step for n in net_steps(self.moves[: self.best], self.problem.size)[1:]]
@@ -54,7 +53,7 @@ class StagewiseFit(LinearFit):
             j = abs(move)
             counts[j] += 1 if move > 0 else -1
             point[j - 1] = counts[j] * self.step
-            if not taken % stride or taken == len(self.moves):
+            if not taken % stride or taken == self.steps:
                 points.append((taken, point[:]))
         return points
 

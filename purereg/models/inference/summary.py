@@ -36,10 +36,10 @@ def summarise(fit: Fit, level: float) -> Summary:
 
 
 def _add_settings(summary: Summary, fit: LinearFit) -> None:
-    settings = fit.settings()
-    for name, value in settings[:1]:
-        summary.add_setting(name, value, fit.problem.scale)
-    summary.settings.update(settings[1:])  # type: ignore[arg-type]
+    for name in fit.parameters[:1]:
+        summary.add_setting(name, getattr(fit, name), fit.problem.scale)
+    for name in fit.parameters[1:]:
+        summary.settings[name] = getattr(fit, name)
     tuning = getattr(fit, "tuning", None)
     if tuning:
         summary.settings["cv_rmse"] = tuning.cv_rmse

@@ -2,7 +2,7 @@
 
 from ...errors import DataError, positive
 from ...exact import Ratio
-from ...runtime import INFINITY, Floats
+from ...runtime import INFINITY, Any, Floats
 from ..fits.fit import LinearFit
 from ..fits.penalised import PenalisedFit, Tuning
 from ..sums.problem import Problem
@@ -27,7 +27,8 @@ def write_details(fit: LinearFit, is_private: bool) -> Record:
         if fit.tuning:
             has_single_rows = fit.sums.count < 2 * fit.tuning.splits
             tuning = _write_tuning(fit.tuning, with_errors=not (is_private and has_single_rows))
-        return {"alpha": write_value(fit.alpha), "tuning": tuning}
+        settings = {name: write_value(getattr(fit, name)) for name in fit.parameters}
+        return dict(settings, tuning=tuning)
     from ..fits.stagewise import StagewiseFit
 
     if not isinstance(fit, StagewiseFit):
@@ -41,11 +42,11 @@ def read_details(
     if not issubclass(kind, PenalisedFit):
         require(kind.name == "stagewise", "its method is unknown")
         return _read_stagewise(item, problem, exact)
-    saved = record(item, "alpha tuning")
-    alpha = read_number(saved["alpha"])
-    positive(alpha, "alpha", or_zero=True)
+    saved = record(item, " ".join(kind.parameters) + " tuning")
+    settings: dict[str, Any] = {name: read_number(saved[name]) for name in kind.parameters}
+    positive(settings["alpha"], "alpha", or_zero=True)
     tuning = None if saved["tuning"] is None else _read_tuning(saved["tuning"])
-    return kind(problem, exact, alpha, tuning)
+    return kind(problem, exact, tuning=tuning, **settings)
 
 
 def _read_sizes(item: object, length: "int | None") -> Floats:

@@ -9,7 +9,6 @@ from purereg.models.estimators.catalogue import METHODS, model_for, model_named
 from purereg.models.estimators.model import Model
 from purereg.models.fits.fit import LinearFit
 from purereg.models.fits.penalised import PenalisedFit
-from purereg.models.fits.ridge import RidgeFit
 
 X = [[i, i * i % 7] for i in range(12)]
 Y = [2 * a - b + a % 3 for a, b in X]
@@ -18,11 +17,20 @@ Y = [2 * a - b + a % 3 for a, b in X]
 class OtherPenaltyFit(PenalisedFit):
     name = "other"
     title = "Another penalty"
-    solver = RidgeFit.solver
+    parameters = ("alpha", "share")
+
+    def __init__(self, problem, exact, alpha, tuning=None, share=0):
+        super().__init__(problem, exact, alpha, tuning)
+        self.share = share
 
 
 class OtherPenalty(purereg.Ridge):
     fit_class = OtherPenaltyFit
+
+    def solve(self, problem):
+        return OtherPenaltyFit(
+            problem, purereg.Ridge(self.alpha).solve(problem).exact, self.alpha, share=0.25
+        )
 
 
 class HalvedFit(LinearFit):
@@ -73,6 +81,8 @@ def test_another_kind_of_fit_is_never_explained_as_a_known_one(kind):
 
 
 def test_another_kind_of_fit_comes_back_from_a_pickle_as_itself_or_is_refused():
-    assert type(pickle.loads(pickle.dumps(OtherPenalty().fit(X, Y))).fitted()) is OtherPenaltyFit
+    copy = pickle.loads(pickle.dumps(OtherPenalty().fit(X, Y)))
+    assert type(copy.fitted()) is OtherPenaltyFit
+    assert copy.summary().settings == {"alpha": 1, "share": 0.25, "scale": None}
     with pytest.raises(purereg.DataError, match="no place for Halved"):
         pickle.dumps(Halved().fit(X, Y))
