@@ -9,6 +9,7 @@ from ..models.data.columns import CategoryColumn, Column, DateColumn, LeftOutCol
 from ..models.data.containers import is_missing, labels_of
 from ..models.data.dataset import Dataset
 from ..models.data.frames import Frame, coded_series
+from ..models.data.kinds import column_of, holds_row_labels, refuse_gaps
 from ..models.data.read import read_weights
 from ..models.data.schema import Reading, Schema
 from ..models.data.series import Series
@@ -45,18 +46,11 @@ def from_formula(formula: str, data: object, weights: object = None) -> Table:
 
     inputs = request.columns_used(others)
     unasked = [name for name in inputs if name not in request.inputs]
-    labels = [name for name in unasked if frame[name].holds_row_labels()]
+    labels = [name for name in unasked if holds_row_labels(frame[name])]
     found = [_column(frame[name], request) for name in inputs if name not in labels]
     columns = [column for column in found if isinstance(column, Column)]
-    for column in columns:
-        is_for_weights = column.name in weighing and len(names) > 2
-        if column.name in unasked and (is_for_weights or isinstance(column, DateColumn)):
-            # In weights of 1/x^2, x is a feature too, but in 1/sd^2, sd is not.
-            purpose = "for the weights" if is_for_weights else "to date the rows"
-            raise DataError(
-                f"column {column.name} may be there only {purpose}. In the formula, subtract it "
-                "from the dot if so, or add it by name if not."
-            )
+    from_dot = [column for column in columns if column.name in unasked]
+    _refuse_doubtful(from_dot, weighing if len(names) > 2 else [])
 
     used = [frame[name] for name in dict.fromkeys([column.name for column in columns] + outputs)]
     count = len(used[0].values)
@@ -103,8 +97,22 @@ def _column(series: Series, request: Request) -> Column | LeftOutColumn:
             return category(series.name, ["False", "True"])
         return LeftOutColumn(series.name, set(texts), len(texts))
     if series.name in request.categorical:
-        return category(series.name, by_value(series.factor_levels()))
-    return series.column(is_asked_for)
+        levels = by_value(set(series.texts()))
+        if not series.is_categorical:
+            refuse_gaps(series.name, levels)
+        return category(series.name, levels)
+    return column_of(series, is_asked_for)
+
+
+def _refuse_doubtful(from_dot: list[Column], weighing: list[str]) -> None:
+    """In weights of 1/x^2, x is a feature too, but in 1/sd^2, sd is not. A dot cannot tell."""
+    for column in from_dot:
+        if column.name in weighing or isinstance(column, DateColumn):
+            purpose = "for the weights" if column.name in weighing else "to date the rows"
+            raise DataError(
+                f"column {column.name} may be there only {purpose}. In the formula, subtract it "
+                "from the dot if so, or add it by name if not."
+            )
 
 
 def _narrowed(column: Column, series: Series) -> Column:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ..errors import DataError
+from ..exact import Ratio
 from ..models.data.coding import decoded
 from ..models.data.dataset import Dataset
 from ..models.data.read import read_features
@@ -127,7 +128,7 @@ class Table:
         if head.weights:
             header.append("weight")
             rows = [[*row, weight] for row, weight in zip(rows, head.weights)]
-        cells = [list(map(str, row)) for row in rows]
+        cells = [[str(float(v) if isinstance(v, Ratio) else v) for v in row] for row in rows]
         notes = [f"{len(rows)} of {len(self.data.rows)} rows.", *self.notes]
         return html_table(header, cells, named_rows=True) + paragraphs(notes)
 

@@ -5,12 +5,12 @@ from collections import OrderedDict
 from ...errors import DataError, as_list, as_rows, brief, listing
 from ...exact import float_width
 from ...runtime import DICTS_KEEP_ORDER, FLOAT_BITS, Any, Integers
-from .coding import MAX_LEVELS, check_distinct, coded_rows, decoded
+from .coding import coded_rows, decoded
 from .columns import CategoryColumn, Column, LeftOutColumn, NumberColumn
 from .containers import as_array, is_time, labels_of
 from .dataset import Dataset
 from .schema import Schema, unnamed_schema
-from .series import Series, are_categories
+from .series import Series
 
 NO_NAMES = (
     "the model was fitted on columns without names, and a dict's order says nothing. Pass each "
@@ -106,7 +106,11 @@ class Frame:
             return self._by_name(like)
         if self._has_lost_order:
             raise DataError("on a board, a dict loses the columns' order. Pass an OrderedDict.")
-        return self._in_order(like) if like else self._by_name(self._schema())
+        if like:
+            return self._in_order(like)
+        from .kinds import schema_of
+
+        return self._by_name(schema_of([self[name] for name in self.names], self.named))
 
     def _by_name(self, schema: Schema) -> Dataset:
         """The rows, with each of the schema's columns found by its name, or by its features'."""
@@ -126,27 +130,14 @@ class Frame:
             columns = [NumberColumn(name) for name in self.names]
         return coded_series(like, columns, [self[name] for name in self.names])
 
-    def _schema(self) -> Schema:
-        for name in self.names:
-            if not self[name].is_text and self[name].holds_row_labels():
-                raise DataError(
-                    f"column {name} holds row labels. Drop it. If it is a quantity, rename it, "
-                    "or name it in a formula."
-                )
-        found = [self[name].column() for name in self.names]
-        columns = [column for column in found if isinstance(column, Column)]
-        if not columns:
-            raise DataError("X has only names, or text that never varies. Add a column.")
-        check_distinct(columns)
-        left_out = [column for column in found if isinstance(column, LeftOutColumn)]
-        return Schema(columns, self.named, left_out=left_out)
-
     def _watched(self, column: LeftOutColumn) -> LeftOutColumn:
         if column.name not in self._unread:
             return column
+        from .kinds import still_left_out
+
         series = self[column.name]
         texts = series.texts()
-        return _still_left_out(column, set(texts), len(texts), series.is_categorical)
+        return still_left_out(column, set(texts), len(texts), series.is_categorical)
 
 
 def coded_series(schema: Schema, columns: list[Column], series: list[Series]) -> Dataset:
@@ -157,35 +148,6 @@ def coded_series(schema: Schema, columns: list[Column], series: list[Series]) ->
         is_category = isinstance(column, CategoryColumn)
         bits += [FLOAT_BITS if is_category else own.bits] * len(column.features)
     return Dataset(schema, coded_rows(columns, cells, len(series[0].values)), bits)
-
-
-def left_out_of_both(
-    first: list[LeftOutColumn], second: list[LeftOutColumn]
-) -> list[LeftOutColumn]:
-    """The columns that two sets of rows left out, as one pass over both would have seen them."""
-    columns = {column.name: column for column in first}
-    for column in second:
-        earlier = columns.get(column.name)
-        columns[column.name] = (
-            _still_left_out(earlier, column.texts, column.count) if earlier else column
-        )
-    return list(columns.values())
-
-
-def _still_left_out(
-    earlier: LeftOutColumn, texts: set[str], count: int, is_declared: bool = False
-) -> LeftOutColumn:
-    """The column after `count` more cells. One fit to all the rows must leave it out as well."""
-    if len(earlier.texts) > MAX_LEVELS:
-        return earlier
-    column = LeftOutColumn(earlier.name, earlier.texts | texts, earlier.count + count)
-    if are_categories(len(column.texts), column.count, is_declared):
-        raise DataError(
-            f"column {column.name} was left out of the first rows, but now proves to hold "
-            "categories. Start again, and declare the levels: give two rows of each in the first "
-            "batch, with a weight of 0 if they are made up."
-        )
-    return column
 
 
 def _is_named_row(row: Any) -> bool:

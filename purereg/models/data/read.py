@@ -65,7 +65,9 @@ def read_features(
     return Dataset(data.schema, data.rows, data.bits, (), read_weights(weights, len(data.rows)))
 
 
-def read_vector(values: object, name: str, length: int, partner: str = "X") -> Vector:
+def read_vector(
+    values: object, name: str, length: "int | None" = None, partner: str = "X"
+) -> Vector:
     """One value for each row. A table of one column will do."""
     if not isinstance(values, list):
         from .containers import as_array, only_column
@@ -74,7 +76,7 @@ def read_vector(values: object, name: str, length: int, partner: str = "X") -> V
     vector = as_list(values, name)
     if vector and is_sequence(vector[0]) and len(as_rows(vector, name)[0]) == 1:
         vector = [row[0] for row in vector]
-    if len(vector) != length:
+    if length not in (None, len(vector)):
         raise DataError(
             f"{partner} has {length} rows, but {name} has {len(vector)} values. "
             "Give one value for each row."

@@ -57,7 +57,7 @@ class Moments(Picklable):
             return moments_of(sums or self.sums, self.degree)
         left_out = self.sums.schema.left_out
         if sums.schema.left_out:
-            from ..data.frames import left_out_of_both
+            from ..data.kinds import left_out_of_both
 
             left_out = left_out_of_both(left_out, sums.schema.left_out)
         schema = _shared_schema(self.sums, sums).replace(left_out=left_out)

@@ -1,6 +1,6 @@
 """Measures of fit. Each is computed exactly and rounded once, so no offset or scale upsets it."""
 
-from ...errors import DataError, as_list
+from ...errors import DataError
 from ...exact import Ratio, Vector
 from ...matrix.algebra import dot
 from ...methods.irrational import sqrt
@@ -66,11 +66,10 @@ def correlation_with_target(coefficients: Vector, sums: Sums) -> "float | None":
 
 def paired(actual: object, predicted: object, weights: object) -> Sums:
     """The sums of (1, predicted, actual)."""
-    actual = as_list(actual, "actual")
-    count = len(actual)
+    y = read_vector(actual, "actual")
+    count = len(y)
     rows = [(value,) for value in read_vector(predicted, "predicted", count, "actual")]
     schema = Schema([NumberColumn("predicted")], True)
-    y = read_vector(actual, "actual", count)
     data = Dataset(schema, rows, [FLOAT_BITS], y, read_weights(weights, count)).without_weightless()
     if not data.rows:
         raise DataError("there is nothing to measure. Pass at least one row of positive weight.")

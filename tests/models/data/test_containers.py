@@ -100,6 +100,7 @@ def test_a_frame_of_one_column_serves_as_y_or_as_weights(library):
     model = p.LinearRegression().fit({"x": X}, make({"price": Y}), make({"w": X}))
     assert model.coef_ == p.LinearRegression().fit({"x": X}, Y, X).coef_
     assert model.schema().target == "price"
+    assert p.rss(make({"y": Y}), make({"y": Y})["y"]) == p.rss(make({"y": Y})["y"], Y) == 0
     with pytest.raises(p.DataError, match="y has the columns a, b"):
         fit({"x": X}, make({"a": Y, "b": Y}))
 
@@ -163,6 +164,7 @@ def test_equal_steps_of_time_are_equal(microseconds, tmp_path):
     moments = [datetime(2024, 3, 15, 10, 30) + span for span in spans]
     per_day = 86400 * 10**6 / microseconds
     file = p.read_table(written(tmp_path / "t.csv", {"t": moments, "y": range(6)}), features="t")
+    assert "<td>19797.4375" in file._repr_html_()
     for rows, slope in [
         ({"t": moments}, per_day),
         ({"t": spans}, per_day),
