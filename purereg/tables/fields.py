@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     Field = Union["ValueField", "CategoryField"]
 
 MOST_CODES = 5  # in advice to name them in --missing
+LONGEST_CODE = 20
 
 
 class ValueField:
@@ -186,8 +187,7 @@ def remedies_for(faults: dict[int, str], cells: Sequence[str], feature: str | No
     codes = list(dict.fromkeys(map(str.strip, faults.values())))
     has_stuck_text = all(map(stuck_text, codes))
     remedies = ["remove such text" if has_stuck_text else "correct it"]
-    may_be_codes = not (has_stuck_text or "," in "".join(codes) or any(map(is_number, codes)))
-    if may_be_codes and len(codes) <= MOST_CODES:
+    if len(codes) <= MOST_CODES and all(map(_may_be_code, codes)):
         remedies.append(f"pass {advice('--missing', ','.join(codes))} if that means no value")
     if 2 * len(faults) <= len(cells):
         remedies.append(f"pass {skip_advice(faults)} to leave such rows out")
@@ -197,12 +197,18 @@ def remedies_for(faults: dict[int, str], cells: Sequence[str], feature: str | No
         left_out = f"pass {advice('--exclude', feature)} to leave the column out"
         is_varied = are_names(levels, len(cells))
         for_column = [left_out, as_levels] if is_varied else [as_levels, left_out]
-        # A few texts that recur are levels, and many different faults are no typos.
-        are_levels = levels <= FEW_LEVELS and len(faults) > 1 and not is_varied
-        is_text = are_levels or (len(codes) > 2 and not has_stuck_text)
+        # Faults that recur are levels if there are few, or if they are like 3+ or 136A.
+        is_coded = levels <= FEW_LEVELS or (codes[0][0].isdigit() and not has_stuck_text)
+        are_levels = is_coded and len(faults) > len(codes) and not is_varied
+        is_text = are_levels or (len(codes) > 2 and not has_stuck_text)  # so many are no typos
         remedies = for_column + remedies if is_text else remedies + for_column
     sentence = ", or ".join(remedies)
     return f"{sentence[0].upper()}{sentence[1:]}."
+
+
+def _may_be_code(text: str) -> bool:
+    can_be_typed = text.isprintable() and "," not in text and len(text) < LONGEST_CODE
+    return can_be_typed and not (is_number(text) or stuck_text(text))
 
 
 def numeric_level(text: str) -> str:

@@ -271,7 +271,10 @@ def _is_faulty_data(shape: Shape, line: int) -> bool:
     words, numbers = shape.count(row)
     if len(row) != shape.length:
         return is_reading(row[0]) or numbers > words
-    return numbers > 0 or words <= min(1, _recurring(shape, line))
+    if _recurring(shape, line):
+        return numbers > 0 or words <= 1
+    is_padded_title = filled(row) == 1 < shape.width
+    return numbers > 0 or not (words or is_padded_title)
 
 
 def _recurring(shape: Shape, line: int) -> int:

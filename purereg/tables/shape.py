@@ -5,8 +5,9 @@ from __future__ import annotations
 from itertools import groupby
 
 from ..errors import DataError, brief
-from ..models.data.guesses import is_date, is_number, stuck_text
+from ..models.data.guesses import is_number, stuck_text
 from .cells import is_missing
+from .date_formats import patterns_for
 from .source import Comment, split
 
 MAX_COLUMNS = 10_000
@@ -84,8 +85,14 @@ class Shape:
         last_rows = list(self.rows.values())[-SAMPLE_ROWS:]
         return 4 * sum(map(self.matches, last_rows)) >= 3 * SAMPLE_ROWS
 
-    def regular_rows(self) -> list[list[str]]:
-        return [row for row in self.rows.values() if len(row) == self.length]
+    def regular_rows(self) -> int:
+        return sum(len(row) == self.length for row in self.rows.values())
+
+    def has_names(self) -> bool:
+        """Whether a line of words stands right above a row of data, with as many cells."""
+        rows = list(self.rows.values())
+        above = [row for row, below in zip(rows, rows[1:]) if self.matches(below)]
+        return any(len(row) == self.length and not any(map(is_reading, row)) for row in above)
 
 
 def find_shape(
@@ -117,22 +124,18 @@ def _best_shape(head: list[str], decimal: str | None, codes: list[str]) -> Shape
         shape = Shape(head, separator, codes)
         if shape.length < 2 or (separator == " " and not shape.digits()):
             continue
-        if best and separator == " " and not _spaces_may_separate(shape, best):
-            continue
-        if best is None or shape.digits() > best.digits():
+        is_better = best is None or shape.digits() > best.digits()
+        if is_better and not (best and separator == " " and _comes_before_spaces(best, shape)):
             best = shape
     return best or Shape(head, "\t", codes)
 
 
-def _spaces_may_separate(spaced: Shape, marked: Shape) -> bool:
-    """Spaces also stand inside names and dates, so a mark that gives a table comes first.
-
-    It gives way only if it may be a decimal comma: it parts no names, and ends no date.
-    """
-    rows = marked.regular_rows()
-    has_names = any(not any(map(is_reading, row[1:])) and row[-1][:1].isalpha() for row in rows)
-    has_dates = marked.numeric == list(range(1, marked.width)) and is_date(rows[-1][0])
-    return len(spaced.regular_rows()) >= len(rows) and not (has_names or has_dates)
+def _comes_before_spaces(marked: Shape, spaced: Shape) -> bool:
+    """Spaces also stand inside names and dates, so more digits are not enough for them to win."""
+    if spaced.regular_rows() < marked.regular_rows():
+        return True
+    has_dates = any(" " in cell and patterns_for(cell, []) for cell in marked.sample[0])
+    return len(spaced.numeric) < spaced.width and (marked.has_names() or has_dates)
 
 
 def _usual_length(rows: list[list[str]]) -> int:

@@ -67,8 +67,9 @@ def test_commas_come_before_spaces(tmp_path, text):
 
 
 def test_spaces_still_part_numbers_with_decimal_commas(tmp_path):
-    for header in "", "k x y\n":
-        assert read(tmp_path, header + "a 1,5 2,5\nb 2,5 4,5\na 4,5 1,5\n").y == [2.5, 4.5, 1.5]
+    rows = "2024-03-01 a 1,5 2,5\n2024-03-02 b 2,5 4,5\n2024-03-03 a 4,5 1,5\n"
+    for header in "", "d k x y\n", "Results of May, lab A, by Bo\nd k x y\n":
+        assert read(tmp_path, header + rows).y == [2.5, 4.5, 1.5]
 
 
 @pytest.mark.parametrize("labels", ["a b c", '"9.4" "9.5" "7"', "0 1 2", "1 2 3"])
@@ -90,6 +91,11 @@ def test_a_comment_with_numbers_may_be_the_header(tmp_path, separator):
     remedies = {"--header yes": "2021", "--header no": "x3"}
     for remedy, table in offers(tmp_path, text, remedies):
         assert (table.target, table.y) == (remedies[remedy], [5, 8, 3])
+
+
+def test_a_padded_title_above_a_column_of_text(tmp_path):
+    table = read(tmp_path, "Results,,\n# k,x,y\na,1,2\nb,2,5\na,4,3\n")
+    assert (table.names, table.skipped) == (["k=b", "x"], 0)
 
 
 def test_a_name_may_be_a_level_of_its_column(tmp_path):
@@ -174,6 +180,10 @@ def test_a_name_alone_makes_no_row_labels(tmp_path, name):
     assert read(tmp_path, beside_numbers(name, [40, 35, 51, 60])).names == [name, "x"]
 
 
+def test_a_count_that_starts_again_is_a_position(tmp_path):
+    assert read(tmp_path, beside_numbers("row", [*range(1, 9)] * 2)).names == ["row", "x"]
+
+
 @pytest.mark.parametrize("lost", range(6))
 def test_pairs_are_categories_though_some_have_lost_a_row(tmp_path, lost):
     subjects = [f"s{i}" for i in range(12)] * 2
@@ -228,6 +238,7 @@ FIRST_ADVICE = [
     (["placebo", "10mg", "20mg"] * 3, "--categorical"),
     ([0, 1, 2, "3+"] * 3, "--categorical"),
     (["AA", "Aa", "aa"] * 3, "--categorical"),
+    ([*range(30), "29A"] * 2, "--categorical"),
     (TICKETS, "--exclude"),
     ([*range(30), "n.d.", "n.d."], "--missing"),
 ]

@@ -96,8 +96,8 @@ def number_and_word(cell: str) -> tuple[str, str]:
     text = cell.strip().replace("−", "-")
     number = text[: len(text) - len(text.lstrip("0123456789.,+-eE"))].rstrip("eE")
     word = text[len(number) :].strip()
-    is_word = word[:1] not in "/:()[]_'" and number[-1:].isdigit()
-    return (number, word) if is_word and is_number(number) else ("", "")
+    is_word = word[:1].isalpha() or word[:1] in ("%", "°", "±") or word in CURRENCIES
+    return (number, word) if is_word and number[-1:].isdigit() and is_number(number) else ("", "")
 
 
 def stuck_text(cell: str) -> str:
@@ -170,7 +170,7 @@ def is_row_label(name: str, cells: "Sequence[str]") -> bool:
         return lower in LABEL_NAMES
     whole = [int(cell.split(".")[0]) for cell in cells if re.match(r" *\d+(\.0+)? *$", cell)]
     steps = [after - before for before, after in zip(whole, whole[1:])]
-    is_counting = 4 * steps.count(1) > 3 * len(steps)
+    is_counting = 4 * steps.count(1) > 3 * len(steps) and min(steps) > 0
     present = [cell for cell in cells if not is_gap(cell.strip())]
     return 2 * len(whole) > len(present) > 1 and (bool(is_id) or is_counting)
 
