@@ -54,6 +54,21 @@ def test_the_accelerators_import_only_the_reference():
     assert used == {*REFERENCE, "fast"}
 
 
+def files_with(word, folders):
+    paths = [path for folder in folders for path in (PACKAGE / folder).rglob("*.py")]
+    return [path for path in paths if word in path.read_text(encoding="utf-8")]
+
+
+def test_the_models_do_not_ask_which_interpreter_runs():
+    assert files_with("SMALL_HEAP", ["models"])  # they ask `runtime` for a named fact
+    assert not files_with("MICROPYTHON", ["models"])
+
+
+def test_only_the_sums_and_their_storage_know_how_fading_is_done():
+    paths = files_with("guard_bits", ["fast", "models", "tables", "show", "audit", "cli"])
+    assert {path.parent.name for path in paths} == {"sums", "storage"}
+
+
 def copy_of(folder, parts):
     (folder / "purereg").mkdir()
     for path in PACKAGE.iterdir():
