@@ -1,9 +1,47 @@
 """What a user would run instead. Each returns what purereg's side of the race returns."""
 
+import math
+from operator import mul
+
 import flint
 import mpmath
 import numpy as np
 import sympy
+from sklearn import linear_model
+
+# Python 3.12 added the quicker one.
+sum_of_products = getattr(math, "sumprod", lambda a, b: sum(map(mul, a, b)))
+
+
+def tuned_float_loop(X, y):
+    """The normal equations in floats, as quickly as plain Python forms them: one triangle only."""
+    columns = [[1.0] * len(y), *zip(*X)]
+    lower = [[sum_of_products(a, b) for b in columns[: i + 1]] for i, a in enumerate(columns)]
+    rows = [
+        [*row, *(below[i] for below in lower[i + 1 :]), sum_of_products(columns[i], y)]
+        for i, row in enumerate(lower)
+    ]
+    for k in range(len(rows)):
+        rows[k] = [value / rows[k][k] for value in rows[k]]
+        for i, row in enumerate(rows):
+            if i != k:
+                rows[i] = [a - row[k] * b for a, b in zip(row, rows[k])]
+    return [row[-1] for row in rows]
+
+
+def scikit_learn_ridge_cv(X, y, alphas, splits):
+    """Ridge takes a penalty for each column of y, so one fit to a split tries them all.
+
+    `RidgeCV(cv=splits)` gives the same answer, but fits once for each penalty and is far slower.
+    """
+    copies = np.tile(y[:, None], len(alphas))
+    solver = "svd" if X.shape[1] > len(alphas) else "cholesky"  # one factoring serves every penalty
+    errors = np.zeros(len(alphas))
+    for train, test in splits:
+        model = linear_model.Ridge(np.array(alphas), solver=solver).fit(X[train], copies[train])
+        errors += np.mean((model.predict(X[test]) - copies[test]) ** 2, axis=0)
+    model = linear_model.Ridge(alphas[errors.argmin()]).fit(X, y)
+    return [model.intercept_, *model.coef_]
 
 
 def flint_exact(X, y):
@@ -18,9 +56,10 @@ def flint_exact(X, y):
     return [int(w.p) * unit / (int(w.q) * units[-1]) for w, unit in zip(solution, units)]
 
 
-def mpmath_qr(X, y):
+def mpmath_solve(X, y):
+    """`lu_solve` forms the normal equations, and takes half as long as `qr_solve`."""
     with mpmath.workdps(50):
-        solution = mpmath.qr_solve(mpmath.matrix([[1.0, *row] for row in X]), mpmath.matrix(y))[0]
+        solution = mpmath.lu_solve(mpmath.matrix([[1.0, *row] for row in X]), mpmath.matrix(y))
     return [float(w) for w in solution]
 
 

@@ -1,4 +1,7 @@
-"""purereg against its peers. Peers get ready arrays; purereg gets lists. Answers must agree."""
+"""purereg against each peer's quickest ordinary call. Peers get ready arrays; purereg gets lists.
+
+Answers must agree, unless the peer does the job by another method.
+"""
 
 import math
 import random
@@ -25,6 +28,7 @@ class Race(NamedTuple):
     ours: Callable
     theirs: Callable
     rounds: int = 3
+    same_method: bool = True
 
     def job(self):
         return Job(self.work, self.ours)
@@ -36,7 +40,7 @@ class Race(NamedTuple):
             lambda: answers.append(self.theirs()),
             rounds=self.rounds,
         )
-        if answers[0] is not None:
+        if self.same_method and answers[0] is not None:
             np.testing.assert_allclose(*answers[:2], rtol=1e-6, atol=1e-9, err_msg=self.work)
         return [self.work, self.peer, duration(mine), duration(other), f"{other / mine:.3g}x"]
 
@@ -78,10 +82,19 @@ def indicators(rows, columns):
 
 def ridge_race(name, X, y, splits, rounds=3):
     arrays = [(np.array(train), np.array(test)) for train, test in splits]
-    peer = linear_model.RidgeCV(ALPHAS, cv=arrays, scoring="neg_mean_squared_error")
     ours = partial(fitted, p.RidgeCV(ALPHAS, splits, None), X, y)
-    theirs = partial(fitted, peer, np.array(X), np.array(y))
+    theirs = partial(peers.scikit_learn_ridge_cv, np.array(X), np.array(y), ALPHAS, arrays)
     return Race(f"Ridge CV, {name}", "scikit-learn", ours, theirs, rounds)
+
+
+def lstsq_race(name, X, y):
+    design = sm.add_constant(X)
+    target = np.array(y)
+
+    def theirs():
+        return np.linalg.lstsq(design, target, rcond=None)[0]
+
+    return Race(f"Least squares, {name}", "NumPy `lstsq`", least_squares(X, y), theirs)
 
 
 def start_up(folder):
@@ -98,6 +111,7 @@ def small_fit(folder):
     data = synthetic(24, 2)
     theirs = partial(fitted, linear_model.LinearRegression(), *map(np.array, data))
     yield Race("Least squares, 24 × 2", "scikit-learn", least_squares(*data), theirs)
+    yield lstsq_race("24 × 2", *data)
 
 
 def main_races(folder):
@@ -109,9 +123,14 @@ def main_races(folder):
     ]:
         theirs = partial(float_normal_equations, *data)
         yield Race(f"Least squares, {name}", "plain float loop", least_squares(*data), theirs)
+        theirs = partial(peers.tuned_float_loop, *data)
+        yield Race(f"Least squares, {name}", "tuned float loop", least_squares(*data), theirs)
     theirs = partial(peers.flint_exact, X, y)
     yield Race("Least squares, abalone", "python-flint", least_squares(X, y), theirs)
-    yield ridge_race("abalone", X, y, list(p.ShuffleSplit().split(X)))
+    ridge = ridge_race("abalone", X, y, list(p.ShuffleSplit().split(X)))
+    yield ridge
+    theirs = partial(fitted, linear_model.RidgeCV(ALPHAS), np.array(X), np.array(y))
+    yield Race(ridge.work, "scikit-learn, leave-one-out", ridge.ours, theirs, same_method=False)
     yield Race(
         "Stagewise, abalone, 5,000 steps",
         "the book's, in NumPy",
@@ -127,7 +146,11 @@ def main_races(folder):
         theirs = partial(
             lambda x, t: sm.nonparametric.KernelReg(t, x, "c", bw=[0.01]).fit()[0], x, t
         )
-        yield Race(f"Local, {name}, k = 0.01", "statsmodels", local(*data), theirs)
+        yield Race(f"Local, {name}, k = 0.01", "statsmodels `KernelReg`", local(*data), theirs)
+        # With x spread over 0 to 1, a tricube on 5% of the rows is about as wide as k = 0.01.
+        theirs = partial(sm.nonparametric.lowess, t, x[:, 0], frac=0.05, it=0)
+        work = f"Local, {name}, k = 0.01"
+        yield Race(work, "statsmodels `lowess`", local(*data), theirs, same_method=False)
 
 
 def others(folder):
@@ -152,7 +175,7 @@ def others(folder):
         lambda: p.RidgeCV(ALPHAS, splits, "variance").fit(X, y).mean_errors_,
         partial(peers.book_ridge_errors, X, y, ALPHAS, splits),
     )
-    for name, peer in [("mpmath, 50 digits", peers.mpmath_qr), ("SymPy", peers.sympy_exact)]:
+    for name, peer in [("mpmath, 50 digits", peers.mpmath_solve), ("SymPy", peers.sympy_exact)]:
         yield Race(
             "Least squares, abalone", name, least_squares(X, y), partial(peer, X, y), rounds=1
         )
@@ -161,9 +184,7 @@ def others(folder):
         ("100,000 × 10", synthetic(100_000, 10)),
         ("5,000 × 50", synthetic(5000, 50)),
     ]:
-        design, t = sm.add_constant(data[0]), np.array(data[1])
-        theirs = partial(lambda design, t: np.linalg.lstsq(design, t, rcond=None)[0], design, t)
-        yield Race(f"Least squares, {name}", "NumPy `lstsq`", least_squares(*data), theirs)
+        yield lstsq_race(name, *data)
     ours, theirs = p.LinearRegression().fit(X, y), linear_model.LinearRegression().fit(A, b)
     yield Race(
         "Predict, abalone", "scikit-learn", partial(ours.predict, X), partial(theirs.predict, A)
@@ -186,16 +207,18 @@ def others(folder):
 
     def their_summary():
         result = sm.OLS(b, design).fit()
-        result.summary()
-        return result.bse
+        # Its summary() would also format text and test the residuals, which purereg's does not.
+        return result.bse, result.pvalues, result.conf_int(), result.f_pvalue, result.aic
 
     yield Race(
         "Fit and summary, abalone",
         "statsmodels",
         lambda: p.LinearRegression().fit(X, y).summary().stderr,
-        their_summary,
+        lambda: their_summary()[0],
     )
-    theirs = partial(fitted, linear_model.Lasso(0.01, tol=1e-10, max_iter=10**5), A, b)
+    theirs = partial(
+        fitted, linear_model.Lasso(0.01, precompute=True, tol=1e-10, max_iter=10**5), A, b
+    )
     yield Race(
         "Lasso, abalone", "scikit-learn, tol 1e-10", partial(fitted, p.Lasso(0.01), X, y), theirs
     )
@@ -203,12 +226,10 @@ def others(folder):
     theirs = partial(
         fitted, linear_model.LassoCV(alphas=alphas, cv=p.KFold(), tol=1e-10, max_iter=10**5), A, b
     )
-    yield Race(
-        "Lasso CV, abalone",
-        "scikit-learn, tol 1e-10",
-        partial(fitted, p.LassoCV(alphas, scale=None), X, y),
-        theirs,
-    )
+    ours = partial(fitted, p.LassoCV(alphas, scale=None), X, y)
+    yield Race("Lasso CV, abalone", "scikit-learn, tol 1e-10", ours, theirs)
+    theirs = partial(fitted, linear_model.LassoLarsCV(cv=10), A, b)
+    yield Race("Lasso CV, abalone", "scikit-learn `LassoLarsCV`", ours, theirs, same_method=False)
     for name, data in [
         ("100 × 190", synthetic(100, 190)),
         ("400 × 300 indicators", indicators(400, 300)),

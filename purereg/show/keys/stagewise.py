@@ -50,25 +50,23 @@ def show_stagewise(sheet: Worksheet, fit: StagewiseFit) -> None:
     document = sheet.document
     walk = Walk(sheet.problem, fit.step)
     target = "y − ȳ" if sheet.problem.intercept else "y"
-    _show_columns(sheet, walk, target)
+    if sheet.problem.intercept or sheet.problem.scale:
+        _show_columns(sheet, walk, target)
     document.section("The moves")
     document.say(
-        f"Z's coefficients v start at 0, where the residuals are {target} and the RSS is "
+        f"The coefficients v start at 0, where the residuals are {target} and the RSS is "
         f"{walk.rss([])}. Each step tries ±{document.number(walk.step)} on each, "
         "and takes the first move with the least RSS."
     )
     _show_trials(sheet, walk, fit.moves)
     best = fit.moves[: fit.best]
-    end = (
-        "After the last," if best == fit.moves else f"The RSS is least after step {fit.best}, where"
-    )
+    end = f"Step {fit.best} is the last"
+    if best != fit.moves:
+        end = f"Of {len(fit.moves)} steps, step {fit.best} leaves the least RSS"
     back = "The slopes are v" + (", each over its column's scale" if sheet.problem.scale else "")
     if sheet.problem.intercept:
         back += ". The intercept is ȳ, less each slope times its column's mean"
-    document.say(
-        f"There are {len(fit.moves)} steps in all. {end} "
-        f"v = {document.vector(walk.scaled(best))}. {back}."
-    )
+    document.say(f"{end}, and there v = {document.vector(walk.scaled(best))}. {back}.")
     sheet.show_coefficients(walk.coefficients(best), fit.rounded)
 
 
@@ -88,7 +86,7 @@ def _show_columns(sheet: Worksheet, walk: Walk, target: str) -> None:
         scales = document.vector(walk.sums.scales)
         meaning += f", with each divided by its scale, {scales}, which is its {sheet.scale_name()}"
     document.section("The columns that are stepped on")
-    document.say(meaning + ".")
+    document.say(meaning + ". The steps are on Z.")
     rows = design_rows(sheet.data.between(0, MOST_ROWS), [*columns, -1])
     centred = [[value - centre for value, centre in zip(row, centres)] for row in rows]
     Z = [[value / scale for value, scale in zip(row, walk.sums.scales)] for row in centred]
