@@ -3,7 +3,8 @@
 `source` turns bytes into records. `shape` finds what the rows of data look like, `header` finds
 where they start, and `sheet` knows the columns by name. `body` streams the rows as text.
 `cells` and `date_formats` read one value, `fields` read a column of them, and `survey` decides
-which field reads each column. `suspects` watches for numbers that are no measurements.
+which field reads each column, by the rules in `models.data.guesses` that frames follow too.
+`suspects` watches for numbers that are no measurements.
 `reader` builds a `table` to fit from the columns' `roles`, and `new_rows` builds rows
 for a fitted model.
 """

@@ -7,6 +7,7 @@ that cell only holds a place.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from ..errors import DataError, brief
 from ..models.data.coding import level_of
@@ -71,8 +72,10 @@ class NumberField(ValueField):
         super().__init__(sheet, position)
         self._mark = mark
         self._is_feature = is_feature
-        codes = [code for code in sheet.missing if clean_numbers([code], ".")]
-        self._codes = {number(code, ".", sheet.exact) for code in codes}
+        self._codes = set()
+        for code in sheet.missing:
+            with suppress(ValueError):  # a word, which the block has emptied already
+                self._codes.add(number(code, ".", sheet.exact))
 
     def _parse(self, block: Block) -> Parsed:
         cells = block.cells[self.position]
@@ -186,22 +189,25 @@ def remedies_for(faults: dict[int, str], cells: Sequence[str], feature: str | No
     """
     codes = list(dict.fromkeys(map(str.strip, faults.values())))
     has_stuck_text = all(map(stuck_text, codes))
-    remedies = ["remove such text" if has_stuck_text else "correct it"]
+    remedies = []
     if len(codes) <= MOST_CODES and all(map(_may_be_code, codes)):
         remedies.append(f"pass {advice('--missing', ','.join(codes))} if that means no value")
     if 2 * len(faults) <= len(cells):
         remedies.append(f"pass {skip_advice(faults)} to leave such rows out")
+    is_text = False
     if feature is not None:
         levels = len(set(cells))
         as_levels = f"pass {advice('--categorical', feature)} if these are categories"
         left_out = f"pass {advice('--exclude', feature)} to leave the column out"
         is_varied = are_names(levels, len(cells))
         for_column = [left_out, as_levels] if is_varied else [as_levels, left_out]
-        # Faults that recur are levels if there are few, or if they are like 3+ or 136A.
-        is_coded = levels <= FEW_LEVELS or (codes[0][0].isdigit() and not has_stuck_text)
-        are_levels = is_coded and len(faults) > len(codes) and not is_varied
-        is_text = are_levels or (len(codes) > 2 and not has_stuck_text)  # so many are no typos
+        # Levels are few, or are like 3+ and 136A. Many different faults are no typos either.
+        is_coded = codes[0][0].isdigit() and not has_stuck_text
+        are_levels = not is_varied and (is_coded or (levels <= FEW_LEVELS and len(faults) > 1))
+        is_text = are_levels or (len(codes) > 2 and not has_stuck_text)
         remedies = for_column + remedies if is_text else remedies + for_column
+    by_hand = ["remove such text" if has_stuck_text else "correct it"]
+    remedies = remedies + by_hand if is_text and len(faults) > 1 else by_hand + remedies
     sentence = ", or ".join(remedies)
     return f"{sentence[0].upper()}{sentence[1:]}."
 

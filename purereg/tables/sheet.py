@@ -117,6 +117,8 @@ class Sheet:
     def spelling(self, name: str) -> str | None:
         """The header's own spelling of a name, unless there is no such column."""
         found = self.named(name)
+        if found is None:
+            self._refuse_higher_header(name)
         return None if found is None else self.names[found]
 
     def expression(self, selector: Selector, option: str) -> Expression:
@@ -137,12 +139,20 @@ class Sheet:
             return found
         if text.removeprefix("-").isdecimal() and len(text) < 9 and 1 <= abs(int(text)) <= width:
             return int(text) - 1 if int(text) > 0 else width + int(text)
-        remedy = f"Use a position from 1 to {width}, or one of: {listing(self.names, 40)}."
+        self._refuse_higher_header(text)
+        raise DataError(
+            f"{option} {brief(selector)} is not a column. Use a position from 1 to {width}, "
+            f"or one of: {listing(self.names, 40)}."
+        )
+
+    def _refuse_higher_header(self, name: str) -> None:
+        """A name that the user found above the table shows which line is the header."""
         for line, row in self.shape.rows.items():
-            if text in row and line + 1 < self.header.start:
+            if name in row and line + 1 < self.header.start:
                 skip = skip_advice(range(line + 1, self.header.start))
-                remedy = f"Pass {skip} if line {line} is the header. {remedy}"
-        raise DataError(f"{option} {brief(selector)} is not a column. {remedy}")
+                raise DataError(
+                    f"{brief(name)} is not a column. Pass {skip} if line {line} is the header."
+                )
 
     def find_all(self, selectors: Selectors, option: str) -> list[int]:
         """The columns for one selector, a list of them, or text with commas."""

@@ -107,8 +107,9 @@ def test_a_name_may_be_a_level_of_its_column(tmp_path):
 def test_the_upper_of_two_lines_becomes_the_header(tmp_path, end):
     text = "CH1,CH2,Start,Increment,\nVolt,Volt,-1e-3,1e-5\n"
     text += "0.1,2\n0.2,5\n0.4,6\n".replace("\n", end + "\n")
-    ((_, table),) = offers(tmp_path, text, ["--skip 2"], features="CH1", target=2)
-    assert (table.names, table.target, table.y) == (["CH1"], "CH2", [2, 5, 6])
+    for options in {"features": "CH1", "target": 2}, {"formula": "CH2 ~ CH1"}:
+        ((_, table),) = offers(tmp_path, text, ["--skip 2"], **options)
+        assert (table.names, table.target, table.y) == (["CH1"], "CH2", [2, 5, 6])
 
 
 def test_one_column_never_serves_for_two(tmp_path, predict):
@@ -209,6 +210,20 @@ def test_a_currency_is_no_name(tmp_path, currency):
     assert f"'{currency.strip()}' stuck to it. Remove" in refusal(tmp_path, text)
 
 
+@pytest.mark.parametrize("zone", ["+0100", "-0500"])
+def test_a_time_zone_is_no_reading(tmp_path, zone):
+    text = beside_numbers("t", [f"2024-01-0{i} 10:01:02 {zone}" for i in range(1, 5)])
+    assert read(tmp_path, text, features="t").names == ["t (days since 1970)"]
+
+
+@pytest.mark.parametrize("exact", [False, True])
+@pytest.mark.parametrize("code", ["9.9E+37", "+9.91000E+37", "-9.9e37"])
+def test_an_overload_is_no_reading(tmp_path, code, exact):
+    text = f"v,i\n1,1\n2,2\n3,{code}\n4,4\n5,5\n"
+    ((_, table),) = offers(tmp_path, text, [f"--missing={float(code)}"], exact=exact)
+    assert table.y == [1, 2, 4, 5]
+
+
 def test_features_beside_a_formula_need_a_dot(tmp_path, capsys):
     text = "a,b,y\n1,5,2\n2,3,5\n4,4,6\n5,1,3\n7,2,9\n"
     assert "--features" in refusal(tmp_path, text, formula="y ~ a", features="b")
@@ -239,6 +254,7 @@ FIRST_ADVICE = [
     ([0, 1, 2, "3+"] * 3, "--categorical"),
     (["AA", "Aa", "aa"] * 3, "--categorical"),
     ([*range(30), "29A"] * 2, "--categorical"),
+    ([0, 1, 2, 0, 1, "3+", 1], "--categorical"),
     (TICKETS, "--exclude"),
     ([*range(30), "n.d.", "n.d."], "--missing"),
 ]

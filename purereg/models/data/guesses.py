@@ -23,6 +23,7 @@ LABEL_NAMES = {"", "unnamed: 0", "rownames", "row.names", "row_names"}
 COUNTER = r"(#|row.*|unnamed.*|level_0|index|idx|obs|record|serial|(.*[ ._])?n[or])\.?$"
 # What a logger prints before a number: "T=", "t ->", "Temp:", or the time and a space.
 LABEL = r"([^<>].*(->|→)|.*[^<> ] ?=|.*[^0-9]:) *$|[^a-zA-Z]*:[^a-zA-Z]* $"
+ZONED = r".*\d [+-]\d\d(\d\d)?$"  # in 10:01:02 +0100, the number is no reading
 # How dates and times start. A board's `re` takes only short patterns, without {n} or \b.
 AFTER_MONTH = r"(r?uary|ch|il|e|y|ust|t|t?ember|ober)?[-.,/ ]+\d\d?\d?\d?(\W|$)"
 DATE_PATTERNS = (
@@ -116,7 +117,7 @@ def stuck_text(cell: str) -> str:
         return word if is_unit(word, number) else ""
     before = text.rstrip("0123456789.,").rstrip("+-")
     label = before.strip()
-    is_label = label in CURRENCIES or re.match(LABEL, before)
+    is_label = label in CURRENCIES or (re.match(LABEL, before) and not re.match(ZONED, text))
     return label if is_label and is_number(text[len(before) :]) else ""
 
 
@@ -188,7 +189,7 @@ def doubtful_levels(
         return words or levels, "is not a number, but the column seems to hold numbers"
     if are_names(len(levels), cells) and not is_asked_for:
         return None
-    marks = [level for level in levels if not level.strip(MARKS)]
+    marks = [level for level in levels if set(level) <= set(MARKS)]
     if marks and any(level.lower() != level.upper() for level in levels):
         return marks, "may be a level, or stand for no value"
     spellings: dict[str, str] = {}
