@@ -46,6 +46,7 @@ def test_rs_printed_summary_is_judged_however_it_wraps(name):
     found = check(SHELLS, text, *WIDE)
     assert found["agrees"]
     assert check(SHELLS, re.sub("(?m)^", "## ", text), *WIDE)["faults"] == []  # as knitr shows it
+    assert not any("not checked" in note for note in found["notes"])
     assert judged(found).startswith("8 coefficients, 6 standard errors, 6 t values, 6 p values")
     for right, wrong, fault in [
         ("1.2808 ", "1.2810 ", "coefficients are wrong for sex=M"),
