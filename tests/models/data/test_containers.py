@@ -231,3 +231,11 @@ def test_a_model_of_pythons_booleans_reads_a_file_of_rs(formula, intercept, tmp_
     assert run(*PUREREG, "check", path, "--saved", tmp_path / "m.json").returncode == 0
     swapped = written(path, frame | {"b": [str(not b).upper() for b in flags], "y": Y})
     assert run(*PUREREG, "check", swapped, "--saved", tmp_path / "m.json").returncode == 1
+
+
+def test_a_tables_computed_target_names_a_new_model_but_joins_no_other():
+    logs = p.from_formula("log(y) ~ x", {"x": X, "y": Y})
+    assert fit({"x": X}, logs.y).schema().target == "log(y)"
+    with pytest.raises(p.DataError, match="Use one target"):
+        fit({"x": X}).partial_fit({"x": X}, logs.y)
+    assert fit({"x": X}).score({"x": X}, p.from_formula("z ~ x", {"x": X, "z": Y}).y) > 0
