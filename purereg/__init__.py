@@ -6,8 +6,6 @@
 (0.3333333333333333, [1.5])
 """
 
-import gc
-
 __version__ = "0.3.0"
 
 TYPE_CHECKING = False
@@ -15,59 +13,49 @@ if TYPE_CHECKING:
     from .public import *  # noqa: F403
 
 # Modules load on first use, so that a board pays only for what it calls.
-_HOMES = (
-    "errors DataError NotFittedError PureregError SingularMatrixError",
-    "matrix matrix",
-    "models.sums.metrics correlation r_squared rmse rss",
-    "models.estimators.anova anova",
-    "models.estimators.compare compare",
-    "models.estimators.lasso_models Lasso LassoCV lasso_path",
-    "models.estimators.linear_regression LinearRegression",
-    "models.estimators.local_regression LocalRegression",
-    "models.estimators.ridge_models Ridge RidgeCV ridge_path",
-    "models.estimators.forward_stagewise ForwardStagewise",
-    "models.estimators.moments Moments",
-    "show.code export",
-    "show.explain explain",
-    "show.plots plots",
-    "show.report report",
-    "models.estimators.splitters KFold ShuffleSplit",
-    "models.estimators.saving dumps loads",
-    "tables read_table",
-    "tables.from_formula from_formula",
-    "models.estimators.validation cross_validate",
-)
+_HOMES = """\
+errors DataError NotFittedError PureregError SingularMatrixError
+matrix matrix
+models.sums.metrics correlation r_squared rmse rss
+models.estimators.anova anova
+models.estimators.compare compare
+models.estimators.lasso_models Lasso LassoCV lasso_path
+models.estimators.linear_regression LinearRegression
+models.estimators.local_regression LocalRegression
+models.estimators.ridge_models Ridge RidgeCV ridge_path
+models.estimators.forward_stagewise ForwardStagewise
+models.estimators.moments Moments
+show.code export
+show.explain explain
+show.plots plots
+show.report report
+models.estimators.splitters KFold ShuffleSplit
+models.estimators.saving dumps loads
+tables read_table
+tables.from_formula from_formula
+models.estimators.validation cross_validate"""
 
 
 def __dir__() -> list[str]:
     from .runtime import SMALL_HEAP
 
     absent = ("show", "tables") if SMALL_HEAP else ()
-    return [name for home in _HOMES if not home.startswith(absent) for name in home.split()[1:]]
+    homes = [home for home in _HOMES.split("\n") if not home.startswith(absent)]
+    return [name for home in homes for name in home.split()[1:]]
 
 
 def __getattr__(name: str) -> object:
     if name == "__all__":
         return __dir__()
-    for home in _HOMES:
+    for home in _HOMES.split("\n"):
         path, *names = home.split()
         if name in names:
-            module = _load(path)
+            from .runtime import packed
+
+            module = packed(128, __import__, __name__ + "." + path, None, None, ["__name__"])
             globals()[name] = getattr(module, name, module)
             return globals()[name]
     raise AttributeError(f"module 'purereg' has no attribute {name!r}")
-
-
-def _load(path: str) -> object:
-    """MicroPython never moves an object, so code that loads amid garbage splits the free memory."""
-    set_threshold = getattr(gc, "threshold", lambda *_: None)  # only MicroPython has it
-    before = set_threshold()
-    free = getattr(gc, "mem_free", int)()
-    set_threshold(max(2048, free >> 7))  # a large heap is slow to collect, and has less need
-    try:
-        return __import__(__name__ + "." + path, None, None, ["__name__"])
-    finally:
-        set_threshold(before)
 
 
 def blank_instance(kind: "str | type") -> object:

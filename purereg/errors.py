@@ -55,7 +55,7 @@ def as_list(values: object, name: str) -> list[Any]:
         values = values.tolist()
     if isinstance(values, list):
         return values
-    if hasattr(values, "columns"):  # a frame would give its columns, as if they were rows
+    if not MICROPYTHON and hasattr(values, "columns"):  # its columns would pass for rows
         raise DataError(f"{name} is a data frame. Pass a list or an array.")
     try:
         if not isinstance(values, (str, bytes, dict, set)):

@@ -57,14 +57,15 @@ def ratio(number: object) -> tuple[int, int]:
         return float_ratio(number)
     if isinstance(number, (int, bool)):
         return int(number), 1
-    if hasattr(number, "adjusted") and abs(number.adjusted()) > MAX_DECIMAL_EXPONENT:
-        raise OverflowError
-    if hasattr(number, "as_integer_ratio"):
-        numerator, denominator = number.as_integer_ratio()
-        return int(numerator), int(denominator)
-    is_scalar = getattr(number, "shape", None) == ()  # as NumPy's are
-    if is_scalar and hasattr(number, "dtype") and number.dtype.kind in "biuf":
-        return ratio(number.item())  # type: ignore[attr-defined]
+    if not MICROPYTHON:  # a board has no other kinds of number
+        if hasattr(number, "adjusted") and abs(number.adjusted()) > MAX_DECIMAL_EXPONENT:
+            raise OverflowError
+        if hasattr(number, "as_integer_ratio"):
+            numerator, denominator = number.as_integer_ratio()
+            return int(numerator), int(denominator)
+        is_scalar = getattr(number, "shape", None) == ()  # as NumPy's are
+        if is_scalar and hasattr(number, "dtype") and number.dtype.kind in "biuf":
+            return ratio(number.item())  # type: ignore[attr-defined]
     raise TypeError
 
 
@@ -132,14 +133,14 @@ if TYPE_CHECKING or not MICROPYTHON:
             if hasattr(holder, attribute):
                 kind = str(getattr(holder, attribute)).lower().lstrip("<>=@")
                 word = kind.removeprefix("sparse[").split("[")[0].split(",")[0]
-                if word in ("float16", "halffloat", "f2", "e"):
+                if word in "float16 halffloat f2 e".split():  # noqa: SIM905  (less heap)
                     return 11
-                if word in ("float32", "float", "f4", "f"):
+                if word in "float32 float f4 f".split():  # noqa: SIM905
                     return 24
         return FLOAT_BITS
 
 else:
-    float_width = lambda holder: FLOAT_BITS  # noqa: E731  (a board's arrays do not say)
+    float_width = lambda _: FLOAT_BITS  # noqa: E731  (a board's arrays do not say)
 
 
 def shifted(number: int, places: int) -> int:

@@ -13,6 +13,7 @@ FLOATS_CAN_BE_SUBCLASSED = not MICROPYTHON  # there such a float cannot be forma
 
 # MicroPython has no typing module, and on CPython importing it takes longer than a small fit.
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any as Any
 
     Floats = list[float]
@@ -70,3 +71,19 @@ def collect_garbage() -> None:
     """MicroPython never moves an object, so one made amid garbage splits the free memory."""
     if MICROPYTHON:
         gc.collect()
+
+
+def packed(parts: int, function: "Callable[..., Any]", *arguments: object) -> Any:
+    """Call a function whose result lasts, so that it leaves the free memory in one piece.
+
+    MicroPython collects each time one of so many parts of that memory is used, and not only when
+    all of it is. So what lasts stays in the first parts.
+    """
+    if not hasattr(gc, "threshold"):
+        return function(*arguments)
+    before = gc.threshold()
+    gc.threshold(max(2048, gc.mem_free() // parts))  # type: ignore[attr-defined]
+    try:
+        return function(*arguments)
+    finally:
+        gc.threshold(before)

@@ -62,7 +62,8 @@ def const(value: int) -> bool:
 
 
 TYPE_CHECKING = const(0)
-MICROPYTHON = const(1)'''
+MICROPYTHON = const(1)
+del const'''
 FOR_CHECKERS = "if TYPE_CHECKING:"
 FOR_ANNOTATIONS = "if not TYPE_CHECKING and not MICROPYTHON:"  # a board never evaluates them
 # A paragraph of examples ends at a blank line, or with its docstring.

@@ -42,7 +42,7 @@ def normal_equations(
     X: Matrix, y: Vector, weights: "Vector | None" = None
 ) -> tuple[list[list[Ratio]], list[Ratio]]:
     """XᵀWX and XᵀWy. They are parts of ZᵀWZ, where Z is X with y as a last column."""
-    ZtWZ = cross_products(transpose(X) + [list(y)], weights)
+    ZtWZ = cross_products(transpose(X) + [y], weights)
     XtWX = [row[:-1] for row in ZtWZ[:-1]]
     XtWy = ZtWZ[-1][:-1]
     return XtWX, XtWy

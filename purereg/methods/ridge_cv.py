@@ -22,7 +22,7 @@ from ..matrix.algebra import (
     rounded,
     transpose,
 )
-from ..runtime import TYPE_CHECKING, Floats, IntegerMatrix, Integers, collect_garbage
+from ..runtime import TYPE_CHECKING, Floats, IntegerMatrix, Integers
 from .cross_validation import best_penalty, checked_penalties, mean_error, splits_of
 from .dependence import check_determinant, rounding_shares
 from .design import Design, columns_and_scales, design_of, is_constant
@@ -54,6 +54,12 @@ def ridge_cv(
         alphas = [rounded(alpha) for alpha in book_penalties()]
     grid = checked_penalties(alphas)
     design = design_of(X, y, fit_intercept, scale)
+    alpha = best_penalty(grid, mean_errors(design, splits, grid))
+    return rounded(alpha), design.coefficients(exact_ridge(design, alpha))
+
+
+def mean_errors(design: Design, splits: object, grid: list[Ratio]) -> list[Ratio]:
+    """For each penalty, the mean of its errors on the splits."""
     count = len(design.y)
     all_sums = sums_of(design, range(count))
     errors = []  # a row for each split, and a column for each α
@@ -64,14 +70,11 @@ def ridge_cv(
         else:
             train_sums = sums_of(design, train)
         errors.append(split_errors(design, train_sums, test_sums, grid))
-    alpha = best_penalty(grid, [mean_error(column) for column in transpose(errors)])
-    collect_garbage()
-    return rounded(alpha), design.coefficients(exact_ridge(design, alpha))
+    return [mean_error(column) for column in transpose(errors)]
 
 
 def sums_of(design: Design, rows: "Iterable[int]") -> "Table":
     """ZᵀZ of these rows, as integers and their denominator."""
-    collect_garbage()
     ones: list[Number] = [] if design.intercept else [1]
     Zt = transpose([ones + list(design.X[i]) + [design.y[i]] for i in rows])
     return integer_multiple(cross_products(Zt))
@@ -97,17 +100,16 @@ def split_errors(
     XtX = [[train[i][j] for j in in_Z] for i in in_Z]
     Xty = [train[i][-1] for i in in_Z]
     test_ZtZ = [[test[i][j] for j in in_Z + [-1]] for i in in_Z + [-1]]
-    errors = []
-    for alpha in grid:
-        collect_garbage()
+
+    def test_error(alpha: Ratio) -> Ratio:
         if alpha == 0:
             check_determined(XtX, [design.precisions[j] for j in columns])
         penalties = ridge_penalties(alpha, squared_scales, design.intercept)
-        w = solve_ridge(XtX, Xty, [(penalty * denominator).reduced() for penalty in penalties])
-        error = rss_from_sums(test_ZtZ, w) / test[0][0]
-        collect_garbage()
-        errors.append(leading_bits(error, 100))  # the rest would only fill memory
-    return errors
+        penalties = [(penalty * denominator).reduced() for penalty in penalties]
+        error = rss_from_sums(test_ZtZ, solve_ridge(XtX, Xty, penalties)) / test[0][0]
+        return leading_bits(error, 100)  # the rest would only fill memory
+
+    return [test_error(alpha) for alpha in grid]
 
 
 def check_determined(XtX: Matrix, precisions: Integers) -> None:

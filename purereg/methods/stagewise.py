@@ -15,7 +15,7 @@ intercept takes no steps: `centring` takes it out, and it follows the slopes.
 from ..errors import positive, whole
 from ..exact import Ratio
 from ..matrix.algebra import integer_multiple, nearest_float, rounded
-from ..runtime import TYPE_CHECKING, Floats, IntegerMatrix, Integers, add, collect_garbage, mul, sub
+from ..runtime import TYPE_CHECKING, Floats, IntegerMatrix, Integers, add, mul, sub
 from .centring import centred, intercept_for
 from .design import design_of
 from .irrational import leading_bits, sqrt
@@ -57,9 +57,8 @@ def stagewise(
 
     counts = [0] * len(strides)
     point = [0.0] * design.size
-    path = []
-    for _, (position, sign, _) in zip(range(n_steps), walk):
-        collect_garbage()
+    path = [point] * n_steps  # at its full length, since a board may find no room for it to grow
+    for i, (position, sign, _) in zip(range(n_steps), walk):
         j = movable[position]
         counts[j] += sign
         slope = nearest_float(counts[j] * strides[j].numerator, strides[j].denominator)
@@ -67,7 +66,7 @@ def stagewise(
         if design.intercept:
             slopes = list(map(mul, strides, counts))
             point[0] = rounded(intercept_for(slopes, XtX[0], Xty[0]))
-        path.append(point[:])
+        path[i] = point[:]
     return path
 
 

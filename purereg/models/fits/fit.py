@@ -4,7 +4,7 @@ from math import isfinite
 
 from ...errors import DataError
 from ...exact import NOT_A_NUMBER, Ratio, Vector, to_float
-from ...runtime import INFINITY, Floats, collect_garbage
+from ...runtime import INFINITY, Floats, collect_garbage, packed
 from ..data.dataset import Dataset
 from ..sums.base import Sums
 from ..sums.problem import Problem
@@ -91,7 +91,7 @@ class LinearFit(Fit):
         """The form that floats evaluate. Many fits never predict, so it is made when asked for."""
         if self._predictor is None:
             collect_garbage()
-            self._predictor = centred_form(self.sums, self.exact)
+            self._predictor = packed(4, centred_form, self.sums, self.exact)
         return self._predictor
 
     def predict(self, data: Dataset) -> Floats:
