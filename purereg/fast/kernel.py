@@ -18,8 +18,6 @@ from ..runtime import (
 )
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     Point = tuple[float, ...]
     Estimate = tuple[float, float]  # a value, and a bound on its error
 else:
@@ -98,20 +96,16 @@ class Kernel:
         peak = top * log(2) + rate * nearest * nearest
         return start, [exp(peak - rate * d * d) for d in distances], drift
 
-    def rate(self, point: Point, k: float, neighbours: int) -> float:
-        """1/(2k²), with k widened to reach so many rows; 0 if that does not suit floats."""
-        if neighbours:
-            k = max(k, self._radius(point, neighbours, k))
-        return 0.5 / (k * k) if 1 / FARTHEST < k < WIDEST else 0.0
+    def rate(self, point: Point, k: float, neighbours: int = 0, allowance: float = 0.0) -> float:
+        """1/(2k²), or 0 if that does not suit floats.
 
-    def nearest_distance(self, row: int) -> float:
-        """The distance from a row to the nearest one that differs from it."""
-        nearest = INFINITY
-        for distances, clearance in self._outwards(self.points[self.positions[row]], 2):
-            nearest = min(nearest, min(filter(None, distances), default=INFINITY))
-            if nearest <= clearance:
-                break
-        return nearest if nearest < INFINITY else 0.0
+        k is widened to reach so many rows. With an allowance, it is widened to no more than twice
+        what the nearest row lies beyond that.
+        """
+        most = 2 * (self.reach(point, 1, allowance + k / 2) - allowance) if allowance else INFINITY
+        if neighbours and most > k:
+            k = max(k, min(most, self.reach(point, neighbours, k)))
+        return 0.5 / (k * k) if 1 / FARTHEST < k < WIDEST else 0.0
 
     def nearest_rows(self, point: Point, count: int) -> Integers:
         """So many rows nearest to the point, and any more that rounding could hide among them."""
@@ -119,7 +113,7 @@ class Kernel:
         if size > FARTHEST:
             return self.order
         rounding = 8 * EPSILON * size + 1 / FARTHEST**2  # a smaller distance's square may underflow
-        radius = self._radius(point, count, 0.0) * 1.001 + rounding
+        radius = self.reach(point, count, 0.0) * 1.001 + rounding
         start = bisect(self.keys, point[0] - radius)
         stop = bisect(self.keys, point[0] + radius)
         distances = self.distances(point, start, stop)
@@ -136,28 +130,28 @@ class Kernel:
             distances[left_out - start] = INFINITY
         return distances
 
-    def _radius(self, point: Point, count: int, k: float) -> float:
-        """The distance that reaches so many rows, or any up to k that does."""
-        nearest: Floats = []
-        for distances, clearance in self._outwards(point, 4 * count):
-            nearest = sorted(nearest + distances)[:count]
-            if nearest[-1] <= max(k, clearance):
-                break
-        return nearest[-1]
-
-    def _outwards(self, point: Point, step: int) -> "Iterator[tuple[Floats, float]]":
-        """The distances to the next points on both sides, and the least that any later one has."""
+    def reach(self, point: Point, count: int, enough: float, skip_equal: bool = False) -> float:
+        """The distance that reaches so many rows, or any up to `enough` that does."""
         keys = self.keys
         start = stop = bisect(keys, point[0])
+        step = 4 * count
+        nearest: Floats = []
         while start > 0 or stop < len(keys):
             distances = self.distances(point, start - step, start)
             distances += self.distances(point, stop, stop + step)
+            if skip_equal:
+                distances = list(filter(None, distances))
+            if len(nearest) < count or min(distances, default=INFINITY) < nearest[-1]:
+                nearest = sorted(nearest + distances)[:count]
             start = max(start - step, 0)
             stop += step
+            step += step // 2
+            # No later point is nearer than the next key on either side.
             before = point[0] - keys[start - 1] if start > 0 else INFINITY
             after = keys[stop] - point[0] if stop < len(keys) else INFINITY
-            yield distances, min(before, after)
-            step += step // 2
+            if nearest and nearest[-1] <= max(enough, min(before, after)):
+                break
+        return max(nearest, default=0.0)
 
 
 def coordinates(column: Integers, unit: int, centre: Ratio, factor: Ratio) -> Floats:

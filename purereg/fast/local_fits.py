@@ -9,7 +9,7 @@ query and the rows, so the answer does not depend on other queries.
 from ..exact import Ratio, to_float
 from ..methods.local_precision import WEIGHT_BITS
 from ..runtime import INFINITY, MICROPYTHON, TYPE_CHECKING, Floats, IntegerMatrix, Integers
-from .kernel import EPSILON, FARTHEST, Kernel, Point, coordinates
+from .kernel import EPSILON, FARTHEST, UNDETERMINED, Kernel, Point, coordinates
 from .local_exact import ExactFits
 from .local_line import Line
 
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from .local_groups import Groups
     from .local_rings import Rings
     from .local_sums import Plane
+
+    Width = tuple[float, int, float]  # k and its widening, as `Kernel.rate` takes them
 
 TOLERANCE = 1e-10
 SLOPE_TOLERANCE = 5e-10  # a summary has the ratio of two, and promises 1e-9
@@ -57,8 +59,9 @@ class LocalFits:
         medians = [sorted(column)[len(column) // 2] if intercept else 0 for column in columns]
         self.centres = list(map(Ratio, medians, units))
         self.y_centre = self.centres[-1]
+        self.y_in_floats = (self.y_centre.rounded(), y_deviation.rounded())
 
-        X = self.coordinates(columns, units)
+        X = self._coordinates(columns, units)
         self.kernel = Kernel(X)
         y = coordinates(columns[-1], units[-1], self.y_centre, Ratio(1) / y_deviation)
         self.y = [y[i] for i in self.kernel.order]
@@ -70,20 +73,33 @@ class LocalFits:
         if sorted(served) == [j for j in fitted if j] and largest <= FARTHEST:
             self.floats = self._float_fits(intercept)
 
-    def at(self, columns: IntegerMatrix, units: Integers, k: float, neighbours: int) -> "Queries":
-        """Float fits at the rows of another matrix, which is laid out as this one is."""
-        return Queries(self, columns, units, k, neighbours)
+    def points(self, columns: IntegerMatrix, units: Integers) -> "list[Point | None]":
+        """The rows of another matrix, which is laid out as this one is; None if floats decline."""
+        points: list[Point | None] = list(zip(*self._coordinates(columns, units)))
+        # A constant column is an intercept only for a query that has the same constant.
+        for j in self.constants:
+            constant = self.centres[j] * units[j]
+            points = [point if constant == v else None for point, v in zip(points, columns[j])]
+        return points
 
-    def slopes(self, query: list[Ratio], k: float, neighbours: int) -> "list[Ratio] | None":
-        """The fitted columns' slopes, or None if floats cannot vouch for them all.
-
-        The query and the slopes are in the units of the columns' integers.
-        """
-        point = self._point(query)
-        rate = self.kernel.rate(point, k, neighbours)
-        if not self.floats or not rate or self.constants:
+    def offset(self, point: "Point | None", width: "Width") -> "float | None":
+        """The prediction less `y_centre`, or None if floats cannot vouch for it."""
+        if not self.floats or not point:
             return None
-        if not any(query[j] for j in self.fitted):  # then the reference's slopes are all 0
+        rate = self.kernel.rate(point, *width)
+        value, error = self.floats.fit(point, rate, None) if rate else UNDETERMINED
+        centre, deviation = self.y_in_floats
+        offset = value * deviation
+        size = abs(centre + offset)
+        is_close = error < TOLERANCE and error * deviation <= TOLERANCE * size < INFINITY
+        return offset if is_close else None
+
+    def slopes(self, point: "Point | None", width: "Width") -> "list[Ratio] | None":
+        """The fitted columns' slopes in the units of their integers, or None to decline."""
+        if not self.floats or not point or self.constants:
+            return None
+        rate = self.kernel.rate(point, *width)
+        if not rate or not (0 in self.fitted or any(point)):  # the reference's are 0 at the origin
             return None
         slopes = {}
         estimates = self.floats.slopes(point, rate)
@@ -96,11 +112,12 @@ class LocalFits:
     def leave_one_out(self) -> "LeaveOneOut":
         return LeaveOneOut(self)
 
-    def nearest_distance(self, row: int) -> float:
-        return self.kernel.nearest_distance(row)
+    def reach(self, row: int, count: int, enough: float, skip_equal: bool) -> float:
+        kernel = self.kernel
+        return kernel.reach(kernel.points[kernel.positions[row]], count, enough, skip_equal)
 
     def coefficients(
-        self, query: list[Ratio], k: float, neighbours: int, left_out: "int | None"
+        self, query: list[Ratio], width: "Width", left_out: "int | None"
     ) -> "list[Ratio] | None":
         """w from exact sums, or None if the kernel declines or the bits run out.
 
@@ -109,7 +126,7 @@ class LocalFits:
         """
         kernel = self.kernel
         point = self._point(query)
-        rate = kernel.rate(point, k, neighbours)
+        rate = kernel.rate(point, *width)
         row = [query[j] for j in self.fitted]
         position = None if left_out is None else kernel.positions[left_out]
         for bits in WEIGHT_BITS:
@@ -119,7 +136,9 @@ class LocalFits:
             start, weights, drift = near
             rows = [i for i, weight in zip(kernel.order[start:], weights) if weight >= 1]
             integers = [int(weight) for weight in weights if weight >= 1]
-            w = self._exact().fit(row, rows, integers, Ratio.of(drift + bits * EPSILON))
+            # The test of accuracy has a margin, and 1e-9 is all that is promised. So a share of the
+            # drift may be overlooked, which spares most predictions that nearly cancel.
+            w = self._exact().fit(row, rows, integers, Ratio.of(drift + bits * EPSILON) / 16)
             if w is not None:
                 return w
             if left_out is not None and bits == WEIGHT_BITS[0]:  # it may be alone in its category
@@ -137,7 +156,7 @@ class LocalFits:
         """As `coefficients`, from the exact logarithms of the weights at those `nearest_rows`."""
         return self._exact().fit_nearest([query[j] for j in self.fitted], rows, logarithms, count)
 
-    def coordinates(self, columns: IntegerMatrix, units: Integers) -> list[Floats]:
+    def _coordinates(self, columns: IntegerMatrix, units: Integers) -> list[Floats]:
         """The coordinates of a matrix's rows, along each axis in turn."""
         axes = zip(self.axes, self.factors)
         return [coordinates(columns[j], units[j], self.centres[j], factor) for j, factor in axes]
@@ -173,38 +192,6 @@ class LocalFits:
         return self._exact_fits
 
 
-class Queries:
-    """The float fits at some queries, all with one bandwidth."""
-
-    def __init__(
-        self, fits: LocalFits, columns: IntegerMatrix, units: Integers, k: float, neighbours: int
-    ) -> None:
-        self.fits = fits
-        self.k = k
-        self.neighbours = neighbours
-        self.points = list(zip(*fits.coordinates(columns, units)))
-        self.centre = fits.y_centre.rounded()
-        self.deviation = fits.y_deviation.rounded()
-        # A constant column is an intercept only for a query that has the same constant.
-        self.declined: set[int] = set()
-        for j in fits.constants:
-            constant = fits.centres[j] * units[j]
-            self.declined.update([i for i, value in enumerate(columns[j]) if constant != value])
-
-    def offset(self, i: int) -> "float | None":
-        """Query i's prediction less `y_centre`, or None if floats cannot vouch for it."""
-        floats = self.fits.floats
-        point = self.points[i]
-        rate = self.fits.kernel.rate(point, self.k, self.neighbours)
-        if not floats or not rate or i in self.declined:
-            return None
-        value, error = floats.fit(point, rate, None)
-        offset = value * self.deviation
-        size = abs(self.centre + offset)
-        is_close = error < TOLERANCE and error * self.deviation <= TOLERANCE * size < INFINITY
-        return offset if is_close else None
-
-
 class LeaveOneOut:
     """The float fits of one bandwidth search, and the work that its candidates share."""
 
@@ -222,7 +209,7 @@ class LeaveOneOut:
         """The other rows' prediction less this row's y, in deviations of y; or None to decline."""
         i = self.kernel.positions[row]
         point = self.kernel.points[i]
-        rate = self.kernel.rate(point, k, 0)
+        rate = self.kernel.rate(point, k)
         if not self.floats or not rate:
             return None
         value, bound = self.floats.fit(point, rate, i)

@@ -69,7 +69,7 @@ class Plane:
 
     def slopes(self, point: Point, rate: float) -> list[Estimate]:
         """Each is the prediction for a query that is 1 in its column, and 0 in the others."""
-        sums = self.sums(point, rate, None)
+        sums = self.sums(point, rate, None, is_fine=True)
         if not sums:
             return [UNDETERMINED]
         size = len(self.ones + point)
@@ -82,7 +82,9 @@ class Plane:
         ridge = 2 * MARGIN * sums.noise if is_search else 0.0
         return self._solve([list(self.ones + point)], sums, ridge)[0]
 
-    def sums(self, point: Point, rate: float, left_out: "int | None") -> "WeightedSums | None":
+    def sums(
+        self, point: Point, rate: float, left_out: "int | None", is_fine: bool = False
+    ) -> "WeightedSums | None":
         """The noise is eight roundings of ε/2, which also stand for the points' and the solve's."""
         # With the largest near √n, the weights make about as long a vector as a pair's products.
         # The rows that are skipped add up to less than the largest's last bit.
@@ -95,8 +97,8 @@ class Plane:
         peak = max(kernel)
         nearest = self.kernel.points[start + kernel.index(peak)]
         log_unit = -rate * dist(point, nearest) ** 2 - log(peak)
-        if 8 * len(kernel) < self.count or not self.may_store:
-            # Then each column is multiplied by the roots of the weights.
+        if is_fine or 8 * len(kernel) < self.count or not self.may_store:
+            # Then each column is multiplied by the roots of the weights, which has less noise.
             roots = list(map(sqrt, map(mul, kernel, self.weights[near])))
             columns = [_with_square(map(mul, roots, column[near])) for column in self.columns]
             sums = [total for i, a in enumerate(columns) for total in _dots(a, columns[: i + 1])]

@@ -95,8 +95,7 @@ def test_a_search_gives_up_at_once_on_a_row_that_is_alone_in_its_level(monkeypat
     X = [[*row, int(i == 0)] for i, row in enumerate(X)]
     fit = LocalRegression(1).fit(X, y).fitted().smoother
     forbid(monkeypatch, local_exact.ExactFits, "fit_nearest")
-    with pytest.raises(local_exact.SingularMatrixError):
-        fit.left_out_error(0, 8.0)
+    assert fit.left_out_error(0, 8.0) == float("inf")
 
 
 def test_a_narrow_kernel_that_needs_every_row_stays_with_the_accelerator(monkeypatch):

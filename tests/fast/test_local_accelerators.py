@@ -164,7 +164,7 @@ def test_float_slopes_are_the_references(features, intercept, both):
 
     def slopes():
         fit = LocalRegression(0.8, intercept, "std").fit(X, y).fitted()
-        found = fit.smoother.slopes(fit.smoother.data.take([0, 1, 2, 0]), fit.bandwidth, 0)
+        found = fit.at(fit.smoother.data.take([0, 1, 2, 0])).slopes()
         return [slope.rounded() for j in range(1, features + 1) for slope in found[j]]
 
     quick, plain = both(slopes)

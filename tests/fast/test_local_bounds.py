@@ -49,10 +49,10 @@ def scattered(count, seed=0):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_kernel_finds_what_a_look_at_every_row_does(seed):
     points, kernel = scattered(90, seed)
-    for row, point in enumerate(points):
+    for point in points:
         distances = [math.dist(point, other) for other in points]
         ranked = sorted(distances)
-        assert kernel.nearest_distance(row) == min(filter(None, distances))
+        assert kernel.reach(point, 1, 0.0, skip_equal=True) == min(filter(None, distances))
         for count in (1, 3, 20):
             assert kernel.rate(point, 0.01, count) == close(rate_of(max(ranked[count - 1], 0.01)))
             within = [i for i, d in enumerate(distances) if d <= ranked[count - 1]]
@@ -396,14 +396,12 @@ def answering(monkeypatch):
     ],
 )
 def test_a_prediction_must_have_ten_digits(value, bound, expected, answering):
-    queries = answering(value, bound).at([[1], [50]], [1, 100], 1.0, 0)
-    assert queries.offset(0) == expected
+    assert answering(value, bound).offset((-0.25,), (1.0, 0, 0.0)) == expected
 
 
 def test_a_slope_must_have_nine_digits_and_a_search_three(answering):
-    query = [Ratio(1), Ratio(50)]
-    assert answering(3.0, 1.4e-9).slopes(query, 1.0, 0) == [6]
-    assert answering(3.0, 1.6e-9).slopes(query, 1.0, 0) is None
+    assert answering(3.0, 1.4e-9).slopes((-0.25,), (1.0, 0, 0.0)) == [6]
+    assert answering(3.0, 1.6e-9).slopes((-0.25,), (1.0, 0, 0.0)) is None
     assert answering(3.0, 0.9e-3).leave_one_out().error(2, 1.0) == 2
     assert answering(3.0, 1.1e-3).leave_one_out().error(2, 1.0) is None
     assert answering(3.0, 0.0).leave_one_out().error(2, 1e-12) is None
@@ -422,9 +420,9 @@ def test_exact_sums_with_float_weights_give_the_references_line():
     fits = fits_of(x, y)
     query = [Ratio(1), Ratio(400)]
     X = [[1, v] for v in x]
-    w = fits.coefficients(query, 0.015, 0, 20)  # the nearest are 13 and 14 bandwidths away
+    w = fits.coefficients(query, (0.015, 0, 0.0), 20)  # the nearest are 13 and 14 bandwidths away
     expected = reference(X[:20] + X[21:], y[:20] + y[21:], query, 3)
     assert [v.rounded() for v in w] == close([v.rounded() for v in expected], 1e-10)
-    assert fits.coefficients(query, 1e-5, 0, 20) is None
+    assert fits.coefficients(query, (1e-5, 0, 0.0), 20) is None
     assert fits.nearest_rows(query, 2, 20) == [19, 21]
     assert local_fits.LeaveOneOut(fits).error(20, 1e-5) is None

@@ -9,13 +9,14 @@ from ..sums.problem import Problem
 from .bandwidth import choose_bandwidth
 from .fit import Fit, check_finite
 from .least_squares import solve_determined
-from .smoother import Smoother
+from .smoother import Queries, Smoother, Widening
 
 
 class LocalFit(Fit):
     """The rows, in a smoother, and a bandwidth.
 
-    If that was `searched` for, `errors` has each serious candidate and its mean squared error.
+    If that was chosen, it has a `widening`, and `errors` has each serious candidate and its mean
+    squared error.
     """
 
     name = "local"
@@ -26,26 +27,27 @@ class LocalFit(Fit):
         self,
         smoother: Smoother,
         bandwidth: Ratio,
+        widening: Widening,
         errors: list[tuple[float, float]],
-        searched: bool,
         aliases: "list[dict[int, Ratio]] | None" = None,
     ) -> None:
         super().__init__(smoother.problem, aliases)
         self.smoother = smoother
         self.bandwidth = bandwidth
         self.errors = errors
-        self.searched = searched
-        # Far from the rows, a narrow kernel would extend the nearest few's noise.
-        self.neighbours = len(smoother.axes) + 2 if searched else 0
+        self.widening = widening
+
+    def at(self, data: Dataset) -> Queries:
+        return Queries(self.smoother, data, self.bandwidth, self.widening)
 
     def predict(self, data: Dataset) -> Floats:
         if not data.rows:
             return []
         self.check_determined(data)
-        return check_finite(self.smoother.predictions(data, self.bandwidth, self.neighbours), data)
+        return check_finite(self.at(data).predictions(), data)
 
     def measure(self, data: Dataset) -> tuple[Ratio, Sums]:
-        predictions = self.smoother.precise_predictions(data, self.bandwidth, self.neighbours)
+        predictions = self.at(data).precise_predictions()
         sums = paired(data.y, predictions, data.weights)
         return sums.residual_squares(PREDICTED), sums
 
@@ -56,6 +58,6 @@ def fit_local(problem: Problem, data: Dataset, bandwidth: "Ratio | None") -> Loc
     solved, _, aliases = solve_determined(problem)
     smoother = Smoother(solved, data)
     if bandwidth:
-        return LocalFit(smoother, bandwidth, [], False, aliases)
-    bandwidth, errors = choose_bandwidth(smoother)
-    return LocalFit(smoother, bandwidth, errors, True, aliases)
+        return LocalFit(smoother, bandwidth, Widening(), [], aliases)
+    bandwidth, widening, errors = choose_bandwidth(smoother)
+    return LocalFit(smoother, bandwidth, widening, errors, aliases)

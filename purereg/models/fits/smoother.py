@@ -1,22 +1,49 @@
 """A local model's rows, and the fit of `methods.locally_weighted` around any query."""
 
+from ...errors import PureregError
 from ...exact import Ratio, Vector, over_one_denominator
 from ...matrix.algebra import dot, transpose
+from ...methods import locally_weighted as method
 from ...methods.irrational import leading_bits, sqrt
 from ...methods.local_precision import Real
-from ...methods.locally_weighted import kernel, squared_distances, weighted_fit
-from ...runtime import TYPE_CHECKING, Floats, Integers
+from ...methods.locally_weighted import squared_distances, weighted_fit
+from ...runtime import INFINITY, TYPE_CHECKING, Floats, Integers
 from ..accelerate.smoothing import quick_local_fits
 from ..data.dataset import Dataset
-from ..progress import show_progress
+from ..progress import one_by_one
 from ..sums.design import Design
 from ..sums.problem import Problem
 from ..sums.rows import copy_of
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from ...fast.local_fits import LocalFits
+    from ..progress import Result, Runner
 
 FIRST_NEAREST = 8  # the rows that a very narrow kernel is first tried on
+
+
+class Widening:
+    """At each query, k grows until so many `neighbours` lie within it.
+
+    With an `allowance`, it grows to no more than twice what the nearest row lies beyond that.
+    """
+
+    def __init__(self, neighbours: int = 0, allowance: float = 0.0) -> None:
+        self.neighbours = neighbours
+        self.allowance = allowance
+
+    def widened(self, k: Ratio, squares: list[Ratio]) -> Ratio:
+        if not self.neighbours:
+            return k
+        reach = _reach(squares, self.neighbours)
+        if self.allowance:
+            reach = min(reach, (_reach(squares, 1) - self.allowance) * 2)
+        return max(k, reach)
+
+    def in_floats(self, k: Ratio) -> tuple[float, int, float]:
+        return k.rounded(), self.neighbours, self.allowance
 
 
 class Smoother:
@@ -25,12 +52,13 @@ class Smoother:
     Distances are measured along the `axes`: the columns that vary, widest first. Their unit is
     `distance_unit`, a power of two near the widest one's deviation, so that they suit floats
     whatever the data's units. A `bandwidth` is in the data's units, and `k` is one in that unit.
-    With `neighbours`, the bandwidth is widened at each query until so many rows are within it.
+    The queries are independent, so the command line may `run` them on several cores.
     """
 
     def __init__(self, problem: Problem, data: Dataset) -> None:
         sums = problem.sums
         self.problem = problem
+        self.run: Runner = one_by_one
         self.data = copy_of([data])
         self.design = Design(self.data)
         self.row_weights = self.design.weights or [1] * sums.count
@@ -58,103 +86,47 @@ class Smoother:
                 self.y_deviation,
             )
 
-    def predictions(self, data: Dataset, bandwidth: Ratio, neighbours: int) -> Floats:
-        centre = self._centre().rounded()
-        return [
-            value.rounded() if isinstance(value, Ratio) else centre + value
-            for value in self._predict(data, bandwidth, neighbours)
-        ]
-
-    def precise_predictions(self, data: Dataset, bandwidth: Ratio, neighbours: int) -> list[Ratio]:
-        """The predictions as Ratios, which keep the digits of a y that is far from zero."""
-        centre = self._centre()
-        return [
-            leading_bits(value, 128) if isinstance(value, Ratio) else centre + value
-            for value in self._predict(data, bandwidth, neighbours)
-        ]
-
-    def slopes(self, data: Dataset, bandwidth: Ratio, neighbours: int) -> dict[int, list[Ratio]]:
-        """Each fitted column's slope at each query, in the data's units."""
-        queries = Design(data)
-        k = bandwidth / self.distance_unit
-        units = self.design.units
-        columns = self.problem.slope_columns()
-        fits: list[list[Ratio]] = []
-        for i, first in enumerate(_first_equals(queries)):
-            if first < i:
-                fits.append(fits[first])
-            else:
-                fits.append(self._slopes(self._query(queries, i), k, neighbours))
-            show_progress("predicting", i + 1, len(data.rows))
-        return {j: [w[i] * units[j] / units[-1] for w in fits] for i, j in enumerate(columns)}
-
     def left_out_error(self, row: int, k: float) -> float:
-        """The other rows' prediction for this row, less its y, in deviations of y."""
-        query = self._query(self.design, row)
-        prediction = self._prediction(query, self._solve(query, Ratio.of(k), 0, row))
+        """How far the other rows miss this one, in deviations of y; infinite if they cannot say."""
+        query = self.query(self.design, row)
+        try:
+            prediction = self.prediction(query, self.solve(query, Ratio.of(k), Widening(), row))
+        except PureregError:
+            return INFINITY
         y = Ratio(self.design.columns[-1][row], self.design.units[-1])
-        return ((prediction - y) / self.y_deviation).rounded()
+        return (abs(prediction - y) / self.y_deviation).rounded()
 
-    def nearest_distance(self, row: int) -> float:
-        """The distance from a row to the nearest one that differs from it."""
+    def reach(self, row: int, count: int, enough: float = 0.0, skip_equal: bool = False) -> float:
+        """The distance from a row that reaches so many others, or any up to `enough` that does."""
+        count += not skip_equal  # the row itself is the nearest
         if self.accelerator:
-            return self.accelerator.nearest_distance(row)
-        squares = self._squared_distances(self._query(self.design, row))
-        return sqrt(min([square for square in squares if square])).rounded()
+            return self.accelerator.reach(row, count, enough, skip_equal)
+        squares = self._squared_distances(self.query(self.design, row))
+        return _reach([square for square in squares if square or not skip_equal], count).rounded()
 
-    def _centre(self) -> Ratio:
-        return self.accelerator.y_centre if self.accelerator else Ratio(0)
-
-    def _predict(self, data: Dataset, bandwidth: Ratio, neighbours: int) -> "list[Ratio | float]":
-        """Each prediction as a Ratio, or as the accelerator's float: its offset from `_centre`."""
-        queries = Design(data)
-        k = bandwidth / self.distance_unit
-        quick = None
-        if self.accelerator:
-            quick = self.accelerator.at(queries.columns, queries.units, k.rounded(), neighbours)
-        values: list[Ratio | float] = []
-        for i, first in enumerate(_first_equals(queries)):
-            value = values[first] if first < i else None
-            if value is None and quick:
-                value = quick.offset(i)
-            if value is None:
-                query = self._query(queries, i)
-                value = self._prediction(query, self._solve(query, k, neighbours, None))
-            values.append(value)
-            show_progress("predicting", i + 1, len(data.rows))
-        return values
-
-    def _slopes(self, query: list[Ratio], k: Ratio, neighbours: int) -> list[Ratio]:
-        if self.accelerator:
-            slopes = self.accelerator.slopes(query, k.rounded(), neighbours)
-            if slopes is not None:
-                return slopes
-        w = self._solve(query, k, neighbours, None)
-        return w[1:] if self.problem.intercept else w
-
-    def _query(self, queries: Design, i: int) -> list[Ratio]:
+    def query(self, queries: Design, i: int) -> list[Ratio]:
         """Row i of another design matrix, in the units of this one's integers."""
         parts = zip(queries.columns, self.design.units, queries.units)
         return [Ratio(column[i] * own, unit).reduced() for column, own, unit in parts]
 
-    def _prediction(self, query: list[Ratio], w: list[Ratio]) -> Ratio:
+    def prediction(self, query: list[Ratio], w: list[Ratio]) -> Ratio:
         return dot([query[j] for j in self.problem.columns], w) / self.design.units[-1]
 
-    def _solve(
-        self, query: list[Ratio], k: Ratio, neighbours: int, left_out: "int | None"
+    def solve(
+        self, query: list[Ratio], k: Ratio, widening: Widening, left_out: "int | None" = None
     ) -> list[Ratio]:
         """The coefficients around the query, from all the rows but the one that is left out."""
         accelerator = self.accelerator
         if accelerator:
-            w = accelerator.coefficients(query, k.rounded(), neighbours, left_out)
+            w = accelerator.coefficients(query, widening.in_floats(k), left_out)
             # Floats cannot weigh rows under a very narrow kernel, but they can find the nearest.
-            count = max(FIRST_NEAREST, neighbours)
+            count = max(FIRST_NEAREST, widening.neighbours)
             has_all_rows = False
             while w is None and not has_all_rows:
                 has_all_rows = count >= len(self.row_weights)
                 rows = accelerator.nearest_rows(query, count, left_out)
                 squares = self._squared_distances(query, rows)
-                rate = _widened(k, squares, neighbours) ** -2 / 2
+                rate = widening.widened(k, squares) ** -2 / 2
                 logarithms = [-square * rate for square in squares]
                 w = accelerator.coefficients_from_nearest(query, rows, logarithms, count)
                 count = max(4 * count, len(rows) + 1)
@@ -164,11 +136,11 @@ class Smoother:
         rows = [i for i in range(len(self.row_weights)) if i != left_out]
         X = [[self.design.columns[j][i] for j in fitted] for i in rows]
         y = [self.design.columns[-1][i] for i in rows]
-        squares = self._squared_distances(query, rows)
         # The kernel is given the data's own units, as it is by the reference.
-        bandwidth = Real.of(_widened(k, squares, neighbours) * self.distance_unit)
+        squares = self._squared_distances(query, rows)
+        bandwidth = Real.of(widening.widened(k, squares) * self.distance_unit)
         squared_unit = self.distance_unit**2
-        weights = [kernel(Real.of(square * squared_unit), bandwidth) for square in squares]
+        weights = [method.kernel(Real.of(square * squared_unit), bandwidth) for square in squares]
         row_weights = [self.row_weights[i] for i in rows]
         return weighted_fit(X, y, weights, [query[j] for j in fitted], row_weights)
 
@@ -183,20 +155,75 @@ class Smoother:
         coordinates = [Ratio.of(query[j]) * factor for j, factor in zip(self.axes, factors)]
         point, unit = over_one_denominator(coordinates)
         X = transpose([[v * f * unit for v in column] for column, f in zip(columns, factors)])
-        return [square / (below * unit) ** 2 for square in squared_distances(X, point)]
+        scale = Ratio(1, (below * unit) ** 2)
+        return [square * scale for square in squared_distances(X, point)]
 
 
-def _first_equals(queries: Design) -> Integers:
-    """For each query, the first one that equals it. Equal queries need only one fit."""
-    first: dict[tuple[int, ...], int] = {}
-    features = queries.columns[: len(queries.data.schema.terms) + 1]
-    return [first.setdefault(query, i) for i, query in enumerate(zip(*features))]
+class Queries:
+    """A smoother's fits around some rows, all with one bandwidth. Equal rows share a fit."""
+
+    def __init__(
+        self, smoother: Smoother, data: Dataset, bandwidth: Ratio, widening: Widening
+    ) -> None:
+        self.smoother = smoother
+        self.design = Design(data)
+        self.k = bandwidth / smoother.distance_unit
+        self.widening = widening
+        self.width = widening.in_floats(self.k)
+        self.centre = Ratio(0)
+        if smoother.accelerator:
+            self.centre = smoother.accelerator.y_centre
+            self.points = smoother.accelerator.points(self.design.columns, self.design.units)
+
+    def predictions(self) -> Floats:
+        centre = self.centre.rounded()
+        return [
+            value.rounded() if isinstance(value, Ratio) else centre + value
+            for value in self._at_each(self._prediction)
+        ]
+
+    def precise_predictions(self) -> list[Ratio]:
+        """The predictions as Ratios, which keep the digits of a y that is far from zero."""
+        return [
+            leading_bits(value, 128) if isinstance(value, Ratio) else self.centre + value
+            for value in self._at_each(self._prediction)
+        ]
+
+    def slopes(self) -> dict[int, list[Ratio]]:
+        """Each fitted column's slope at each query, in the data's units."""
+        units = self.smoother.design.units
+        columns = self.smoother.problem.slope_columns()
+        fits = self._at_each(self._slopes)
+        return {j: [w[i] * units[j] / units[-1] for w in fits] for i, j in enumerate(columns)}
+
+    def _at_each(self, fit: "Callable[[int], Result]") -> "list[Result]":
+        first: dict[tuple[int, ...], int] = {}
+        features = self.design.columns[: len(self.design.data.schema.terms) + 1]
+        firsts = [first.setdefault(query, i) for i, query in enumerate(zip(*features))]
+        distinct = sorted(first.values())
+        results = dict(zip(distinct, self.smoother.run("predicting", fit, distinct)))
+        return [results[i] for i in firsts]
+
+    def _prediction(self, i: int) -> "Ratio | float":
+        """A Ratio, or the accelerator's float: the prediction less the `centre`."""
+        smoother = self.smoother
+        if smoother.accelerator:
+            offset = smoother.accelerator.offset(self.points[i], self.width)
+            if offset is not None:
+                return offset
+        query = smoother.query(self.design, i)
+        return smoother.prediction(query, smoother.solve(query, self.k, self.widening))
+
+    def _slopes(self, i: int) -> list[Ratio]:
+        smoother = self.smoother
+        if smoother.accelerator:
+            slopes = smoother.accelerator.slopes(self.points[i], self.width)
+            if slopes is not None:
+                return slopes
+        w = smoother.solve(smoother.query(self.design, i), self.k, self.widening)
+        return w[1:] if smoother.problem.intercept else w
 
 
-def _widened(k: Ratio, squares: list[Ratio], neighbours: int) -> Ratio:
-    """k, or more if fewer than so many rows are within it."""
-    if neighbours:
-        squared_reach = sorted(squares)[:neighbours][-1]
-        if squared_reach > k * k:
-            return sqrt(squared_reach)
-    return k
+def _reach(squares: list[Ratio], count: int) -> Ratio:
+    """The distance that reaches so many rows, or all of them."""
+    return sqrt(sorted(squares)[:count][-1])

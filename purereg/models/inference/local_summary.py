@@ -25,13 +25,13 @@ def describe_local(summary: Statistics, fit: LocalFit) -> None:
 
     queries = smoother.data.take(seeded_rows(count))
     medians = {}
-    for j, slopes in smoother.slopes(queries, fit.bandwidth, fit.neighbours).items():
+    for j, slopes in fit.at(queries).slopes().items():
         sizes = sorted(abs(standardised(slope, fit.sums, j)) for slope in slopes)
         medians[j] = sizes[len(sizes) // 2]
     summary.add_ranking(fit.schema.terms.names(), medians)
 
     summary.add_setting("bandwidth", fit.bandwidth, problem.scale)
-    if fit.searched:
+    if fit.widening.neighbours:
         summary.notes.insert(0, "The bandwidth was chosen by leave-one-out cross-validation.")
         if len(smoother.axes) == 1:  # then it can be given in the data's own units
             deviation = sqrt(problem.squared_scale(smoother.axes[0]))

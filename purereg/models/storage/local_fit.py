@@ -2,8 +2,9 @@
 
 from ...errors import positive
 from ..data.schema import Schema
+from ..fits.bandwidth import Spacing, widening_for
 from ..fits.local import LocalFit
-from ..fits.smoother import Smoother
+from ..fits.smoother import Smoother, Widening
 from ..sums.rows import sums_of
 from .fields import Record, flag, items, read_floats, read_number, record, require, write_value
 from .fits import PROBLEM, read_problem, write_problem
@@ -14,7 +15,7 @@ def write_local_fit(fit: LocalFit) -> Record:
     details = {
         "bandwidth": write_value(fit.bandwidth),
         "errors": write_value(fit.errors),
-        "searched": fit.searched,
+        "searched": bool(fit.widening.neighbours) and not fit.widening.allowance,
     }
     rows = write_rows(fit.smoother.data)
     return dict(write_problem(fit.problem), method="local", details=details, rows=rows)
@@ -33,4 +34,10 @@ def read_local_fit(item: object, schema: Schema) -> LocalFit:
         candidate, error = read_floats(items(pair, 2))
         require(candidate >= 0 and error >= 0, "its table of errors has a negative number")
         errors.append((candidate, error))
-    return LocalFit(Smoother(problem, data), bandwidth, errors, flag(details["searched"]))
+    smoother = Smoother(problem, data)
+    widening = Widening()
+    if flag(details["searched"]):
+        widening = widening_for(smoother)
+    elif errors:  # it was chosen, and widening it at every query would have spoiled it
+        widening = Spacing(smoother).sparing_widening(bandwidth, errors)
+    return LocalFit(smoother, bandwidth, widening, errors)

@@ -6,7 +6,6 @@ from decimal import Context, Decimal
 from math import isclose
 
 from ...exact import Ratio, over_one_denominator
-from ...methods.irrational import sqrt
 from ...models.data.dataset import Dataset
 from ...models.fits.local import LocalFit
 from ...models.sums.design import Design
@@ -60,14 +59,14 @@ def _show_weights(sheet: Worksheet, fit: LocalFit, query: Dataset) -> list[Decim
         f"the weight exp(−d²/(2k²)), with k = {document.number(k)}."
     )
     squared_k = k * k
-    if fit.neighbours:
-        reach = squares[nearest[: fit.neighbours][-1]]
-        if reach > squared_k:
-            squared_k = reach
-            text += (
-                f" The model chose that k, and here widens it to {document.number(sqrt(reach))} "
-                f"to reach the nearest {min(fit.neighbours, len(squares))} rows."
-            )
+    if fit.widening.neighbours:
+        unit = fit.smoother.distance_unit
+        widened = fit.widening.widened(k / unit, [square / unit**2 for square in squares]) * unit
+        if widened > k:
+            squared_k = widened * widened
+            text += f" The model chose that k, and here widens it to {document.number(widened)}"
+            aim = "towards" if fit.widening.allowance else "to reach"
+            text += f" {aim} the nearest {min(fit.widening.neighbours, len(squares))} rows."
     exponents = [-square / (squared_k * 2) for square in squares]
     greatest = exponents[nearest[0]]
     shift = Ratio(0)
