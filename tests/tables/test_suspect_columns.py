@@ -60,6 +60,12 @@ def test_a_code_is_found_wherever_it_stands(tmp_path, small_blocks, seed):
         assert table.y == remedies[remedy]
 
 
+def test_far_is_beyond_twice_the_range(tmp_path):
+    assert read(tmp_path, column([0, 33, 99, 20])).y == [0, 33, 99, 20]
+    ((_, table),) = offers(tmp_path, column([0, 32, 99, 20]), ["--missing=99"])
+    assert table.y == [0, 32, 20]
+
+
 def test_a_long_run_of_codes_after_good_rows(tmp_path):
     text = column([2 * i % 700 for i in range(4096)] + [9999] * 2048)
     ((_, table),) = offers(tmp_path, text, ["--missing=9999"])
