@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..errors import DataError, listing
 from ..exact import Vector
-from ..models.data.coding import by_value, category, check_distinct
+from ..models.data.coding import by_value, category, check_distinct, level_of
 from ..models.data.columns import CategoryColumn, Column, DateColumn, LeftOutColumn
 from ..models.data.containers import is_missing, labels_of
 from ..models.data.dataset import Dataset
@@ -52,12 +52,15 @@ def from_formula(formula: str, data: object, weights: object = None) -> Table:
     from_dot = [column for column in columns if column.name in unasked]
     _refuse_doubtful(from_dot, weighing if len(names) > 2 else [])
 
-    used = [frame[name] for name in dict.fromkeys([column.name for column in columns] + outputs)]
+    while True:  # leaving a column out can bring rows back
+        used = [frame[name] for name in dict.fromkeys([c.name for c in columns] + outputs)]
+        complete = _complete_rows(used)
+        single = [c for c in from_dot if c in columns and _has_one_level(frame[c.name], complete)]
+        if not single:
+            break
+        columns = [column for column in columns if column not in single]
+        found += [LeftOutColumn(column.name, set(), 0) for column in single]
     count = len(used[0].values)
-    rows = zip(*[series.values for series in used])
-    complete = [i for i, row in enumerate(rows) if not any(map(is_missing, row))]
-    if not complete:
-        raise DataError("every row has a missing cell. Fill them, or use fewer columns.")
     notes = [f"Left out, as row labels: {listing(labels)}."] if labels else []
     skipped = count - len(complete)
     if skipped:
@@ -90,18 +93,14 @@ def from_formula(formula: str, data: object, weights: object = None) -> Table:
 
 def _column(series: Series, request: Request) -> Column | LeftOutColumn:
     """As in R, True and False are levels. So is text that is named, however many cells differ."""
-    is_asked_for = series.name in request.inputs
     if series.is_boolean:
-        texts = series.texts()
-        if is_asked_for or len(set(texts)) > 1:
-            return category(series.name, ["False", "True"])
-        return LeftOutColumn(series.name, set(texts), len(texts))
+        return category(series.name, ["False", "True"])
     if series.name in request.categorical:
         levels = by_value(set(series.texts()))
         if not series.is_categorical:
             refuse_gaps(series.name, levels)
         return category(series.name, levels)
-    return column_of(series, is_asked_for)
+    return column_of(series, series.name in request.inputs)
 
 
 def _refuse_doubtful(from_dot: list[Column], weighing: list[str]) -> None:
@@ -113,6 +112,20 @@ def _refuse_doubtful(from_dot: list[Column], weighing: list[str]) -> None:
                 f"column {column.name} may be there only {purpose}. In the formula, subtract it "
                 "from the dot if so, or add it by name if not."
             )
+
+
+def _complete_rows(used: list[Series]) -> list[int]:
+    rows = zip(*[series.values for series in used])
+    complete = [i for i, row in enumerate(rows) if not any(map(is_missing, row))]
+    if not complete:
+        raise DataError("every row has a missing cell. Fill them, or use fewer columns.")
+    return complete
+
+
+def _has_one_level(series: Series, rows: list[int]) -> bool:
+    first = level_of(series.values[rows[0]])
+    has_levels = series.is_text or series.is_boolean
+    return has_levels and all(level_of(series.values[i]) == first for i in rows)
 
 
 def _narrowed(column: Column, series: Series) -> Column:

@@ -152,3 +152,12 @@ def test_factor_makes_no_level_of_a_gap(gap):
             p.from_formula(formula, data)
     data["g"] = pytest.importorskip("pandas").Categorical(data["g"])
     assert gap in p.from_formula("y ~ x + factor(g)", data).categories["g"]
+
+
+@pytest.mark.parametrize("levels", [["a", "b"], [True, False]])
+def test_a_column_whose_other_level_goes_with_a_gap_gives_its_rows_back(levels, tmp_path):
+    usual, other = levels
+    data = {"x": [1, 2, 4, 8, 9, None], "g": [usual] * 4 + [None, other], "y": [1, 3, 2, 7, 8, 5]}
+    found = outcome(p.from_formula, "y ~ .", data)
+    assert found == outcome(p.read_table, written(tmp_path / "t.csv", data), formula="y ~ .")
+    assert found[:2] == (["x"], 5)
