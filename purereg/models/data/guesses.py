@@ -8,7 +8,7 @@ import re
 from ...runtime import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from collections.abc import Collection, Sequence
+    from collections.abc import Collection, Iterable
 
 MISSING_TEXT = {"", "?", ".", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
 MARKS = "*?.:-–—"  # by themselves, they stand for no number
@@ -159,7 +159,7 @@ def are_names(levels: int, cells: int) -> bool:
     return levels > max(1, (2 / 3 if levels > FEW_LEVELS else 0.8) * cells)
 
 
-def is_row_label(name: str, cells: "Sequence[str]") -> bool:
+def is_row_label(name: str, first_cells: "Iterable[str]") -> bool:
     """Whether the column numbers the rows, judged by its name and its first cells.
 
     An id is no quantity however often it repeats. "No" and "index" have other meanings too, so
@@ -169,6 +169,7 @@ def is_row_label(name: str, cells: "Sequence[str]") -> bool:
     is_id = re.match(r"(.*[ ._-])?id$", lower) or re.match(r".*[a-z]I[dD]$", name)
     if lower in LABEL_NAMES or not (is_id or re.match(COUNTER, lower)):
         return lower in LABEL_NAMES
+    cells = list(first_cells)
     whole = [int(cell.split(".")[0]) for cell in cells if re.match(r" *\d+(\.0+)? *$", cell)]
     steps = [after - before for before, after in zip(whole, whole[1:])]
     is_counting = 4 * steps.count(1) > 3 * len(steps) and min(steps) > 0

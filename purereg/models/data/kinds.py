@@ -7,6 +7,7 @@ frame and its file cannot give different models.
 from ...errors import DataError, brief
 from .coding import MAX_LEVELS, category, check_distinct, level_of
 from .columns import Column, DateColumn, LeftOutColumn, NumberColumn
+from .containers import is_missing
 from .guesses import (
     are_dates,
     are_names,
@@ -40,7 +41,7 @@ def schema_of(frame: list[Series], named: bool) -> Schema:
 
 
 def holds_row_labels(series: Series) -> bool:
-    sample = list(map(str, series.values[:SAMPLE_CELLS]))
+    sample = (str(cell) for cell in series.values[:SAMPLE_CELLS] if not is_missing(cell))
     return not series.is_categorical and is_row_label(series.name, sample)
 
 
