@@ -1,17 +1,21 @@
 """Redraws the manual's plots. Run it from the project's root: python -m docs.draw"""
 
 from fractions import Fraction
+from functools import partial
 from math import exp, log10
 
-from purereg import ForwardStagewise, Ridge, cross_validate, lasso_path, plots, read_table
+from purereg import ForwardStagewise, lasso_path, plots, read_table
+from purereg.methods.cross_validation import cross_validation
 from purereg.methods.lasso import lasso
 from purereg.methods.least_squares import least_squares
 from purereg.methods.locally_weighted import locally_weighted
+from purereg.methods.ridge import ridge
 from purereg.methods.stagewise import stagewise
 from purereg.models.drawing.svg import Chart, Svg
 
 THREE_POINTS = ([1, 2, 3], [2, 3, 5])
 FOUR_POINTS = ([1, 2, 3, 4], [2, 3, 5, 4])
+CENTRED_ROWS = ([[1, 0], [0, 1], [-1, -1]], [3, 1, -4])
 FLOAT_DIGITS = 16
 
 
@@ -105,10 +109,9 @@ def local_chart():
 def ridge_chart():
     x, y = THREE_POINTS
     chart = Chart("A larger penalty gives a flatter line", "x", "y", x, y)
-    ends = [0.75, 3.25]
     for alpha in (0, 1, 4):
-        model = Ridge(alpha).fit(as_column(x), y)
-        chart.line(ends, model.predict(as_column(ends)), f"α = {alpha}")
+        w = ridge(as_column(x), y, alpha, fit_intercept=True)
+        add_line(chart, w, [0.75, 3.25], f"α = {alpha}")
     return chart
 
 
@@ -118,8 +121,9 @@ def cross_validation_chart():
     tested_on_training_rows = [(train, train) for train, _ in splits]
     alphas = evenly(0, 4, 16) + list(range(5, 19))
 
-    def mean_errors(cv):
-        return [cross_validate(Ridge(alpha), as_column(x), y, cv).mean_error for alpha in alphas]
+    def mean_errors(pairs):
+        methods = [partial(ridge, alpha=alpha, fit_intercept=True) for alpha in alphas]
+        return [sum(cross_validation(method, as_column(x), y, pairs)) / 2 for method in methods]
 
     chart = Chart("Only the held-out rows show that a penalty helps", "α", "mean of r²")
     chart.line(alphas, mean_errors(splits), "held-out rows")
@@ -128,14 +132,29 @@ def cross_validation_chart():
     return chart
 
 
+def stagewise_chart():
+    path = [[0, 0], *stagewise(*CENTRED_ROWS, step=1, n_steps=4)]
+    chart = Chart("Each step moves one coefficient", "steps taken", "coefficient")
+    for name, values in zip(["w₁", "w₂"], zip(*path)):
+        chart.line(range(len(path)), values, name)
+    return chart
+
+
 def stagewise_and_lasso_chart():
-    X = [[1, 0], [0, 1], [-1, -1]]
-    y = [3, 1, -4]
+    X, y = CENTRED_ROWS
     chart = Chart("Two ways from w = (0, 0) to the least-squares fit, (3, 1)", "w₁", "w₂")
     stairs = [[0, 0], *stagewise(X, y, step=0.125, n_steps=32)]
     chart.line(*zip(*stairs), "stagewise, step 1/8")
     path = [lasso(X, y, Fraction(limit, len(X))) for limit in range(7, -1, -1)]
     chart.line(*zip(*path), "lasso, as α falls")
+    return chart
+
+
+def goodness_chart():
+    x, y = THREE_POINTS
+    chart = Chart("R² compares the line with the mean", "x", "y", x, y)
+    add_line(chart, least_squares(with_ones(x), y), [0.75, 3.25], "line: RSS = 1/6")
+    add_line(chart, [sum(y) / len(y), 0], [0.75, 3.25], "mean: TSS = 14/3")
     return chart
 
 
@@ -152,7 +171,9 @@ def course_drawings():
         "local-line": local_chart(),
         "ridge": ridge_chart(),
         "cross-validation": cross_validation_chart(),
+        "stagewise": stagewise_chart(),
         "stagewise-and-lasso": stagewise_and_lasso_chart(),
+        "goodness-of-fit": goodness_chart(),
     }
     return {f"docs/images/{name}.svg": with_large_points(chart) for name, chart in charts.items()}
 
