@@ -9,8 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from inspect import isfunction, signature
 
-from .. import matrix
-from ..errors import DataError, SingularMatrixError, as_rows, check_entries, choice
+from ..errors import DataError, SingularMatrixError, choice
 from ..methods.cross_validation import cross_validation, is_fold_count
 from ..methods.lasso import lasso
 from ..methods.least_squares import least_squares
@@ -19,7 +18,7 @@ from ..methods.ridge import book_penalties, ridge
 from ..methods.ridge_cv import ridge_cv
 from ..methods.stagewise import stagewise
 from ..models.data.dataset import Dataset
-from ..models.data.read import read, read_features, read_vector
+from ..models.data.read import read, read_features
 from ..models.data.splits import Split, plan_splits
 from ..models.estimators.lasso_models import Lasso
 from ..models.estimators.linear_regression import LinearRegression
@@ -29,10 +28,10 @@ from ..models.estimators.penalised import TunedModel
 from ..models.estimators.ridge_models import Ridge, RidgeCV
 from ..models.estimators.validation import cross_validate, trials, unfitted_copy
 from . import checked_model
-from .document import MOST_COLUMNS, Document
+from .document import Document
 from .formats import FORMATS
 from .keys.any_fit import fit_key, refusal_key
-from .keys.elimination import determinant_key, inverse_key, solution_key
+from .keys.elimination import MATRIX_TITLES, matrix_key
 from .keys.folds import MethodFit, validation_key
 from .keys.stagewise import WholeWalk
 
@@ -75,13 +74,9 @@ def explain(
     is_brief = choice(brief, "brief", (False, True))
     if model is cross_validate:
         return explain_validation(is_brief, *arguments, **options)
-    if not isfunction(model):
-        return explain_fit(is_brief, model, *arguments, **options)
-    if model in (matrix.inverse, matrix.determinant, matrix.solve):
-        return explain_matrix(is_brief, model, *arguments, **options)
-    if model not in MODELS and model is not cross_validation:
-        raise DataError(f"{model.__name__} has no working. Pass a method, such as least_squares.")
-    return explain_function(is_brief, model, *arguments, **options)
+    if isfunction(model):
+        return explain_function(is_brief, model, *arguments, **options)
+    return explain_fit(is_brief, model, *arguments, **options)
 
 
 def explain_function(
@@ -92,6 +87,8 @@ def explain_function(
     **options: object,
 ) -> Explanation:
     """The function runs first, so that what it refuses is refused in its own words."""
+    if function not in (*MODELS, *MATRIX_TITLES, cross_validation):
+        raise DataError(f"{function.__name__} has no working. Pass a method, such as ridge.")
     given = signature(function).bind(*arguments, **options).arguments
     for name, value in given.items():
         if isinstance(value, Iterator):  # it is to be read twice
@@ -101,6 +98,8 @@ def explain_function(
     except SingularMatrixError:
         if function in (cross_validation, ridge_cv):  # a model would go on without the column
             raise
+    if function in MATRIX_TITLES:
+        return _explanation(matrix_key(function, given["A"], given.get("B"), brief), format)
     X = given["X"]
     y = given["y"]
     if function is cross_validation:
@@ -166,23 +165,6 @@ def explain_validation(
     if any(fit.problem.left_out() for fit in fits):
         unfitted_copy(tested).fit_data(data)  # a fault of all the rows is refused
     return _explanation(validation_key(fits, data, splits, brief), format)
-
-
-def explain_matrix(
-    brief: bool, function: object, X: object, y: object = None, format: object = "text"
-) -> Explanation:
-    """X and y are the function's arguments, A and b."""
-    A = as_rows(X, "A")
-    if len(A) > MOST_COLUMNS:
-        raise DataError(f"A has {len(A)} rows. Pass at most {MOST_COLUMNS} to have it explained.")
-    matrix.determinant(A, exact=True)  # for its checks of A
-    if function is matrix.determinant:
-        return _explanation(determinant_key(A, brief), format)
-    if function is matrix.inverse:
-        return _explanation(inverse_key(A, brief), format)
-    b = read_vector(y, "b", len(A), "A")
-    check_entries([[entry] for entry in b], "b")
-    return _explanation(solution_key(A, b, brief), format)
 
 
 def _as_model(function: object, given: dict[str, object]) -> Model:

@@ -7,14 +7,20 @@ pivot.
 
 from itertools import accumulate
 
-from ...errors import SingularMatrixError
-from ...exact import Matrix, Ratio, Vector
-from ...matrix.algebra import diagonal, gauss_jordan, integer_multiple, transpose
-from ..document import Document, as_typed
+from ... import matrix
+from ...errors import DataError, SingularMatrixError, as_list, as_rows, is_sequence
+from ...exact import Matrix, Ratio
+from ...matrix.algebra import gauss_jordan, integer_multiple
+from ..document import MOST_COLUMNS, Document, as_typed
 
 EVERY_STEP = 4  # unknowns up to which each row operation is shown, or in a brief key each pivot
 EVERY_BRIEF_STEP = 2  # unknowns up to which a brief key too shows each row operation
 FIRST_PIVOTS = 2  # that have a tableau each, when there are more unknowns
+MATRIX_TITLES: dict[object, str] = {
+    matrix.determinant: "The determinant of A",
+    matrix.inverse: "The inverse of A",
+    matrix.solve: "Ax = b",
+}
 
 
 class Elimination:
@@ -156,35 +162,30 @@ class Elimination:
         return f"({self.document.number(value)})"
 
 
-def determinant_key(A: Matrix, brief: bool) -> Document:
-    return _eliminated("The determinant of A", {"A": A}, brief).document
-
-
-def inverse_key(A: Matrix, brief: bool) -> Document:
-    elimination = _eliminated("The inverse of A", {"A": A, "I": diagonal([1] * len(A))}, brief)
-    if not elimination.free:
-        elimination.show_inverse()
-    return elimination.document
-
-
-def solution_key(A: Matrix, b: Vector, brief: bool) -> Document:
-    elimination = _eliminated("Ax = b", {"A": A, "b": transpose([b])}, brief)
-    document = elimination.document
-    if elimination.free:
-        elimination.show_none_or_many("x")
-    else:
-        document.say(f"The last column says that x = {document.vector(elimination.solution())}.")
-    return document
-
-
-def _eliminated(title: str, parts: dict[str, Matrix], brief: bool) -> Elimination:
-    """The working for a bare matrix. Its columns are numbered as errors number them."""
+def matrix_key(function: object, A: object, b: object, brief: bool) -> Document:
+    """The working of a function of `matrix`, which has checked A and b."""
+    rows = as_rows(A, "A")
+    if len(rows) > MOST_COLUMNS:
+        raise DataError(f"A has {len(rows)} rows. Pass at most {MOST_COLUMNS} to see the working.")
+    parts: dict[str, Matrix] = {"A": rows}
+    if function is matrix.inverse:
+        parts["I"] = matrix.identity(len(rows))
+    if function is matrix.solve:
+        parts["b"] = [as_list(v, "b") if is_sequence(v) else [v] for v in as_list(b, "b")]
+        if len(parts["b"][0]) > 1:
+            raise DataError("b has several columns. Pass one to see the working.")
     document = Document([row for part in parts.values() for row in part], brief)
     if brief:
-        document.heading(title)
-    elimination = Elimination(document, parts, [f"column {j}" for j in range(len(parts["A"]))])
+        document.heading(MATRIX_TITLES[function])
+    elimination = Elimination(document, parts, [f"column {j}" for j in range(len(rows))])
     if elimination.free:
-        document.say("Columns count from 0.")
-    else:
-        elimination.show_determinant()
-    return elimination
+        document.say("Columns count from 0.")  # as they do in errors
+        if "b" in parts:
+            elimination.show_none_or_many("x")
+        return document
+    elimination.show_determinant()
+    if "I" in parts:
+        elimination.show_inverse()
+    if "b" in parts:
+        document.say(f"The last column says that x = {document.vector(elimination.solution())}.")
+    return document
