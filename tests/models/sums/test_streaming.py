@@ -89,3 +89,8 @@ def test_moments_refuse_what_does_not_belong():
     ):
         with pytest.raises(DataError):
             call()
+
+
+def test_moments_of_no_rows_are_equal_however_they_came_to_be_empty():
+    some = Moments().update([[1], [2]], [3, 5])
+    assert some - some == Moments() == Moments().update([[1]], [3], [0])
