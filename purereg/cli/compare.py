@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
 from ..errors import DataError
 from ..models.data.splits import plan_splits
@@ -17,7 +18,12 @@ from ..tables.reader import TableReader, refuse_idle_features
 from ..tables.sheet import open_sheet
 from ..tables.table import Table
 from . import arguments, inputs
+from .cores import on_cores
 from .output import as_json, note, result
+
+MANY_CELLS = (
+    20_000  # then the folds go to the cores at once, since timing two would leave cores idle
+)
 
 
 class FormulaResult:
@@ -64,7 +70,9 @@ def run(options: Namespace) -> None:
         return
     whole = inputs.whole_table(options)
     degree = inputs.degrees(options.degree, whole.data.schema)
-    comparison = compare_methods(whole.data, _folds(options), options.seed or 0, degree)
+    cells = len(whole.data.rows) * len(whole.data.schema.terms)
+    run = partial(on_cores, is_long=cells > MANY_CELLS)
+    comparison = compare_methods(whole.data, _folds(options), options.seed or 0, degree, run)
     notes = comparison.notes + whole.notes
     fields = {"methods": comparison.rows, "splits": comparison.splits, "notes": notes}
     result(as_json(fields) if options.json else f"{comparison}\n")

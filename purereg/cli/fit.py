@@ -56,6 +56,12 @@ def _show_and_write(
 ) -> None:
     """There is a `table` unless the rows were streamed."""
     fit = model.fitted()
+    if fit.name == "local":  # its summary predicts its own rows, each by a fit of its own
+        from ..models.fits.local import LocalFit
+        from .cores import on_cores
+
+        assert isinstance(fit, LocalFit)
+        fit.smoother.run = on_cores
     summary = summarise(fit, options.level)
     if reader.skipped:
         summary.notes.append(f"Rows left out for missing values: {reader.skipped}.")

@@ -8,7 +8,7 @@ from ..data.read import read
 from ..data.splits import Split, plan_splits
 from ..fits.bandwidth import MOST_QUERIES, seeded_rows
 from ..fits.fit import LinearFit
-from ..progress import show_progress
+from ..progress import one_by_one, show_progress
 from ..sums.problem import Problem
 from ..sums.stream import Stream
 from ..text import number, table
@@ -19,6 +19,8 @@ from .validation import validate
 
 if TYPE_CHECKING:
     from typing import TypedDict
+
+    from ..progress import Runner
 
     class Row(TypedDict):
         method: str
@@ -91,7 +93,9 @@ def compare(
     return compare_methods(read(X, y, sample_weight), cv, random_state, degree)
 
 
-def compare_methods(data: Dataset, cv: object, random_state: int, degree: object) -> Comparison:
+def compare_methods(
+    data: Dataset, cv: object, random_state: int, degree: object, run: "Runner" = one_by_one
+) -> Comparison:
     data, splits = plan_splits(data, cv, random_state)
     data.check()
     models = [MeanOnly()] + [_tuned(name, random_state, degree) for name in METHOD_NAMES]
@@ -102,14 +106,16 @@ def compare_methods(data: Dataset, cv: object, random_state: int, degree: object
     sampled = _sampled(splits, len(data.rows))
     for model in models:
         show_progress("comparing " + model.fit_class.title.lower(), len(rows), len(models))
-        row, own_notes = _tested(model, data, sampled if model is local else splits)
+        row, own_notes = _tested(model, data, sampled if model is local else splits, run)
         rows.append(row)
         notes += [note for note in own_notes if note not in notes]
     row = rows[models.index(local)]
     whole_error = rows[1]["rmse"]
     if sampled is not splits and whole_error and row["rmse"] and row["spread"] is not None:
         # Least squares shows how much easier or harder the sample is than all the rows.
-        factor = whole_error / (_tested(least_squares, data, sampled)[0]["rmse"] or whole_error)
+        factor = whole_error / (
+            _tested(least_squares, data, sampled, run)[0]["rmse"] or whole_error
+        )
         row["rmse"] *= factor
         row["spread"] *= factor
         notes.append(f"Local regression's error is an estimate, from {MOST_QUERIES} rows a split.")
@@ -122,7 +128,9 @@ def _tuned(method: str, random_state: int, degree: object) -> Model:
     return model.set_params(**{key: settings[key] for key in settings if key in model.parameters})
 
 
-def _tested(model: Model, data: Dataset, splits: list[Split]) -> "tuple[Row, list[str]]":
+def _tested(
+    model: Model, data: Dataset, splits: list[Split], run: "Runner"
+) -> "tuple[Row, list[str]]":
     """The method's row of the comparison, and the notes on its splits."""
     row: Row = {
         "method": model.fit_class.title,
@@ -132,7 +140,7 @@ def _tested(model: Model, data: Dataset, splits: list[Split]) -> "tuple[Row, lis
         "error": None,
     }
     try:
-        result = validate(model, data, splits, _chosen_setting)
+        result = validate(model, data, splits, _chosen_setting, run)
     except PureregError as error:
         row["error"] = str(error)
         return row, []

@@ -9,7 +9,7 @@ from ..data.dataset import Dataset
 from ..data.read import read
 from ..data.splits import Split, plan_splits
 from ..fits.leverage import left_out_errors
-from ..progress import show_progress
+from ..progress import one_by_one, show_progress
 from ..sums.design import term_rows
 from ..sums.folds import split_sums
 from ..sums.metrics import PREDICTED, paired
@@ -21,6 +21,8 @@ from .streaming import StreamingModel
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import TypeVar
+
+    from ..progress import Runner
 
     SomeModel = TypeVar("SomeModel", bound=Model)
 
@@ -86,19 +88,25 @@ def validate(
     data: Dataset,
     splits: list[Split],
     keep: "Callable[[SomeModel], object] | None" = None,
+    run: "Runner" = one_by_one,
 ) -> CrossValidation:
     """With `keep`, the result holds keep(copy) for each fitted copy, which can then be freed."""
     data = model.prepare(data)
     known = _without_refitting(model, data, splits)
     waiting = [i for i in range(len(splits)) if i not in known]
+    tested = [splits[i] for i in waiting]
+    trial = Trial(model, data, keep)
+    if isinstance(model, StreamingModel) and not model.is_tuned:  # its splits share their sums
+        fits = trials(model, data, tested)
+        outcomes = one_by_one("cross-validating", lambda _: trial.outcome(*next(fits)), tested)
+    else:
+        outcomes = run("cross-validating", trial.on_split, tested)
     models = []
     notes = []
     always_out = None
-    for i, (copy, error) in zip(waiting, trials(model, data, [splits[i] for i in waiting])):
+    for i, (kept, error, left_out) in zip(waiting, outcomes):
         known[i] = error
-        models.append(keep(copy) if keep else copy)
-        show_progress("cross-validating", i + 1, len(splits))
-        left_out = copy.fitted().problem.left_out()
+        models.append(kept)
         if left_out:
             if always_out is None:  # a fault of the whole data is raised, not noted
                 always_out = unfitted_copy(model).fit_data(data).fitted().problem.left_out()
@@ -111,6 +119,22 @@ def validate(
     return CrossValidation(errors, notes, models)
 
 
+class Trial:
+    """All that testing a model on a split takes, so that another process can be given it."""
+
+    def __init__(self, model: Model, data: Dataset, keep: "Callable[[Any], object] | None") -> None:
+        self.model = model
+        self.data = data
+        self.keep = keep
+
+    def on_split(self, split: Split) -> tuple[object, Ratio, list[str]]:
+        return self.outcome(*next(trials(self.model, self.data, [split])))
+
+    def outcome(self, copy: Model, error: Ratio) -> tuple[object, Ratio, list[str]]:
+        """What is kept of the fitted copy, its error, and the terms that it left out."""
+        return self.keep(copy) if self.keep else copy, error, copy.fitted().problem.left_out()
+
+
 def trials(
     model: "SomeModel", data: Dataset, splits: list[Split]
 ) -> "Iterator[tuple[SomeModel, Ratio]]":
@@ -119,7 +143,7 @@ def trials(
     A column that the split's rows do not determine gets 0 there, instead of an error.
     """
     if splits and isinstance(model, StreamingModel) and not model.is_tuned:
-        for train_sums, test_sums in split_sums(data, splits):  # it needs only the sums
+        for train_sums, test_sums in split_sums(data, splits):
             copy = unfitted_copy(model).fit_sums(train_sums, in_fold=True)
             yield copy, test_sums.residual_squares(copy.fitted().exact) / test_sums.total_weight()
         return
