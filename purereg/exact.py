@@ -31,7 +31,6 @@ else:
     Number = Vector = Matrix = object
 
 NOT_A_NUMBER = (TypeError, ValueError, OverflowError)  # what `ratio` raises
-MAX_DECIMAL_EXPONENT = 5000  # Decimal("1e999999999") is short to type and endless to expand
 EXACT = 1 << 20  # stands for the precision, in bits, of numbers that were never rounded
 SLACK_BITS = 3  # a computed value, such as 1.8·C + 32, has been rounded several times
 
@@ -58,8 +57,8 @@ def ratio(number: object) -> tuple[int, int]:
     if isinstance(number, (int, bool)):
         return int(number), 1
     if not MICROPYTHON:  # a board has no other kinds of number
-        if hasattr(number, "adjusted") and abs(number.adjusted()) > MAX_DECIMAL_EXPONENT:
-            raise OverflowError
+        if hasattr(number, "adjusted") and abs(number.adjusted()) > 5000:
+            raise OverflowError  # Decimal("1e999999999") is short to type and endless to expand
         if hasattr(number, "as_integer_ratio"):
             numerator, denominator = number.as_integer_ratio()
             return int(numerator), int(denominator)

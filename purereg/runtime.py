@@ -30,18 +30,19 @@ MAX_EXPONENT = 1024 if FLOAT_BITS > 24 else 128
 INFINITY = float("inf")
 
 if TYPE_CHECKING or not MICROPYTHON:
-    from operator import add as add, mul as mul, sub as sub
+    from operator import add as add, sub as sub
 else:
     add = lambda a, b: a + b  # noqa: E731
-    mul = lambda a, b: a * b  # noqa: E731
     sub = lambda a, b: a - b  # noqa: E731
 
 if TYPE_CHECKING or not MICROPYTHON:
     from math import gcd as gcd
+    from operator import mul as mul
 
     bit_length = int.bit_length
     float_ratio = float.as_integer_ratio
 else:
+    mul = lambda a, b: a * b  # noqa: E731
 
     def gcd(a, b):
         while b:

@@ -21,7 +21,8 @@ HEAPS = {
     "with save and load": 34,
     "with forget too": 50,
     "least_squares": 42,
-    "ridge_cv": 64,
+    "ridge_cv": 80,
+    "stagewise": 66,
 }
 
 

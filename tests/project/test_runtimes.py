@@ -12,7 +12,7 @@ import oracles
 import package_lists
 import portable
 import pytest
-from support import ROOT, close, output, program, run
+from support import MODELS, ROOT, close, output, program, run
 
 import purereg
 from benchmarks import heap, single_precision
@@ -86,6 +86,29 @@ def compiled(tmp_path_factory):
 def test_a_job_fits_its_heap(job, kilobytes, compiled):
     result = heap.attempt(job, kilobytes, compiled)
     assert result.returncode == 0, result.stdout + result.stderr
+
+
+NESTING = """
+import builtins, sys, purereg
+load = builtins.__import__
+depths = [0]
+def counted(*arguments):
+    known = len(sys.modules)
+    depths.append(depths[-1] + 1)
+    module = load(*arguments)
+    depth = depths.pop()
+    if len(sys.modules) > known:
+        print(depth)
+    return module
+builtins.__import__ = counted
+getattr(purereg, sys.argv[1])
+"""
+
+
+@pytest.mark.parametrize("name", [model.__name__ for model in MODELS] + ["compare", "loads"])
+def test_imports_nest_no_deeper_than_a_32_bit_stack_allows(name):
+    depths = output(program("micropython"), "-c", NESTING, name).split()
+    assert 3 < max(map(int, depths)) <= 8
 
 
 # As CircuitPython presents itself, on a board that lacks `complex` and the special functions.

@@ -4,7 +4,6 @@ from ...exact import Ratio
 from ...runtime import Floats
 from ..data.dataset import Dataset
 from ..sums.base import Sums
-from ..sums.metrics import PREDICTED, paired
 from ..sums.problem import Problem
 from .bandwidth import choose_bandwidth
 from .fit import Fit, check_finite
@@ -47,6 +46,8 @@ class LocalFit(Fit):
         return check_finite(self.at(data).predictions(), data)
 
     def measure(self, data: Dataset) -> tuple[Ratio, Sums]:
+        from ..sums.metrics import PREDICTED, paired
+
         predictions = self.at(data).precise_predictions()
         sums = paired(data.y, predictions, data.weights)
         return sums.residual_squares(PREDICTED), sums
