@@ -8,6 +8,9 @@ import pytest
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
 
 
+collect_ignore = ["helpers/power_cuts.py"]  # only MicroPython can import it
+
+
 def pytest_addoption(parser):
     parser.addoption(
         "--python-only",
