@@ -4,14 +4,15 @@ The rows are sorted along one axis, so that only those within the kernel's reach
 declines where rounding a distance could move a weight by more than about 2⁻³⁵ of itself.
 """
 
+import math
 from math import exp, ldexp, log, sqrt
 
 from ..exact import Ratio, ratio, to_float
 from ..runtime import (
+    DIVISION_ROUNDS_RIGHT,
     FLOAT_BITS,
     INFINITY,
     MAX_EXPONENT,
-    MICROPYTHON,
     TYPE_CHECKING,
     Floats,
     Integers,
@@ -23,7 +24,9 @@ if TYPE_CHECKING:
 else:
     Point = Estimate = object
 
-if TYPE_CHECKING or not MICROPYTHON:
+HAS_FULL_MATH = hasattr(math, "dist")  # a board lacks that, `fsum` and `bisect`
+
+if TYPE_CHECKING or HAS_FULL_MATH:
     from bisect import bisect as bisect
     from math import dist
 else:
@@ -58,10 +61,10 @@ class Kernel:
 
     def __init__(self, coordinates: list[Floats]) -> None:
         first = coordinates[0]
-        if MICROPYTHON:  # its sort does not keep equal keys in order
-            self.order = sorted(range(len(first)), key=lambda i: (first[i], i))
-        else:
+        if HAS_FULL_MATH:
             self.order = sorted(range(len(first)), key=first.__getitem__)
+        else:  # a board's sort does not keep equal keys in order either
+            self.order = sorted(range(len(first)), key=lambda i: (first[i], i))
         self.positions = [0] * len(first)
         for position, row in enumerate(self.order):
             self.positions[row] = position
@@ -161,6 +164,6 @@ def coordinates(column: Integers, unit: int, centre: Ratio, factor: Ratio) -> Fl
     above, below = ratio((factor / (scale * unit)).reduced())
     tops = [(v * scale - offset) * above for v in column]
     # `/` is quicker than `to_float`, but it misrounds on MicroPython, and raises on overflow.
-    if not MICROPYTHON and max(map(abs, tops)) >> (MAX_EXPONENT - 1) < below:
+    if DIVISION_ROUNDS_RIGHT and max(map(abs, tops)) >> (MAX_EXPONENT - 1) < below:
         return [top / below for top in tops]
     return [to_float(top, below) for top in tops]

@@ -13,6 +13,7 @@ from ..methods.local_precision import (
     falls_of,
     integer_exponentials,
     is_accurate,
+    levelled,
     narrowed,
     solve_at_query,
     spread_of,
@@ -64,6 +65,12 @@ class ExactFits:
     ) -> "list[Ratio] | None":
         """w from rows that include the `count` nearest; None if a farther one might have weight."""
         falls, unit = falls_of(logarithms)
+        powers = levelled(falls, unit, len(query))
+        if powers and len(query) < count:
+            near = [row for row, power in zip(rows, powers) if power]
+            w = self.fit(query, near, list(filter(None, powers)), Ratio(0))
+            if w and all(w):
+                return w
         widest = widest_gap([self.norms], query, self.extreme_weights, len(self.weights))
         nearest = sorted(zip(narrowed(falls, unit * widest), rows))[:count]
         for bits in WEIGHT_BITS:

@@ -1,22 +1,20 @@
 """Replaces the reference's local fits on many rows.
 
-A prediction is first made in floats, by `local_line` or `local_sums`, and stands if its error bound
-is below 1e-10 of both its size and y's deviation. If not, `local_exact` sums the near rows exactly,
-with weights from float distances or, failing that, from exact ones. The route depends only on the
-query and the rows, so the answer does not depend on other queries.
+A prediction is first made in floats, by `local_line` or `local_plane`, and stands if its error
+bound is below 1e-10 of both its size and y's deviation. If not, `local_exact` sums the near rows
+exactly, with weights from float distances or, failing that, from exact ones. The route depends only
+on the query and the rows, so the answer does not depend on other queries.
 """
 
 from ..exact import Ratio, to_float
 from ..methods.local_precision import WEIGHT_BITS
-from ..runtime import INFINITY, MICROPYTHON, TYPE_CHECKING, Floats, IntegerMatrix, Integers
-from .kernel import EPSILON, FARTHEST, UNDETERMINED, Kernel, Point, coordinates
+from ..runtime import INFINITY, TYPE_CHECKING, Floats, IntegerMatrix, Integers
+from .kernel import EPSILON, FARTHEST, HAS_FULL_MATH, UNDETERMINED, Kernel, Point, coordinates
 from .local_exact import ExactFits
 from .local_line import Line
 
 if TYPE_CHECKING:
-    from .local_groups import Groups
-    from .local_rings import Rings
-    from .local_sums import Plane
+    from .local_plane import Groups, Plane, Rings
 
     Width = tuple[float, int, float]  # k and its widening, as `Kernel.rate` takes them
 
@@ -173,17 +171,17 @@ class LocalFits:
         shares = [share_of[self.weights[i]] for i in self.kernel.order]
         if len(self.axes) == 1 and intercept:
             return Line(self.kernel.keys, shares, self.y)
-        if MICROPYTHON:
+        if not HAS_FULL_MATH:
             return None
-        from . import local_groups, local_sums
+        from . import local_plane
 
-        self.plane = local_sums.Plane(self.kernel, shares, self.y, intercept)
+        self.plane = local_plane.Plane(self.kernel, shares, self.y, intercept)
         in_order = sorted(self.axes)
-        category = local_groups.largest_category([self.columns[j] for j in in_order])
+        category = local_plane.largest_category([self.columns[j] for j in in_order])
         if not intercept or not category:
             return self.plane
         indicators = [self.axes.index(in_order[i]) for i in category]
-        return local_groups.Groups(self.plane, indicators, shares, self.y)
+        return local_plane.Groups(self.plane, indicators, shares, self.y)
 
     def _exact(self) -> ExactFits:
         if self._exact_fits is None:
@@ -200,10 +198,10 @@ class LeaveOneOut:
         self.y = fits.y
         self.floats: Line | Plane | Groups | Rings | None = fits.floats
         if fits.plane:
-            from . import local_rings
+            from . import local_plane
 
-            if local_rings.repays_rings(fits.plane):
-                self.floats = local_rings.Rings(fits.plane)
+            if local_plane.repays_rings(fits.plane):
+                self.floats = local_plane.Rings(fits.plane)
 
     def error(self, row: int, k: float) -> "float | None":
         """The other rows' prediction less this row's y, in deviations of y; or None to decline."""

@@ -18,7 +18,7 @@ Each answer comes with a first-order bound on its error, by which `local_fits` a
 
 from math import exp, floor, pi, sqrt
 
-from ..runtime import MICROPYTHON, TYPE_CHECKING, Floats
+from ..runtime import SMALL_HEAP, TYPE_CHECKING, Floats
 from .kernel import EPSILON, MOST_DRIFT, UNDETERMINED, Estimate, Point, bisect
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class Line:
         self.running_size = _running_totals([abs(row[2]) for row in self.rows])  # of w·|y|
         self.nodes: dict[float, dict[int, Row]] = {}  # by bandwidth, and by place on the grid
         self.blocks: Blocks | None = None
-        if len(keys) > MANY_ROWS and not MICROPYTHON:  # boards lack `fsum`, and so many rows
+        if len(keys) > MANY_ROWS and not SMALL_HEAP:
             from . import local_blocks
 
             self.blocks = local_blocks.Blocks(keys, self.rows)

@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     Solver = Callable[[Matrix, Matrix], list[list[Ratio]]]  # the X with AX = B
 
 # Each is tried until one is enough. Two bits of weight buy one of accuracy, so the first is twice
-# ACCURACY_BITS and some to spare. They then about triple, so that the failed tries cost little.
-WEIGHT_BITS = (90, 270, 810, 2430, 7290, 21870, 65610)
+# ACCURACY_BITS and some to spare. Later steps are smaller, since a try costs the bits squared.
+WEIGHT_BITS = (90, 270, 540, 900, 1500, 2300, 3400, 5000, 7500, 12000, 20000, 36000, 66000)
 ACCURACY_BITS = 33  # a prediction is right to 2⁻³³ ≈ 1e-10
 LOG2_E = 0x171547652B82FE177  # 2⁶⁴·log₂e
 TOO_NARROW = "the bandwidth is too narrow to determine a fit at this query. Widen it."
@@ -82,6 +82,9 @@ def weight_roundings(
     falls, unit = falls_of(logarithms)
     for bits in WEIGHT_BITS:
         if bits == WEIGHT_BITS[1]:  # most fits never get this far
+            powers = levelled(falls, unit, len(query))
+            if powers:
+                yield WeightRounding(X, y, query, powers, factors, bits, bits, is_levelled=True)
             rows = [list(row) + [target] for row, target in zip(X, y)]
             falls = narrowed(falls, unit * widest_gap(rows, query, factors, len(X)))
         powers, drift_bits = integer_exponentials(falls, unit, bits)
@@ -100,10 +103,12 @@ class WeightRounding:
         factors: Vector,
         bits: int,
         drift_bits: int,
+        is_levelled: bool = False,
     ) -> None:
         self.X = X
         self.y = y
         self.query = query
+        self.is_levelled = is_levelled
         self.has_every_row = 0 not in powers
         # Fractions with unlike denominators would have a vast common one, so they are cut short.
         cut = [f if type(f) is int else leading_bits(Ratio.of(f), bits) for f in factors]
@@ -119,6 +124,8 @@ class WeightRounding:
             if not self.has_every_row:  # then more bits may bring in the rows that it takes
                 return None
         else:
+            if self.is_levelled and not all(w):
+                return None
             rss = residual_sum_of_squares(self.X, self.y, w, self.slack)
             return w if is_accurate(dot(self.query, w), leverage, rss, spread_of(self.y)) else None
         raise DataError(TOO_NARROW)
@@ -175,6 +182,23 @@ def solve_at_query(
     for j, coefficient in zip(columns, coefficients):
         w[j] = coefficient
     return w, dot(q, g)
+
+
+def levelled(falls: Integers, unit: int, count: int) -> Integers:
+    """Equal powers for so many rows and 0 for the rest, if a wide gap parts them; or else none.
+
+    If they are as many as the columns, and independent, the fit passes through them all. Then they
+    may be made as light as the last of them: `is_accurate` allows any e where the residual is 0.
+    They are independent if no coefficient is 0, since then `solve_at_query` has dropped no column.
+    """
+    ranked = sorted(falls)
+    if len(ranked) <= count:
+        return []
+    halvings = (ranked[count] - ranked[count - 1]) * 7 // (5 * unit)  # since log₂e > 7/5
+    if halvings < WEIGHT_BITS[0]:
+        return []
+    power = 1 << min(halvings, WEIGHT_BITS[1])
+    return [power if fall < ranked[count] else 0 for fall in falls]
 
 
 def widest_gap(rows: Matrix, query: Vector, factors: Vector, count: int) -> int:

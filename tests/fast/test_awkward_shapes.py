@@ -8,9 +8,9 @@ from local_oracle import coefficients
 from support import close
 
 from purereg import LassoCV, LocalRegression, RidgeCV
-from purereg.fast import local_exact, local_fits, local_groups
+from purereg.fast import local_exact, local_fits, local_plane
 from purereg.fast.lasso_signs import FloatSearch
-from purereg.fast.local_sums import WeightedSums
+from purereg.fast.local_plane import WeightedSums
 from purereg.models.fits import penalised, smoother
 
 
@@ -87,7 +87,7 @@ def test_a_level_of_slight_weight_still_settles_a_slope():
 
 def test_the_largest_category_is_found_among_other_columns():
     rows = [[i % 2, i, i % 5 == 1, i % 5 == 2, i % 5 == 4, i % 3 == 0] for i in range(30)]
-    assert local_groups.largest_category([list(column) for column in zip(*rows)]) == [2, 3, 4]
+    assert local_plane.largest_category([list(column) for column in zip(*rows)]) == [2, 3, 4]
 
 
 def test_a_search_gives_up_at_once_on_a_row_that_is_alone_in_its_level(monkeypatch):

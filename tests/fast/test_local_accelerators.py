@@ -11,7 +11,7 @@ import pytest
 from support import close, output, program
 
 from purereg import LocalRegression
-from purereg.fast import local_exact, local_fits, local_line, local_rings, local_sums
+from purereg.fast import local_exact, local_fits, local_line, local_plane
 from purereg.models import progress
 from purereg.models.fits import smoother
 
@@ -62,10 +62,10 @@ def test_the_grid_of_a_dense_line_agrees_with_decimals(k, floats_only):
     assert LocalRegression(k).fit(X, y, w).predict(queries) == close(expected, 1e-10)
 
 
-@pytest.mark.parametrize("most_stored", [0, local_sums.MOST_STORED])
+@pytest.mark.parametrize("most_stored", [0, local_plane.MOST_STORED])
 @pytest.mark.parametrize("intercept", [True, False])
 def test_the_float_plane_agrees_with_mpmath(most_stored, intercept, floats_only, monkeypatch):
-    monkeypatch.setattr(local_sums, "MOST_STORED", most_stored)
+    monkeypatch.setattr(local_plane, "MOST_STORED", most_stored)
     X, y = oracles.plain_problem(1, 50, 3)
     X = [[a, b / 1e6, c] for a, b, c in X]
     expected = [oracles.local(X, y, query, 1.5, intercept, digits=60) for query in X[:4]]
@@ -136,7 +136,7 @@ def test_a_search_by_rings_finds_what_the_exact_one_does(kind, monkeypatch):
         X = [[a, int(b > 1), int(i == 0)] for i, (a, b, _) in enumerate(X)]
     w = [1 + i % 4 * 30 for i in range(70)] if kind == "weights" else None
     exact = LocalRegression().fit(X, y, w)  # row by row, as in the short search above
-    monkeypatch.setattr(local_rings, "FEWEST_ROWS", 0)
+    monkeypatch.setattr(local_plane, "FEWEST_ROWS", 0)
     rings = LocalRegression().fit(X, y, w)
     assert rings.bandwidth_ == exact.bandwidth_
     assert dict(rings.cv_errors_) == close(dict(exact.cv_errors_), 1e-3)

@@ -9,13 +9,13 @@ from local_oracle import coefficients
 from support import close
 
 from purereg.exact import Ratio
-from purereg.fast import local_fits, local_line, local_rings
+from purereg.fast import local_fits, local_line, local_plane
 from purereg.fast.kernel import EPSILON, UNDETERMINED, Kernel, coordinates
 from purereg.fast.local_blocks import POINTS, Blocks
 from purereg.fast.local_exact import ExactFits
 from purereg.fast.local_fits import LocalFits
 from purereg.fast.local_line import Line
-from purereg.fast.local_sums import Plane, WeightedSums
+from purereg.fast.local_plane import Plane, WeightedSums
 from purereg.methods.locally_weighted import kernel as gaussian, squared_distances, weighted_fit
 
 SHAPES = {
@@ -295,7 +295,7 @@ def test_only_a_search_fits_near_rows_that_are_all_of_one_category():
 
 def test_rings_are_narrow_and_the_nearest_hold_one_distance_each():
     distances = sorted([1 + i / 300 for i in range(900)] + [1.01, 50.0, 52.0])
-    outer, means = local_rings.ring_radii(distances)
+    outer, means = local_plane.ring_radii(distances)
     assert outer[:30] == sorted(set(distances))[:30]
     assert outer[-2:] == [50, 52]
     assert 110 < len(outer) < 140
@@ -308,7 +308,7 @@ def test_rings_are_narrow_and_the_nearest_hold_one_distance_each():
 
 def test_rings_give_the_planes_prediction_to_three_digits_or_decline():
     plane = plane_of(*plane_rows(501))
-    rings = local_rings.Rings(plane)
+    rings = local_plane.Rings(plane)
     for i in (0, 250, 500):
         point = plane.kernel.points[i]
         for k in (0.06, 0.5):
@@ -316,14 +316,14 @@ def test_rings_give_the_planes_prediction_to_three_digits_or_decline():
             assert value == pytest.approx(plane.fit(point, rate_of(k), i)[0], abs=1e-3)
             assert 1e-15 < bound < 1e-7
         assert rings.fit(point, rate_of(1e-4), i) == UNDETERMINED
-    assert local_rings.repays_rings(plane)
-    assert not local_rings.repays_rings(plane_of(*plane_rows(500)))
+    assert local_plane.repays_rings(plane)
+    assert not local_plane.repays_rings(plane_of(*plane_rows(500)))
 
 
 def test_the_noise_of_rings_is_one_cut_for_each_product_and_each_weight(monkeypatch):
     plane = plane_of(*plane_rows(50))
     monkeypatch.setattr(plane, "prediction", lambda point, sums, is_search: sums)
-    sums = local_rings.Rings(plane).fit(plane.kernel.points[0], 0.0, 0)
+    sums = local_plane.Rings(plane).fit(plane.kernel.points[0], 0.0, 0)
     assert sums.values[0] == pytest.approx(49, rel=0, abs=sums.noise)
     assert sums.noise == (50 + 50) * EPSILON
 

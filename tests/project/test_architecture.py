@@ -61,7 +61,7 @@ def files_with(word, folders):
 
 def test_the_models_do_not_ask_which_interpreter_runs():
     assert files_with("SMALL_HEAP", ["models"])  # they ask `runtime` for a named fact
-    assert not files_with("MICROPYTHON", ["models"])
+    assert not files_with("MICROPYTHON", ["models", "fast"])
 
 
 def test_only_the_sums_and_their_storage_know_how_fading_is_done():

@@ -161,3 +161,19 @@ def test_a_far_row_is_not_given_more_weight_than_it_has(both):
 def test_hostile_problems_agree_with_mpmath(problem, seed, both):
     arguments = problem(random.Random(seed))
     assert_every_route_predicts(true_prediction(*arguments), *arguments, both)
+
+
+@pytest.mark.parametrize("copies", [0, 1], ids=["independent", "one repeated"])
+@pytest.mark.parametrize("rows", [12, 40])
+def test_a_vanishing_bandwidth_gives_the_plane_through_the_nearest_rows(rows, copies, both):
+    rng = random.Random(rows)
+    query = [1, 0.5, 0.5, 0.5]
+    X = [[1, rng.random(), rng.random(), rng.random()] for _ in range(rows)]
+    X.sort(key=lambda row: math.dist(row, query))
+    X = X[:copies] + X
+    y = [rng.random() for _ in X]
+    with mpmath.workdps(40):
+        expected = weighted_prediction(X[: 4 + copies], y[: 4 + copies], [1] * 5, query)
+    assert locally_weighted(X, y, query, 1e-7) == close(expected, 2e-10)
+    model = LocalRegression(1e-7, fit_intercept=False)
+    assert both(lambda: model.fit(X, y).predict([query])[0]) == close((expected,) * 2, 2e-10)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ...fast.local_fits import LocalFits
     from ..progress import Result, Runner
 
-FIRST_NEAREST = 8  # the rows that a very narrow kernel is first tried on
+SPARE_ROWS = 5  # a very narrow kernel is first tried on so many more rows than there are columns
 
 
 class Widening:
@@ -120,7 +120,7 @@ class Smoother:
         if accelerator:
             w = accelerator.coefficients(query, widening.in_floats(k), left_out)
             # Floats cannot weigh rows under a very narrow kernel, but they can find the nearest.
-            count = max(FIRST_NEAREST, widening.neighbours)
+            count = len(query) + SPARE_ROWS
             has_all_rows = False
             while w is None and not has_all_rows:
                 has_all_rows = count >= len(self.row_weights)
