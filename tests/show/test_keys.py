@@ -256,7 +256,7 @@ def test_a_large_system_shows_some_of_its_tableaux_and_the_last(seed):
     assert tableaux[-1] == stages[-1]
     assert stages[1] in tableaux
     for caption, after in re.findall(r"down to R(\d)((?: \[ [^]]* \])+)", text):
-        assert numbers(after) in stages[int(caption) :]
+        assert echelon(start, stages.index(numbers(after)))[1] == int(caption)
 
 
 @pytest.mark.parametrize("seed", range(0, 10, 2))
