@@ -66,9 +66,8 @@ class ColumnTally:
         self._ends = _ends(self._ends + ends)
 
     def _is_suspect(self, value: float) -> bool:
-        return value in CODES or (
-            value <= HIGHEST_NEGATIVE_CODE and min(self._ends, default=0) >= 0
-        )
+        has_negatives = min(self._ends, default=0) < 0
+        return value in CODES or (value <= HIGHEST_NEGATIVE_CODE and not has_negatives)
 
     def likely_code(self) -> float | None:
         """A value that may stand for a missing one."""

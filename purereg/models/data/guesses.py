@@ -23,6 +23,7 @@ LABEL_NAMES = {"", "unnamed: 0", "rownames", "row.names", "row_names"}
 COUNTER = r"(#|row.*|unnamed.*|level_0|index|idx|obs|record|serial|(.*[ ._])?n[or])\.?$"
 # What a logger prints before a number: "T=", "t ->", "Temp:", or the time and a space.
 LABEL = r"([^<>].*(->|→)|.*[^<> ] ?=|.*[^0-9]:) *$|[^a-zA-Z]*:[^a-zA-Z]* $"
+LONGEST_LABEL = 60  # longer text is prose, on which patterns are slow
 ZONED = r".*\d [+-]\d\d(\d\d)?$"  # in 10:01:02 +0100, the number is no reading
 # How dates and times start. A board's `re` takes only short patterns, without {n} or \b.
 AFTER_MONTH = r"(r?uary|ch|il|e|y|ust|t|t?ember|ober)?[-.,/ ]+\d\d?\d?\d?(\W|$)"
@@ -117,8 +118,10 @@ def stuck_text(cell: str) -> str:
         return word if is_unit(word, number) else ""
     before = text.rstrip("0123456789.,").rstrip("+-")
     label = before.strip()
+    if len(label) > LONGEST_LABEL or not is_number(text[len(before) :]):
+        return ""
     is_label = label in CURRENCIES or (re.match(LABEL, before) and not re.match(ZONED, text))
-    return label if is_label and is_number(text[len(before) :]) else ""
+    return label if is_label else ""
 
 
 def are_numbers(texts: "Collection[str]") -> bool:
