@@ -13,6 +13,7 @@ ENOUGH_DIGITS = 6  # of a float written in full, whose last digits are the solve
 ENOUGH_IN_PRINT = 10  # more than a summary shows, so each digit that it shows is judged
 # Half a unit in the last place, and a little more since R rounds twice: 1.23449, 1.2345, 1.235.
 ROUNDING = Ratio(55, 100)
+R_LEAST_P = 2**-52  # any smaller p is printed as below this, rounded down to 2e-16 or 2.2e-16
 
 Values = list[Optional[Decimal]]
 
@@ -43,12 +44,12 @@ def agrees(
     """
     if given is None:
         return not exact
-    unit = Ratio(10) ** int(given.as_tuple().exponent)
     digits = correct_digits(given, exact)
     if digits is None:
-        return exact - given <= unit * ROUNDING
+        return exact <= (R_LEAST_P if 2e-16 <= float(given) < R_LEAST_P else given)
     if bar is not None:
         return digits >= bar - 1e-9  # the logarithms are rounded
+    unit = Ratio(10) ** int(given.as_tuple().exponent)
     rounding = unit if digits >= ENOUGH_DIGITS else unit * ROUNDING  # noise may tip a late digit
     allowance = abs(exact) / 10**enough or size / 10**ENOUGH_DIGITS
     return abs(exact - given) <= max(rounding, allowance)

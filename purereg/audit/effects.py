@@ -49,12 +49,12 @@ def coarseness(totals: Totals, solution: Solution, w: list[Ratio]) -> list[str]:
         rounded = [Ratio.of(to_digits(value, digits)) for value in solution.values]
         return _rmse(totals, rounded) <= most
 
-    digits = 1
+    digits = 2
     while not all(map(will_do, range(digits, digits + 3))):  # at one count, errors may cancel
         digits += 1
     return [
         "The coefficients are right to their digits, but too coarse to use: see the RMSE. "
-        f"{digits} significant digits would do."
+        f"{digits} significant digits would do, if each has that many."
     ]
 
 

@@ -6,6 +6,7 @@ number under each heading. The table runs from its headings to the first line th
 
 from __future__ import annotations
 
+import codecs
 import csv
 import json
 import os
@@ -17,7 +18,7 @@ from ..errors import DataError, brief
 from ..exact import is_finite
 from .digits import ENOUGH_DIGITS, ENOUGH_IN_PRINT, Below, Values
 
-MOST_CHARACTERS = 100_000
+MOST_BYTES = 100_000
 NUMBER = r"[-+−]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+−]?\d{1,9})?|NA|NaN|nan"
 CELL = rf"<?(?:{NUMBER})|-?[Ii]nf|"
 SEPARATORS = "\t;, "
@@ -34,8 +35,13 @@ HEADINGS = {
 }
 QUANTILE = r"\[0\.\d+|0\.\d+\]|\d\d?(\.\d+)? ?%"  # above a bound: [0.025, 0.975] or 2.5 %
 JSON_KEYS = ("estimates", "stderr", "t_values", "p_values")
-# R's stars after a row, the space in `< 2e-16`, and the ## that knitr puts before each line.
-DECORATION = r"(?m)(?<=\d) +(\*+|\.)[ \r]*$|(?<=<) (?=\d)|^(##|#>)"
+# R's stars after a row, the space in `< 2e-16`, the ## that knitr puts before each line, and a
+# command after its prompt. A web page has other spaces than the usual one.
+DECORATION = (
+    r"(?m)(?<=\d)[^\S\n]+(\*+|\.)[^\S\n]*$|(?<=<)\s(?=\d)|^(##|#>)|^(>>>|\$ purereg|\$ python).*"
+)
+# Around bare numbers: the position that starts each of R's lines, and Python's containers.
+WRAPPING = r"(?m)^ *\[\d+\] +(?=\S)|\b(array|np\.float64)\(|[][()]"
 
 Column = tuple[str, Sequence[str], Sequence[str]]  # a heading, the rows' names, and their cells
 
@@ -56,7 +62,10 @@ class Given:
         for heading, names, cells in columns:
             kind = _kind(heading)
             if kind in self.columns or list(names) != self.names:
-                raise DataError("--coefficients holds more than one table. Give one model's.")
+                raise DataError(
+                    "--coefficients holds more than one table, or parts whose rows differ. "
+                    "Give one model's, with each kind of number once."
+                )
             if not kind:
                 self.others.append(heading)
                 continue
@@ -69,16 +78,19 @@ def read_given(argument: str) -> Given:
     """The argument is the answer itself, or the path of a file that holds it."""
     text = argument
     if not re.fullmatch(NUMBER, argument) and os.path.exists(argument):
-        with open(argument, encoding="utf-8-sig", errors="replace") as file:
-            text = file.read(MOST_CHARACTERS + 1)
-    if len(text) > MOST_CHARACTERS or "\0" in text:
-        raise DataError("--coefficients is too long, or is not text. Give only the coefficients.")
+        with open(argument, "rb") as file:
+            content = file.read(MOST_BYTES + 1)
+        encoding = "utf-16" if content.startswith(codecs.BOM_UTF16_LE) else "utf-8-sig"
+        text = content.decode(encoding, "replace")  # PowerShell's > writes UTF-16
+        if len(content) > MOST_BYTES or "\0" in text:
+            raise DataError("--coefficients is too long, or is not text. Give only the table.")
+    text = re.sub(DECORATION, "", text)
     if text.lstrip().startswith("{"):
         return Given(_from_json(text))
     *pairs, rest = re.split(rf"=\s*({NUMBER})(?:[,;\s]+|$)", text)
     if pairs and not rest:  # a name may hold spaces and = signs, so each pair ends at its number
         return Given([(COEFFICIENT, [name.strip() for name in pairs[::2]], pairs[1::2])])
-    lines = [line for line in re.sub(DECORATION, "", text).splitlines() if line.strip()]
+    lines = [line for line in text.splitlines() if line.strip()]
     for separator in SEPARATORS:
         columns = list(_headed_columns(lines, separator))
         if any(_kind(heading) == COEFFICIENT for heading, _, _ in columns):
@@ -110,34 +122,38 @@ def _headed_columns(lines: list[str], separator: str) -> Iterator[Column]:
 
 def _lone_column(text: str, lines: list[str]) -> Column:
     """With no headings, the numbers are coefficients. Each may have its name before it."""
-    if not re.match(rf"[\s\[(]*({NUMBER})(?![\w.])", text):
+    bare = re.sub(WRAPPING, " ", text)
+    if not re.match(rf"\s*({NUMBER})(?![\w.])", bare):
         for separator in SEPARATORS:
             rows = [_cells(line, separator, 2)[:2] for line in lines]
             rows = [row for row in rows if _is_row(row, ["", COEFFICIENT]) and row[0]]
             if rows:
                 names, cells = zip(*rows)
                 return COEFFICIENT, names, cells
-    text = re.sub(r"(?m)^ *\[\d+\] +(?=\S)", "", text)  # R starts each line with a position
     # Between tabs or semicolons, a comma inside a number is a spreadsheet's decimal mark.
-    between = r"[;\s]+|,(?!\d)" if "\t" in text or ";" in text else r"[,\s]+"
-    return COEFFICIENT, [], [part for part in re.split(between, text.strip().strip("[]()")) if part]
+    cell = r"(?:[^,;\s]|,\d)+" if re.search("[\t;]", text) else r"[^,\s]+"
+    return COEFFICIENT, [], re.findall(cell, bare)
 
 
 def _from_json(text: str) -> list[Column]:
-    """What `purereg fit --json` prints."""
+    """What `purereg fit --json` prints. It has the coefficients twice, and both must be right."""
     try:
         fit = json.loads(text)
-        columns = {key: fit[key] for key in JSON_KEYS if fit[key] is not None}
+        columns = {key: fit[key] for key in JSON_KEYS if fit[key]}
         if fit["conf_int"]:
             for side, sign in enumerate((-1, 1)):
                 heading = f"{50 + 50 * sign * fit['level']:.14f}%"
                 columns[heading] = [bounds and bounds[side] for bounds in fit["conf_int"]]
         names = list(map(str, fit["names"]))
-        if "estimates" not in columns or set(map(len, columns.values())) != {len(names)}:
+        named = [("intercept", fit["intercept"]), *fit["coefficients"].items()]
+        if named[-len(names) :] != list(zip(names, columns["estimates"])):
             raise ValueError
         return [(heading, names, list(map(str, values))) for heading, values in columns.items()]
-    except (ValueError, LookupError, TypeError, RecursionError):
-        raise DataError("--coefficients is JSON, but not what fit --json prints.") from None
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise DataError(
+            "--coefficients is JSON, but not what fit --json prints, or its coefficients are not "
+            "its estimates. Give that output whole and unchanged."
+        ) from None
 
 
 def _cells(line: str, separator: str, count: int) -> list[str]:
@@ -178,7 +194,8 @@ def _value(text: str, kind: str) -> Decimal | None:
     if not (re.fullmatch(NUMBER, text) and is_finite(Decimal(text))):
         raise DataError(
             f"--coefficients has {brief(text)}, which is not a finite number. Give numbers, "
-            "name=value pairs, a printed table, or a CSV file that exists."
+            "name=value pairs, a table with a column headed Estimate or coef, or a file that "
+            "exists."
         )
     value = Decimal(text)
     if kind == T_VALUE and re.fullmatch(r"-?\d\.\d+e(-0\d|\+00)", text):
@@ -194,4 +211,4 @@ def _with_full_zeros(values: Values) -> Values:
     """
     places = [int(value.as_tuple().exponent) for value in values if value]
     zero = Decimal(0).scaleb(max(places, default=0))  # a sum has the places of its longer part
-    return [zero + v if v == 0 and str(v).strip("-") in ("0", "0.0") else v for v in values]
+    return [zero + v if v == 0 and v.adjusted() >= -1 else v for v in values]

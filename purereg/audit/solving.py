@@ -58,15 +58,13 @@ def solve(totals: Totals, method: Method, claim: Sequence[Ratio | None]) -> Solu
         dependent = _allowed_dependence(totals, columns, [j for j in columns if claim[j] is None])
         undetermined = sorted(undetermined + dependent)
         columns = [j for j in columns if j not in dependent]
-    values = _optimum(
-        totals, method, columns, undetermined if method.name == "ols" else [], claimed
-    )
+    values = optimum(totals, method, columns, undetermined if method.name == "ols" else [], claimed)
     if method.name == "lasso" and signs_of(values[1:]) != signs_of(claimed[1:]):
         # The reference drops active columns that are dependent, though they may share a weight
         # in any proportion. So those get their claimed values, if that is as good.
         held = dependent_columns(totals, [j for j in columns if claimed[j] or not j])
         if held:
-            other = _optimum(totals, method, [j for j in columns if j not in held], held, claimed)
+            other = optimum(totals, method, [j for j in columns if j not in held], held, claimed)
             least = objective(totals, method, values)
             if objective(totals, method, other) - least <= least * ROOT_SLACK:
                 values = other
@@ -111,22 +109,22 @@ def dependent_columns(totals: Totals, columns: Integers) -> Integers:
 
 
 def submatrix(A: list[list[Value]], columns: Integers) -> list[list[Value]]:
-    return [_chosen(A[i], columns) for i in columns]
+    return [chosen(A[i], columns) for i in columns]
 
 
-def _chosen(values: list[Value], columns: Integers) -> list[Value]:
+def chosen(values: list[Value], columns: Integers) -> list[Value]:
     return [values[j] for j in columns]
 
 
-def _optimum(
+def optimum(
     totals: Totals, method: Method, columns: Integers, held: Integers, claim: list[Ratio]
 ) -> list[Ratio]:
     """The best values for these columns, while the `held` ones keep the claim's."""
     values = [value if j in held else ZERO for j, value in enumerate(claim)]
     XtX = submatrix(totals.XtX, columns)
-    Xty = _chosen(residual_products(totals.XtX, totals.Xty, values), columns)
-    lambdas = _chosen(_lambdas(totals, method), columns)
-    start = _chosen(claim, columns)  # the lasso leaves its signs only if they are not optimal
+    Xty = chosen(residual_products(totals.XtX, totals.Xty, values), columns)
+    lambdas = chosen(_lambdas(totals, method), columns)
+    start = chosen(claim, columns)  # the lasso leaves its signs only if they are not optimal
     if not columns:
         w = []
     elif method.name != "lasso":

@@ -64,7 +64,8 @@ def columns_named(names: list[str], schema: Schema, intercept: bool) -> Integers
         raise DataError(
             f"--coefficients names {brief(names[found.index(None)])}, which is no term or is "
             f"named twice. The terms are {listing([own[j] for j in columns], 60)}. Give the "
-            "options of the model that was fitted."
+            "options of the model that was fitted. A table needs a row for each term, and a "
+            "column headed Estimate or coef."
         )
     return [j for j in found if j is not None]
 

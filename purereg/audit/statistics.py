@@ -5,40 +5,53 @@ from __future__ import annotations
 from math import copysign
 
 from ..exact import Ratio, is_finite
-from ..matrix.algebra import exact_inverse, exact_solution
+from ..matrix.algebra import exact_inverse
 from ..methods.distributions import t_critical
 from ..methods.irrational import sqrt
-from ..methods.summary import residual_variance, standard_error, t_test
-from ..runtime import Integers
+from ..methods.summary import inference
+from ..runtime import Floats, Integers
 from .given import P_VALUE, STANDARD_ERROR, T_VALUE
-from .solving import Solution, dependent_columns, submatrix
+from .solving import Solution, chosen, dependent_columns, optimum, submatrix
 from .totals import ZERO, Totals
 
 EXACT_DIGITS = 20
 FLOAT_ERROR = Ratio.power_of_two(-52)
+# As a share of Σy², an RSS so small that a tool which works in floats finds only its own rounding.
+ROUNDING_NOISE = Ratio(1, 10**22)
 
 
 def statistics(
     totals: Totals, solution: Solution, quantiles: dict[str, float]
 ) -> dict[str, dict[int, Ratio]]:
-    """Each kind, by column. Only least squares has them, and only with rows to spare."""
-    df = totals.count - len(solution.solved)
-    if solution.method.name != "ols" or not df:
+    """Each kind, by column. Only least squares has them, and only with rows to spare.
+
+    Where dependent terms share an effect, their errors depend on how the other tool shared it. So
+    a column has none unless its coefficient is the same as if each undetermined one were 0.
+    """
+    columns = solution.solved
+    is_noise = ZERO < totals.rss(solution.values) < totals.yty * ROUNDING_NOISE
+    if solution.method.alpha or is_noise or not 0 < len(columns) < totals.count:
         return {}
-    w = solution.values
-    variance = residual_variance(totals.rss(w), df)
-    inverse = _inverse_diagonal(totals, solution.solved)
-    errors = {j: standard_error(variance, inverse[j]) for j in _unaffected(totals, solution)}
-    found = {STANDARD_ERROR: errors, T_VALUE: {}, P_VALUE: {}}
-    for j, error in errors.items():
-        for kind, value in zip((T_VALUE, P_VALUE), t_test(w[j], error, df)):
-            if error and is_finite(value):  # a perfect fit has neither
-                found[kind][j] = Ratio.of(value)
+    w = optimum(totals, solution.method, columns, [], solution.values)
+    ZtZ = submatrix(totals.ZtZ, [*columns, -1])
+    found = inference(ZtZ, chosen(w, columns), totals.count, columns, totals.size)
+    known = [j for j in columns if w[j] == solution.values[j]]
+    errors = _finite(found["stderr"], known)
+    tested = [j for j in errors if errors[j]]  # a perfect fit has no t or p
+    exact = {
+        STANDARD_ERROR: errors,
+        T_VALUE: _finite(found["t_values"], tested),
+        P_VALUE: _finite(found["p_values"], tested),
+    }
     for kind, quantile in quantiles.items():
         level = 2 * quantile - 1
-        reach = copysign(t_critical(abs(level), df), level)
-        found[kind] = {j: w[j] + error * reach for j, error in errors.items()}
-    return found
+        reach = copysign(t_critical(abs(level), found["df_resid"]), level)
+        exact[kind] = {j: w[j] + error * reach for j, error in errors.items()}
+    return exact
+
+
+def _finite(values: Floats, columns: Integers) -> dict[int, Ratio]:
+    return {j: Ratio.of(values[j]) for j in columns if is_finite(values[j])}
 
 
 def sure_digits(totals: Totals, solution: Solution) -> Integers:
@@ -69,18 +82,3 @@ def sure_digits(totals: Totals, solution: Solution) -> Integers:
 def _inverse_diagonal(totals: Totals, columns: Integers) -> dict[int, Ratio]:
     inverse = exact_inverse(submatrix(totals.XtX, columns)) if columns else []
     return {j: inverse[i][i] for i, j in enumerate(columns)}
-
-
-def _unaffected(totals: Totals, solution: Solution) -> Integers:
-    """The solved columns whose coefficients are the same as if each undetermined one were 0.
-
-    Where dependent terms share an effect, their errors depend on how the other tool shared it.
-    """
-    columns = solution.solved
-    XtX = submatrix(totals.XtX, columns)
-    affected: set[int] = set()
-    for k in solution.undetermined:
-        if solution.values[k]:
-            imitation = exact_solution(XtX, [totals.XtX[j][k] for j in columns])
-            affected.update(j for j, share in zip(columns, imitation) if share)
-    return [j for j in columns if j not in affected]

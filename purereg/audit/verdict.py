@@ -94,6 +94,10 @@ def judge_given(given: Given, totals: Totals, method: Method, bar: float | None)
         verdict.notes.append(
             f"These columns of the answer are not checked: {listing(given.others)}."
         )
+    if exact:
+        verdict.notes.append(
+            "The exact standard errors are the usual ones, not robust ones, with two-sided t tests."
+        )
     if bar != 0:  # any number has 0 correct digits, so that bar gives no verdict
         counts = [_count(len(entries), kind) for kind, entries in verdict.tables.items()]
         verdict.notes.append(f"Judged: {listing(counts)}, and nothing else.")

@@ -50,6 +50,7 @@ def check(capsys, tmp_path):
         ("0.33333360,1.5", True),
         ("0.33333370,1.5", False),
         ("0.333,NA", False),
+        ("0e9,1.500", False),
         ("0.333,-1.5", False),
     ],
 )
@@ -71,6 +72,8 @@ def test_digits_sets_a_bar_of_its_own(check):
         "0,333\t1,5",
         "0,333; 1,5",
         "[0.333, 1.5]",
+        "0.333 [1.5  ]",
+        ">>> m.intercept_, m.coef_\n(np.float64(0.333), array([1.5]))\n>>> ",
         "x=1.5,intercept=0.333",
         "(Intercept) = 0.333  x = +1.5",
         "const=.333\nx=15e-1",
@@ -223,9 +226,10 @@ def test_the_rows_and_the_readers_notes_are_reported(check):
     ("answer", "message"),
     [
         ("", "no values"),
-        ("absent.csv", "a CSV file that exists"),
+        ("absent.csv", "a file that exists"),
         ("1,1e99999", "not a finite number"),
         ("intercept=1,z=2", "names 'z', which is no term"),
+        ("  2.5 % 97.5 %\n(Intercept) -7.59 8.26\nx -2.17 5.17", "headed Estimate or coef"),
         ("x=1,x=2", "named twice"),
         ("x=1,intercept=one", "name=value"),
         (DATA / "abalone.csv", "too long"),

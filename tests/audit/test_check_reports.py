@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import json
+import random
 import re
 from decimal import Decimal
 
@@ -47,6 +48,7 @@ def test_rs_printed_summary_is_judged_however_it_wraps(name):
     assert found["agrees"]
     assert check(SHELLS, re.sub("(?m)^", "## ", text), *WIDE)["faults"] == []  # as knitr shows it
     assert not any("not checked" in note for note in found["notes"])
+    assert any("not robust ones" in note for note in found["notes"])
     assert judged(found).startswith("8 coefficients, 6 standard errors, 6 t values, 6 p values")
     for right, wrong, fault in [
         ("1.2808 ", "1.2810 ", "coefficients are wrong for sex=M"),
@@ -62,6 +64,28 @@ def test_bounds_are_judged_at_the_level_of_their_heading():
     assert judged(check(SHELLS, text, *WIDE)).endswith("6 lower bounds, 6 upper bounds")
     [fault] = check(SHELLS, text.replace("95 %", "97.5 %"), *WIDE)["faults"]
     assert fault.startswith("The upper bounds are wrong")
+
+
+@pytest.mark.parametrize(("spaces", "encoding"), [(" \xa0", "utf-8"), ("  ", "utf-16")])
+def test_a_summary_from_a_web_page_or_from_powershell(tmp_path, spaces, encoding):
+    text = (ANSWERS / "r_summary.txt").read_text("utf-8")
+    path = tmp_path / "answer.txt"
+    path.write_bytes(re.sub(r"  | (?=\*)", spaces, text).replace("\n", "\r\n").encode(encoding))
+    assert check(SHELLS, path, *WIDE)["notes"] == check(SHELLS, text, *WIDE)["notes"]
+
+
+@pytest.mark.parametrize(("p", "agrees"), [("<0.1", False), ("<0.12", False), ("< 0.13", True)])
+def test_a_p_value_must_be_below_its_limit(table, p, agrees):
+    path = table(["x", "y"], [1, 2], [2, 3], [3, 5])  # p is 0.121
+    assert check(path, f"  coef p\nconst 0.333 0.69\nx 1.5 {p}")["agrees"] is agrees
+
+
+@pytest.mark.parametrize(("y", "agrees"), [(48_000_000, True), (47_000_000, False)])
+def test_r_rounds_its_least_p_value_down(table, y, agrees):
+    # t is y·√2 on 2 degrees of freedom, so p is 1/(2y²): 2.17e-16 and 2.26e-16.
+    path = table(["x", "y"], [1, y], [0, 1], [0, 0])
+    answer = f"  coef p\nx {y} <2e-16"
+    assert check(path, answer, "--no-intercept")["agrees"] is agrees
 
 
 def test_two_tables_are_refused():
@@ -111,19 +135,31 @@ def test_a_perfect_fit_has_no_t_or_p_to_judge(table):
     assert "The p values of intercept, x are not checked." in found["notes"]
 
 
+def test_errors_that_are_only_the_rounding_of_floats_are_not_judged(table):
+    xs = [random.Random(seed).random() for seed in range(30)]
+    path = table(["x", "y"], *([x, 2 * x / 3 + 1] for x in xs))
+    found = check(path, printed("fit", path, "--json"))
+    assert found["agrees"]
+    assert judged(found) == "2 coefficients"
+    assert "The standard errors of intercept, x are not checked." in found["notes"]
+
+
 @pytest.mark.parametrize(
     "options",
     [WIDE, ("--no-intercept", "--features", "length"), ("--model", "lasso", "--alpha", "0.1")],
 )
 def test_fits_own_json_is_judged(options):
     fit = json.loads(printed("fit", SHELLS, "--json", "--level", "0.9", *options))
-    found = check(SHELLS, json.dumps(fit), *options)
+    found = check(SHELLS, "$ purereg fit --json\n" + json.dumps(fit), *options)
     assert found["agrees"]
     assert ("upper bound" in judged(found)) == ("lasso" not in options)
     for key in ("estimates", "stderr", "t_values", "p_values"):
         if fit[key]:
             wrong = {**fit, key: [fit[key][0] * 1.001, *fit[key][1:]]}
-            assert not check(SHELLS, json.dumps(wrong), *options)["agrees"]
+            assert check(SHELLS, json.dumps(wrong), *options)["faults"]
+    other = {name: value + 1 for name, value in fit["coefficients"].items()}
+    [fault] = check(SHELLS, json.dumps({**fit, "coefficients": other}), *options)["faults"]
+    assert "its coefficients are not its estimates" in fault
 
 
 @pytest.mark.parametrize("text", ["{", "{}", '{"names": 3, "estimates": null}', "{" * 9999])
