@@ -107,8 +107,18 @@ class LocalFits:
             slopes[j] = self.y_deviation * slope * factor * self.units[-1] / self.units[j]
         return [slopes[j] for j in sorted(slopes)]
 
-    def leave_one_out(self) -> "LeaveOneOut":
-        return LeaveOneOut(self)
+    def rings(self) -> "Rings | None":
+        """The work that the candidates of one bandwidth search share, if there is enough."""
+        return self.plane.rings() if self.plane else None
+
+    def left_out_error(self, row: int, k: float, rings: "Rings | None") -> "float | None":
+        """The other rows' prediction less this row's y, in deviations of y; or None to decline."""
+        i = self.kernel.positions[row]
+        point = self.kernel.points[i]
+        rate = self.kernel.rate(point, k)
+        floats = rings or self.floats
+        value, bound = floats.fit(point, rate, i) if floats and rate else UNDETERMINED
+        return value - self.y[i] if bound < SEARCH_TOLERANCE else None
 
     def reach(self, row: int, count: int, enough: float, skip_equal: bool) -> float:
         kernel = self.kernel
@@ -119,8 +129,7 @@ class LocalFits:
     ) -> "list[Ratio] | None":
         """w from exact sums, or None if the kernel declines or the bits run out.
 
-        The query and w are in the units of the columns' integers. The steps are those of
-        the reference.
+        The query and w are in the units of the columns' integers. The steps are the reference's.
         """
         kernel = self.kernel
         point = self._point(query)
@@ -188,27 +197,3 @@ class LocalFits:
             columns = [self.columns[j] for j in self.fitted + [-1]]
             self._exact_fits = ExactFits(columns, self.weights)
         return self._exact_fits
-
-
-class LeaveOneOut:
-    """The float fits of one bandwidth search, and the work that its candidates share."""
-
-    def __init__(self, fits: LocalFits) -> None:
-        self.kernel = fits.kernel
-        self.y = fits.y
-        self.floats: Line | Plane | Groups | Rings | None = fits.floats
-        if fits.plane:
-            from . import local_plane
-
-            if local_plane.repays_rings(fits.plane):
-                self.floats = local_plane.Rings(fits.plane)
-
-    def error(self, row: int, k: float) -> "float | None":
-        """The other rows' prediction less this row's y, in deviations of y; or None to decline."""
-        i = self.kernel.positions[row]
-        point = self.kernel.points[i]
-        rate = self.kernel.rate(point, k)
-        if not self.floats or not rate:
-            return None
-        value, bound = self.floats.fit(point, rate, i)
-        return value - self.y[i] if bound < SEARCH_TOLERANCE else None

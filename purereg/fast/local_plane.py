@@ -85,6 +85,9 @@ class Plane:
         queries = [[float(i == j) for i in range(size)] for j in range(len(self.ones), size)]
         return self._solve(queries, sums, 0.0)
 
+    def rings(self) -> "Rings | None":
+        return Rings(self) if self.count > FEWEST_ROWS and len(self.pairs) < MOST_PAIRS else None
+
     def prediction(self, point: Point, sums: WeightedSums, is_search: bool) -> Estimate:
         # Where all the near rows share a left-out row's category, any coefficient for it predicts
         # the same. A slight ridge picks one.
@@ -274,10 +277,6 @@ def _total(parts: list[tuple[float, WeightedSums]]) -> WeightedSums:
     noise = fsum(map(mul, shares, [sums.noise for _, sums in parts]))
     drift = max([sums.drift + 4 * EPSILON * abs(power) for power, sums in parts])
     return WeightedSums(values, noise, drift)
-
-
-def repays_rings(plane: Plane) -> bool:
-    return plane.count > FEWEST_ROWS and len(plane.pairs) < MOST_PAIRS
 
 
 class Rings:

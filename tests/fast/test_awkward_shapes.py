@@ -58,11 +58,10 @@ def test_a_query_between_levels_is_fitted_too():
 def test_a_row_is_left_out_of_its_own_level():
     X, y, _ = with_levels(1, 50, 4, 1)
     fit = LocalRegression(0.7).fit(X, y).fitted().smoother
-    search = fit.accelerator.leave_one_out()
     for i in (0, 1, 7, 49):
         expected = coefficients(X[:i] + X[i + 1 :], y[:i] + y[i + 1 :], X[i], 0.7)[0] - y[i]
-        error = search.error(i, 0.7 / fit.distance_unit.rounded()) * fit.y_deviation.rounded()
-        assert error == pytest.approx(expected, abs=1e-7)
+        error = fit.accelerator.left_out_error(i, 0.7 / fit.distance_unit.rounded(), None)
+        assert error * fit.y_deviation.rounded() == pytest.approx(expected, abs=1e-7)
 
 
 def test_the_bound_on_centred_sums_covers_the_worst_noise():

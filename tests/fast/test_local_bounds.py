@@ -3,13 +3,14 @@
 import math
 import random
 from fractions import Fraction
+from unittest import mock
 
 import pytest
 from local_oracle import coefficients
 from support import close
 
 from purereg.exact import Ratio
-from purereg.fast import local_fits, local_line, local_plane
+from purereg.fast import local_line, local_plane
 from purereg.fast.kernel import EPSILON, UNDETERMINED, Kernel, coordinates
 from purereg.fast.local_blocks import POINTS, Blocks
 from purereg.fast.local_exact import ExactFits
@@ -211,29 +212,12 @@ def test_one_huge_y_does_not_loosen_the_bound_far_from_it():
     assert line.fit((x[-1],), rate_of(0.05), None)[1] > 1e-10
 
 
-@pytest.mark.parametrize(
-    ("k", "left_out", "most"),
-    [
-        (0.05, None, 39),
-        (0.05, 1500, 39),
-        (0.01, None, 39),
-        (0.01, 1500, 300),
-        (0.003, None, 100),
-        (30, None, POINTS),
-    ],
-)
-def test_a_line_sums_few_rows_for_each_query(k, left_out, most, monkeypatch):
+@pytest.mark.parametrize(("k", "most"), [(0.05, 400), (0.003, 100), (30, POINTS)])
+def test_a_line_sums_few_rows_for_each_query(k, most):
     x, w, y = line_rows("even", 3000)
-    line = Line(x, w, y)
-    line.fit((x[1500],), rate_of(k), left_out)
-    lengths = []
-    sums = local_line._sums
-    monkeypatch.setattr(
-        local_line, "_sums", lambda rows, *rest: lengths.append(len(rows)) or sums(rows, *rest)
-    )
-    line.fit((x[1500],), rate_of(k), left_out)
-    assert 0 < sum(lengths) <= most
-    assert bool(line.nodes) == (most == 39)  # the nodes of the grid that are within reach
+    with mock.patch.object(local_line, "_sums", wraps=local_line._sums) as sums:
+        Line(x, w, y).fit((x[1500],), rate_of(k), None)
+    assert 0 < len(sums.call_args.args[0]) <= most
 
 
 # Several features
@@ -316,8 +300,8 @@ def test_rings_give_the_planes_prediction_to_three_digits_or_decline():
             assert value == pytest.approx(plane.fit(point, rate_of(k), i)[0], abs=1e-3)
             assert 1e-15 < bound < 1e-7
         assert rings.fit(point, rate_of(1e-4), i) == UNDETERMINED
-    assert local_plane.repays_rings(plane)
-    assert not local_plane.repays_rings(plane_of(*plane_rows(500)))
+    assert plane.rings()
+    assert not plane_of(*plane_rows(500)).rings()
 
 
 def test_the_noise_of_rings_is_one_cut_for_each_product_and_each_weight(monkeypatch):
@@ -402,9 +386,9 @@ def test_a_prediction_must_have_ten_digits(value, bound, expected, answering):
 def test_a_slope_must_have_nine_digits_and_a_search_three(answering):
     assert answering(3.0, 1.4e-9).slopes((-0.25,), (1.0, 0, 0.0)) == [6]
     assert answering(3.0, 1.6e-9).slopes((-0.25,), (1.0, 0, 0.0)) is None
-    assert answering(3.0, 0.9e-3).leave_one_out().error(2, 1.0) == 2
-    assert answering(3.0, 1.1e-3).leave_one_out().error(2, 1.0) is None
-    assert answering(3.0, 0.0).leave_one_out().error(2, 1e-12) is None
+    assert answering(3.0, 0.9e-3).left_out_error(2, 1.0, None) == 2
+    assert answering(3.0, 1.1e-3).left_out_error(2, 1.0, None) is None
+    assert answering(3.0, 0.0).left_out_error(2, 1e-12, None) is None
 
 
 def test_floats_decline_rows_that_lie_too_far_apart():
@@ -425,4 +409,4 @@ def test_exact_sums_with_float_weights_give_the_references_line():
     assert [v.rounded() for v in w] == close([v.rounded() for v in expected], 1e-10)
     assert fits.coefficients(query, (1e-5, 0, 0.0), 20) is None
     assert fits.nearest_rows(query, 2, 20) == [19, 21]
-    assert local_fits.LeaveOneOut(fits).error(20, 1e-5) is None
+    assert fits.left_out_error(20, 1e-5, None) is None

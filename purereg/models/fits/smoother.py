@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from ...fast.local_fits import LocalFits
+    from ...fast.local_plane import Rings
     from ..progress import Result, Runner
 
 SPARE_ROWS = 5  # a very narrow kernel is first tried on so many more rows than there are columns
@@ -86,15 +87,18 @@ class Smoother:
                 self.y_deviation,
             )
 
-    def left_out_error(self, row: int, k: float) -> float:
+    def left_out_error(self, row: int, k: float, rings: "Rings | None" = None) -> float:
         """How far the other rows miss this one, in deviations of y; infinite if they cannot say."""
+        error = self.accelerator.left_out_error(row, k, rings) if self.accelerator else None
+        if error is not None:
+            return error
         query = self.query(self.design, row)
         try:
             prediction = self.prediction(query, self.solve(query, Ratio.of(k), Widening(), row))
         except PureregError:
             return INFINITY
         y = Ratio(self.design.columns[-1][row], self.design.units[-1])
-        return (abs(prediction - y) / self.y_deviation).rounded()
+        return ((prediction - y) / self.y_deviation).rounded()
 
     def reach(self, row: int, count: int, enough: float = 0.0, skip_equal: bool = False) -> float:
         """The distance from a row that reaches so many others, or any up to `enough` that does."""

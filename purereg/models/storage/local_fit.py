@@ -2,7 +2,7 @@
 
 from ...errors import positive
 from ..data.schema import Schema
-from ..fits.bandwidth import Spacing, widening_for
+from ..fits.bandwidth import sparing_widening, widening_for
 from ..fits.local import LocalFit
 from ..fits.smoother import Smoother, Widening
 from ..sums.rows import sums_of
@@ -39,5 +39,5 @@ def read_local_fit(item: object, schema: Schema) -> LocalFit:
     if flag(details["searched"]):
         widening = widening_for(smoother)
     elif errors:  # it was chosen, and widening it at every query would have spoiled it
-        widening = Spacing(smoother).sparing_widening(bandwidth, errors)
+        widening = sparing_widening(smoother, bandwidth, errors)
     return LocalFit(smoother, bandwidth, widening, errors)

@@ -10,7 +10,7 @@ from support import close
 
 from purereg import LocalRegression, dumps, loads
 from purereg.models import progress
-from purereg.models.fits.bandwidth import BandwidthSearch, Spacing
+from purereg.models.fits.bandwidth import BandwidthSearch
 
 
 class Scripted:
@@ -18,18 +18,16 @@ class Scripted:
 
     accelerator = None
     row_weights = [1] * 10
-    axes = (1,)
 
     def __init__(self, error):
-        self.left_out_error = error
+        self.left_out_error = lambda row, k, rings: error(row, k)
 
     def reach(self, row, count):
         return 0.3
 
 
 def search_of(error):
-    smoother = Scripted(error)
-    return BandwidthSearch(smoother, Spacing(smoother))
+    return BandwidthSearch(Scripted(error))
 
 
 def test_the_candidates_run_from_below_the_usual_gap_and_are_refined_around_the_best():
