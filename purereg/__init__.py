@@ -47,6 +47,8 @@ def __dir__() -> list[str]:
 def __getattr__(name: str) -> object:
     if name == "__all__":
         return __dir__()
+    if name in globals():  # each save asks for its model's class
+        return globals()[name]
     for home in _HOMES.split("\n"):
         path, *names = home.split()
         if name in names:
