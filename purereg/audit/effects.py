@@ -30,7 +30,7 @@ STOPPED_EARLY = (
 
 
 def figures(totals: Totals, solution: Solution, w: list[Ratio]) -> dict[str, float]:
-    found = {"rmse": _rmse(totals, w), "exact_rmse": _rmse(totals, solution.values)}
+    found = {"rmse": totals.rmse(w), "exact_rmse": totals.rmse(solution.values)}
     if solution.method.alpha:
         least = objective(totals, solution.method, solution.values)
         found["objective_excess"] = _excess(totals, solution, w) / (least or 1)
@@ -39,15 +39,15 @@ def figures(totals: Totals, solution: Solution, w: list[Ratio]) -> dict[str, flo
 
 def coarseness(totals: Totals, solution: Solution, w: list[Ratio]) -> list[str]:
     """The fault, if any, of coefficients that are right to their digits."""
-    least = _rmse(totals, solution.values)
-    deviation = sqrt(totals.spread() / totals.XtX[0][0])
+    least = totals.rmse(solution.values)
+    deviation = sqrt(totals.spread / totals.weight)
     most = least * MOST_RMSE if least > deviation * PERFECT else deviation * MOST_WHEN_PERFECT
-    if _rmse(totals, w) <= most:
+    if totals.rmse(w) <= most:
         return []
 
     def will_do(digits: int) -> bool:
         rounded = [Ratio.of(to_digits(value, digits)) for value in solution.values]
-        return _rmse(totals, rounded) <= most
+        return totals.rmse(rounded) <= most
 
     digits = 2
     while not all(map(will_do, range(digits, digits + 3))):  # at one count, errors may cancel
@@ -62,7 +62,7 @@ def diagnosis(totals: Totals, solution: Solution, w: list[Ratio], faults: list[s
     """The faults of coefficients that are not the exact ones, with the likely cause."""
     method = solution.method
     excess = _excess(totals, solution, w)
-    if excess > totals.spread() * NEAR:
+    if excess > totals.spread * NEAR:
         if _fits_standardised_columns(totals, solution, w):
             return [*faults, "They fit the standardised columns. Give them in the data's units."]
     elif method.alpha and _has_its_alpha(totals, method, w, excess):
@@ -88,18 +88,14 @@ def _has_its_alpha(totals: Totals, method: Method, w: list[Ratio], excess: Ratio
 
 def _fits_standardised_columns(totals: Totals, solution: Solution, z: list[Ratio]) -> bool:
     """Whether z is near the optimum for the columns (x − mean)/(standard deviation)."""
-    w = [value / (sqrt(totals.variance(j)) or 1) for j, value in enumerate(z)]
+    w = [value / (totals.deviation(j) or 1) for j, value in enumerate(z)]
     if solution.method.intercept:
         w[0] += z[0] - totals.mean_of(w)
     if solution.method.scale != "std":
         solution = solve(totals, solution.method._replace(scale="std"), w)
-    return _excess(totals, solution, w) <= totals.spread() * NEAR
+    return _excess(totals, solution, w) <= totals.spread * NEAR
 
 
 def _excess(totals: Totals, solution: Solution, w: list[Ratio]) -> Ratio:
     method = solution.method
     return objective(totals, method, w) - objective(totals, method, solution.values)
-
-
-def _rmse(totals: Totals, w: list[Ratio]) -> Ratio:
-    return sqrt(totals.rss(w) / totals.XtX[0][0])

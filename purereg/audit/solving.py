@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from ..errors import SingularMatrixError
-from ..exact import Ratio, over_one_denominator
+from ..exact import Number, Ratio, over_one_denominator
 from ..matrix.algebra import dot
 from ..methods import design
 from ..methods.active_set import residual_products, signs_of
@@ -20,11 +20,11 @@ from ..methods.dependence import check_determinant, check_row_count, rounding_sh
 from ..methods.irrational import sqrt
 from ..methods.lasso import lasso_lambdas, solve_lasso
 from ..methods.ridge import ridge_penalties, solve_ridge
-from ..methods.scaling import squared_scale
+from ..models.data.schema import Schema
 from ..runtime import IntegerMatrix, Integers
 from .totals import ZERO, Totals
 
-ROOT_SLACK = Ratio.power_of_two(-110)  # covers the square roots in the lasso's objective
+ROOT_SLACK = Ratio.power_of_two(-110) + 1  # covers the square roots in the lasso's objective
 
 Value = TypeVar("Value")
 
@@ -36,6 +36,10 @@ class Method(NamedTuple):
     intercept: bool
     alpha: Ratio
     scale: str | None
+
+    def columns(self, size: int) -> Integers:
+        """Those of the design that get a coefficient. Column 0 is the intercept's."""
+        return list(range(0 if self.intercept else 1, size))
 
 
 class Solution(NamedTuple):
@@ -50,25 +54,25 @@ class Solution(NamedTuple):
     undetermined: Integers
 
 
-def solve(totals: Totals, method: Method, claim: Sequence[Ratio | None]) -> Solution:
-    undetermined = [j for j in range(1, totals.size) if method.intercept and is_constant(totals, j)]
-    columns = [j for j in range(0 if method.intercept else 1, totals.size) if j not in undetermined]
-    claimed = [value or ZERO for value in claim]
+def solve(totals: Totals, method: Method, claim: Sequence[Number | None]) -> Solution:
+    constant = [j for j in range(1, totals.size) if method.intercept and is_constant(totals, j)]
+    columns = [j for j in method.columns(totals.size) if j not in constant]
+    claimed = [Ratio.of(value or 0) for value in claim]
     if method.name == "ols":
-        dependent = _allowed_dependence(totals, columns, [j for j in columns if claim[j] is None])
-        undetermined = sorted(undetermined + dependent)
-        columns = [j for j in columns if j not in dependent]
-    values = optimum(totals, method, columns, undetermined if method.name == "ols" else [], claimed)
+        undetermined = sorted(constant + _allowed_dependence(totals, columns, claim))
+        solved = [j for j in columns if j not in undetermined]
+        values = optimum(totals, method, solved, undetermined, claimed)
+        return Solution(method, values, solved, undetermined)
+    values = optimum(totals, method, columns, [], claimed)
     if method.name == "lasso" and signs_of(values[1:]) != signs_of(claimed[1:]):
         # The reference drops active columns that are dependent, though they may share a weight
         # in any proportion. So those get their claimed values, if that is as good.
         held = dependent_columns(totals, [j for j in columns if claimed[j] or not j])
         if held:
             other = optimum(totals, method, [j for j in columns if j not in held], held, claimed)
-            least = objective(totals, method, values)
-            if objective(totals, method, other) - least <= least * ROOT_SLACK:
+            if objective(totals, method, other) <= objective(totals, method, values) * ROOT_SLACK:
                 values = other
-    return Solution(method, values, columns, undetermined)
+    return Solution(method, values, columns, constant)
 
 
 def objective(totals: Totals, method: Method, w: list[Ratio]) -> Ratio:
@@ -79,19 +83,23 @@ def objective(totals: Totals, method: Method, w: list[Ratio]) -> Ratio:
 
 def is_constant(totals: Totals, j: int) -> bool:
     """Whether column j varies by no more than the rounding of its variables."""
-    terms = totals.terms.products
-    term = terms[j - 1]
+    term = totals.products[j]
     precision = min(totals.precisions[variable] for variable, _ in term)
-    if not totals.variance(j):
+    if not totals.deviation(j):
         return True
     ends = None
     if len(term) == 1:
         [(variable, _)] = term
         ends = totals.ranges[variable]
-        if ((variable, 1),) in terms:  # a power magnifies the rounding, so ask the variable itself
-            j = terms.index(((variable, 1),)) + 1
-    (n, total, squares), _ = over_one_denominator([1, totals.mean(j), totals.mean_square(j)])
+        alone = ((variable, 1),)
+        if alone in totals.products:  # a power magnifies the rounding, so ask the variable itself
+            j = totals.products.index(alone)
+    (n, total, squares), _ = over_one_denominator([1, *totals.means(j)])
     return design.is_constant(n, total, squares, ends, precision)
+
+
+def is_indicator(variable: str, schema: Schema) -> bool:
+    return any(variable in column.indicators for column in schema.categories())
 
 
 def dependent_columns(totals: Totals, columns: Integers) -> Integers:
@@ -141,27 +149,25 @@ def optimum(
 
 def _lambdas(totals: Totals, method: Method) -> list[Ratio]:
     """Each column's penalty. The intercept has none."""
-    squares = [Ratio(1)] * (totals.size - 1)
-    for j in range(1, totals.size):
-        if method.scale and not is_constant(totals, j):
-            squares[j - 1] = squared_scale(totals.mean(j), totals.mean_square(j), method.scale)
+    means = [None if is_constant(totals, j) else totals.means(j) for j in range(1, totals.size)]
+    _, squares = design.columns_and_scales(means, False, method.scale)
     if method.name == "lasso":
-        return [ZERO, *lasso_lambdas(method.alpha, totals.XtX[0][0], list(map(sqrt, squares)))]
+        return [ZERO, *lasso_lambdas(method.alpha, totals.weight, list(map(sqrt, squares)))]
     return ridge_penalties(method.alpha, squares, intercept=True)
 
 
-def _allowed_dependence(totals: Totals, columns: Integers, left_out: Integers) -> Integers:
+def _allowed_dependence(
+    totals: Totals, columns: Integers, claim: Sequence[Number | None]
+) -> Integers:
     """The columns that the others account for. Residuals are then at right angles to them too.
 
     Those that the claim left out are tried last, so they are the ones found, if it was right to.
     Otherwise only the coding of categories may make a column dependent.
     """
-    dependent = dependent_columns(totals, [j for j in columns if j not in left_out] + left_out)
-    indicators = {name for column in totals.schema.categories() for name in column.indicators}
+    dependent = dependent_columns(totals, sorted(columns, key=lambda j: claim[j] is None))
     for j in dependent:
-        term = totals.terms.products[j - 1] if j else ()
-        factors = [totals.terms.variable_names[variable] for variable, _ in term]
-        if j not in left_out and indicators.isdisjoint(factors):
+        factors = [totals.terms.variable_names[variable] for variable, _ in totals.products[j]]
+        if claim[j] is not None and not any(is_indicator(name, totals.schema) for name in factors):
             check_row_count(totals.count, len(columns))
             raise SingularMatrixError(
                 f"{totals.names[j]} is zero or a combination of the terms before it, so the data "
@@ -173,7 +179,7 @@ def _allowed_dependence(totals: Totals, columns: Integers, left_out: Integers) -
 def _rounding(totals: Totals) -> IntegerMatrix:
     """The share of each entry of XᵀX that is in doubt: p·q·ε² for each variable in xᵖ·xᑫ."""
     squares = [rounding_share(bits) for bits in totals.precisions]
-    powers = [{}, *map(dict, totals.terms.products)]
+    powers = list(map(dict, totals.products))
     return [
         [sum(squares[v] * p * right[v] for v, p in left.items() if v in right) for right in powers]
         for left in powers

@@ -15,6 +15,7 @@ from ..models.data.schema import Schema
 from ..models.formulas.expressions import Call, Expression
 from ..models.formulas.parser import MOST_CHARACTERS, arithmetic, parse
 from ..runtime import Integers
+from .solving import chosen, is_indicator
 
 Powers = Counter[Expression]
 
@@ -50,43 +51,41 @@ def with_their_references(names: list[str], schema: Schema) -> Schema:
     return Schema(columns, schema.named, schema.target, schema.formula, schema.reading)
 
 
-def columns_named(names: list[str], schema: Schema, intercept: bool) -> Integers:
-    """The column of the design that each name stands for. Column 0 is the intercept's."""
-    own = schema.terms.names()
-    columns = list(range(0 if intercept else 1, len(own)))
+def columns_named(names: list[str], schema: Schema, columns: Integers) -> Integers:
+    """Which of these columns of the design each name stands for."""
     names = names[:MOST_NAMES]
     found = _matched(names, schema, columns)
     if None in found and _are_numbered(names):
-        has_constant = intercept and "const" in names
-        others = (j for j in columns if j or not has_constant)
-        found = [0 if has_constant and name == "const" else next(others, None) for name in names]
+        in_order = sorted(names, key=lambda name: name != "const") if 0 in columns else names
+        places = dict(zip(in_order, columns))
+        found = [places.get(name) for name in names]
     if None in found:
+        terms = listing(chosen(schema.terms.names(), columns), 60)
         raise DataError(
             f"--coefficients names {brief(names[found.index(None)])}, which is no term or is "
-            f"named twice. The terms are {listing([own[j] for j in columns], 60)}. Give the "
-            "options of the model that was fitted. A table needs a row for each term, and a "
-            "column headed Estimate or coef."
+            f"named twice. The terms are {terms}. Give the options of the model that was fitted. "
+            "A table needs a row for each term, and a column headed Estimate or coef."
         )
     return [j for j in found if j is not None]
 
 
 def _matched(names: list[str], schema: Schema, columns: Integers) -> list[int | None]:
     """R calls both a column g1 and level 1 of g by one name. Such names go last, in order."""
-    choices = [[j for j in _meanings(name, schema) if j in columns] for name in names]
+    choices = [_meanings(name, schema, columns) for name in names]
     found: list[int | None] = [None] * len(names)
     for i in sorted(range(len(names)), key=lambda i: len(choices[i])):
         found[i] = next((j for j in choices[i] if j not in found), None)
     return found
 
 
-def _meanings(name: str, schema: Schema) -> Integers:
-    """The columns of the design that the name may stand for."""
-    meanings = {j for j, own in enumerate(schema.terms.names()) if own == name}
-    if name.lower() in INTERCEPT:
-        meanings.add(0)
+def _meanings(name: str, schema: Schema, columns: Integers) -> Integers:
+    """Those of the columns that the name may stand for. The intercept is a product of nothing."""
     products = _products(name, schema)
-    meanings.update(j for j, term in enumerate(_terms(schema), 1) if term in products)
-    return sorted(meanings)
+    if name.lower() in INTERCEPT:
+        products.append(Counter())
+    own = schema.terms.names()
+    terms = list(_terms(schema))
+    return [j for j in columns if name == own[j] or terms[j] in products]
 
 
 def _products(name: str, schema: Schema) -> list[Powers]:
@@ -101,12 +100,11 @@ def _products(name: str, schema: Schema) -> list[Powers]:
 def _terms(schema: Schema) -> Iterator[Powers]:
     """A reference level's variable is arithmetic on the other levels, so it goes by its name."""
     terms = schema.terms
-    indicators = {name for column in schema.categories() for name in column.indicators}
-    for term in terms.products:
+    for term in [(), *terms.products]:
         powers: Powers = Counter()
         for j, power in term:
             name = terms.variable_names[j]
-            powers += _powers(name if name in indicators else terms.variables[j], power)
+            powers += _powers(name if is_indicator(name, schema) else terms.variables[j], power)
         yield powers
 
 
@@ -144,16 +142,14 @@ def _factors(text: str, schema: Schema) -> list[Powers]:
 
 def _features(text: str, schema: Schema) -> list[str]:
     """Those that the text names. A level must be spelled in full: A+ is not A-."""
-    exact = []
-    loose = []
-    for column in schema.columns:
-        for feature, ending in _endings(column):
-            if text.endswith(ending):
-                start = text.removesuffix(ending)
-                if start == column.name:
-                    exact.append(feature)
-                elif _is_renamed(column.name, start):
-                    loose.append(feature)
+    found = [
+        (text.removesuffix(ending), column.name, feature)
+        for column in schema.columns
+        for feature, ending in _endings(column)
+        if text.endswith(ending)
+    ]
+    exact = [feature for start, name, feature in found if start == name]
+    loose = [feature for start, name, feature in found if _is_renamed(name, start)]
     return list(dict.fromkeys(exact or loose))
 
 

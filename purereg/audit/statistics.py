@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from math import copysign
 
 from ..exact import Ratio, is_finite
@@ -35,13 +36,12 @@ def statistics(
     w = optimum(totals, solution.method, columns, [], solution.values)
     ZtZ = submatrix(totals.ZtZ, [*columns, -1])
     found = inference(ZtZ, chosen(w, columns), totals.count, columns, totals.size)
-    known = [j for j in columns if w[j] == solution.values[j]]
-    errors = _finite(found["stderr"], known)
-    tested = [j for j in errors if errors[j]]  # a perfect fit has no t or p
+    errors = _finite(found["stderr"], [j for j in columns if w[j] == solution.values[j]])
+    t_values = _finite(found["t_values"], errors)  # a perfect fit has no t, and so no p
     exact = {
         STANDARD_ERROR: errors,
-        T_VALUE: _finite(found["t_values"], tested),
-        P_VALUE: _finite(found["p_values"], tested),
+        T_VALUE: t_values,
+        P_VALUE: _finite(found["p_values"], t_values),
     }
     for kind, quantile in quantiles.items():
         level = 2 * quantile - 1
@@ -50,7 +50,7 @@ def statistics(
     return exact
 
 
-def _finite(values: Floats, columns: Integers) -> dict[int, Ratio]:
+def _finite(values: Floats, columns: Iterable[int]) -> dict[int, Ratio]:
     return {j: Ratio.of(values[j]) for j in columns if is_finite(values[j])}
 
 
@@ -68,7 +68,9 @@ def sure_digits(totals: Totals, solution: Solution) -> Integers:
         return digits
     w = solution.values
     dependent = dependent_columns(totals, solution.solved) if solution.method.alpha else []
-    inverse = _inverse_diagonal(totals, [j for j in solution.solved if j not in dependent])
+    columns = [j for j in solution.solved if j not in dependent]
+    C = exact_inverse(submatrix(totals.XtX, columns)) if columns else []
+    inverse = {j: C[i][i] for i, j in enumerate(columns)}
     rss = totals.rss(w)
     total = sqrt(totals.yty)
     for k, entry in inverse.items():
@@ -77,8 +79,3 @@ def sure_digits(totals: Totals, solution: Solution) -> Integers:
         error = FLOAT_ERROR * sqrt(inverse.get(j) or max([ZERO, *inverse.values()])) * total
         digits[j] = max(1, (w[j] / (error or 1)).exponent() * 3 // 10)  # a bit is 0.3 digits
     return digits
-
-
-def _inverse_diagonal(totals: Totals, columns: Integers) -> dict[int, Ratio]:
-    inverse = exact_inverse(submatrix(totals.XtX, columns)) if columns else []
-    return {j: inverse[i][i] for i, j in enumerate(columns)}

@@ -30,6 +30,7 @@ from .output import as_json, note, result
 
 if TYPE_CHECKING:
     from ..models.estimators.model import Model
+    from ..models.fits.fit import LinearFit
 
 QUICK_TERMS = 20
 MOST_TERMS = 50  # the time of exact elimination grows as their fifth power
@@ -81,14 +82,11 @@ def _check_answer(options: Namespace) -> None:
     alpha = positive(options.alpha or 0, "--alpha", or_zero=True)
     scale = None if options.scale == "none" else options.scale or "std"
     given = None if options.coefficients is None else read_given(options.coefficients)
-    reading = inputs.table_options(options)
     if given:
-        reading["exact"] = True
-    with open_table(options.file, **reading) as reader:
+        options.exact = True
+    with open_table(options.file, **inputs.table_options(options)) as reader:
         degree = inputs.degrees(options.degree, reader.schema)
-        schema = reader.schema
-        if given and given.names:
-            schema = with_their_references(given.names, schema)
+        schema = with_their_references(given.names, reader.schema) if given else reader.schema
         schema = schema.for_model(degree, not options.no_intercept)
         totals = _totals(reader, schema)
     intercept = schema.allows_intercept and not options.no_intercept
@@ -113,34 +111,29 @@ def _check_saved(options: Namespace) -> None:
             note("The model's rows have weights, but it does not name them. Give --weights.")
         faults = column_faults(fit.schema, reader.schema)
         totals = _totals(reader, reader.schema if faults else fit.schema)
-    faults = faults or _option_faults(options, method, model, reader.schema)
-    if faults:
-        verdict = Verdict()
-        verdict.faults = faults
-    else:
-        verdict = judge_saved(fit, totals, method)
+    faults = faults or _option_faults(options, method, fit, reader.schema)
+    verdict = Verdict(faults) if faults else judge_saved(fit, totals, method)
     _report(verdict, method, totals, reader, options)
 
 
-def _option_faults(options: Namespace, method: Method, model: Model, file: Schema) -> list[str]:
+def _option_faults(options: Namespace, method: Method, fit: LinearFit, file: Schema) -> list[str]:
     """A saved model needs no options. Any that are given are claims about it, so they must hold."""
-    saved = model.fitted().schema
-    other = []
-    if options.model and options.model != model.fit_class.name:
-        other.append("--model")
-    if options.alpha is not None and options.alpha != method.alpha.rounded():
-        other.append("--alpha")
-    if options.scale and method.name != "ols" and options.scale != (method.scale or "none"):
-        other.append("--scale")
-    if options.no_intercept and method.intercept:
-        other.append("--no-intercept")
-    if options.degree is not None:
-        asked = saved.for_model(inputs.degrees(options.degree, saved), saved.terms.intercept)
-        if not asked.terms.same_as(saved.terms):
-            other.append("--degree")
-    if options.formula and not _has_formulas_terms(saved, file, method.intercept):
-        other.append("--formula")
+    saved = fit.schema
+    holds = {
+        "--model": options.model in (None, fit.name),
+        "--alpha": options.alpha in (None, method.alpha.rounded()),
+        "--scale": options.scale in (None, method.scale or "none") or not method.alpha,
+        "--no-intercept": not (options.no_intercept and method.intercept),
+        "--degree": options.degree is None or _has_degrees_terms(saved, options.degree),
+        "--formula": not options.formula or _has_formulas_terms(saved, file, method.intercept),
+    }
+    other = [option for option in holds if not holds[option]]
     return [f"The model was not fitted with the given {listing(other)}."] if other else []
+
+
+def _has_degrees_terms(saved: Schema, degree: int) -> bool:
+    asked = saved.for_model(inputs.degrees(degree, saved), saved.terms.intercept)
+    return asked.terms.same_as(saved.terms)
 
 
 def _has_formulas_terms(saved: Schema, file: Schema, intercept: bool) -> bool:
@@ -179,13 +172,13 @@ def _open_as_fitted(schema: Schema, options: Namespace) -> Iterator[TableReader]
     reading = schema.reading
     file_options = inputs.file_options(options)
     file_options["missing"] = given["missing"] or reading.missing
-    file_options["date_format"] = given["date_format"] or reading.date_formats
-    file_options["exact"] = given["exact"] or reading.exact
+    file_options["date_format"] = options.date_format or reading.date_formats
+    file_options["exact"] = options.exact or reading.exact
     formula = given["formula"] or reading.formula
-    target = given["target"] or (None if formula else schema.target)
+    target = options.target or (None if formula else schema.target)
     names = [column.name for column in schema.columns if column.name != reading.weights]
     features = given["features"] or names or None
-    weights = given["weights"] or reading.weights
+    weights = options.weights or reading.weights
     levels = {column.name: column.levels for column in schema.categories()}
     declared = given["categorical"] or list(levels)
     with open_sheet(options.file, **file_options) as sheet:
@@ -246,7 +239,8 @@ def _report(
     decimals = "typed" if reading.exact else "floats"
     rows = f"{totals.count} rows ({left_out} left out), with decimals as {decimals}"
     notes = [f"{_title(method)} on {rows}.", *SHARED, *verdict.notes]
-    if verdict.agreement and not verdict.faults:
+    agrees = False if verdict.faults else bool(verdict.agreement) or None
+    if agrees:
         notes.append(verdict.agreement)
     if options.json:
         tables = {f"{kind}s".replace(" ", "_"): _as_data(e) for kind, e in verdict.tables.items()}
@@ -260,7 +254,7 @@ def _report(
             "rows_left_out": left_out,
             "notes": notes + reader.notes,
             "faults": verdict.faults,
-            "agrees": False if verdict.faults else bool(verdict.agreement) or None,
+            "agrees": agrees,
         }
         result(as_json(found))
     else:
@@ -276,7 +270,7 @@ def _report(
 
 def _title(method: Method) -> str:
     title = TITLES[method.name]
-    if method.name != "ols":
+    if method.alpha:
         title += f" with alpha {method.alpha.rounded()!r} and scale {method.scale or 'none'}"
     return title if method.intercept else title + " through the origin"
 

@@ -175,7 +175,8 @@ def test_right_numbers_in_another_order_are_called_that(check):
     longley = DATA / "longley.csv"
     assert check(longley, " ".join(values))["agrees"]
     [fault] = check(longley, "\t".join(values[::-1]))["faults"]
-    assert "right, but in reverse order, as LINEST gives them: year, population," in fault
+    assert "right, but in another order: year, population," in fault
+    assert "LINEST" in fault
     [fault] = check(longley, " ".join(values[1:] + values[:1]))["faults"]
     assert "right, but in another order: gnp_deflator, gnp," in fault
     [fault] = check(longley, " ".join(values[1:] + values[1:2]))["faults"]
