@@ -51,9 +51,13 @@ class Given:
 
     Those of an interval's bounds also have `quantiles`. `others` are the headings that are not
     known. Bare numbers have no `names`. A value with `enough` correct digits needs no more.
+    The answer `is_ours` if purereg's own fit printed it.
     """
 
-    def __init__(self, columns: list[Column], enough: int = ENOUGH_DIGITS) -> None:
+    def __init__(
+        self, columns: list[Column], enough: int = ENOUGH_DIGITS, is_ours: bool = False
+    ) -> None:
+        self.is_ours = is_ours
         self.names = list(columns[0][1])
         self.enough = enough
         self.columns: dict[str, Values] = {}
@@ -86,7 +90,7 @@ def read_given(argument: str) -> Given:
             raise DataError("--coefficients is too long, or is not text. Give only the table.")
     text = re.sub(DECORATION, "", text)
     if text.lstrip().startswith("{"):
-        return Given(_from_json(text))
+        return Given(_from_json(text), is_ours=True)
     *pairs, rest = re.split(rf"=\s*({NUMBER})(?:[,;\s]+|$)", text)
     if pairs and not rest:  # a name may hold spaces and = signs, so each pair ends at its number
         return Given([(COEFFICIENT, [name.strip() for name in pairs[::2]], pairs[1::2])])

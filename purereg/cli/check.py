@@ -73,7 +73,6 @@ def run(options: Namespace) -> None:
 
 
 def _check_answer(options: Namespace) -> None:
-    """Another tool read the same decimals, so they are taken as typed."""
     name = options.model or "ols"
     if name == "ols" and (options.alpha is not None or options.scale):
         raise DataError("--alpha and --scale go with --model ridge or lasso. Add it, or drop them.")
@@ -82,7 +81,7 @@ def _check_answer(options: Namespace) -> None:
     alpha = positive(options.alpha or 0, "--alpha", or_zero=True)
     scale = None if options.scale == "none" else options.scale or "std"
     given = None if options.coefficients is None else read_given(options.coefficients)
-    if given:
+    if given and not given.is_ours:  # another tool was meant to fit the decimals as typed
         options.exact = True
     with open_table(options.file, **inputs.table_options(options)) as reader:
         degree = inputs.degrees(options.degree, reader.schema)

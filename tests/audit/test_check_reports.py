@@ -162,6 +162,14 @@ def test_fits_own_json_is_judged(options):
     assert "its coefficients are not its estimates" in fault
 
 
+@pytest.mark.parametrize("options", [(), ("--exact",)])
+def test_fits_json_is_judged_on_the_numbers_that_fit_read(table, options):
+    # As floats, s varies only by rounding, and so is constant. As typed, it varies.
+    path = table(["s", "x", "y"], *([[0.3, 0.1 + 0.2][i % 2], i, i**3 % 7] for i in range(8)))
+    options = "--features", "s,x", *options
+    assert check(path, printed("fit", path, "--json", *options), *options)["agrees"]
+
+
 @pytest.mark.parametrize("text", ["{", "{}", '{"names": 3, "estimates": null}', "{" * 9999])
 def test_other_json_is_refused(text):
     assert "not what fit --json prints" in check(SHELLS, text)["faults"][0]
