@@ -8,10 +8,12 @@ flatters the peer.
 import shutil
 import subprocess
 import warnings
+from copy import copy
 from decimal import Decimal
 
 import numpy as np
 import statsmodels.api as sm
+from numpy.polynomial import Chebyshev, Legendre, Polynomial
 from sklearn import linear_model
 from sklearn.preprocessing import StandardScaler
 
@@ -52,22 +54,52 @@ def design_of(case):
     return sm.add_constant(powers_of(case)) if case.intercept else powers_of(case)
 
 
+def is_polynomial(case):
+    return case.intercept and len(case.X[0]) == 1
+
+
+def standardised(case):
+    """The same polynomial problem, with x less its mean and over its standard deviation."""
+    changed = copy(case)
+    changed.X = StandardScaler().fit_transform(case.X)
+    return changed
+
+
+def in_powers_of_x(coefficients, case):
+    """From the coefficients of the `standardised` problem."""
+    mean = np.mean(case.X)
+    deviation = np.std(case.X)
+    return Polynomial(coefficients, domain=[mean - deviation, mean + deviation]).convert().coef
+
+
+def also_standardised(answers, case):
+    """A tool without a call for polynomials can still be given the powers of a standardised x."""
+    yield from answers(case)
+    if is_polynomial(case):
+        for coefficients in answers(standardised(case)):
+            yield in_powers_of_x(coefficients, case)
+
+
 # Each of these yields a tool's answers, and the first is its general solver's.
 
 
 def numpy_answers(case):
     yield np.linalg.lstsq(design_of(case), case.y, rcond=None)[0]
     yield np.linalg.lstsq(design_of(case), case.y, rcond=SMALL)[0]
-    if case.intercept and len(case.X[0]) == 1:
-        x = [row[0] for row in case.X]
+    if is_polynomial(case):
+        x = np.ravel(case.X)
         yield np.polyfit(x, case.y, case.degree)[::-1]
-        yield np.polynomial.Polynomial.fit(x, case.y, case.degree).convert().coef
+        for basis in (Polynomial, Chebyshev, Legendre):
+            yield basis.fit(x, case.y, case.degree).convert(kind=Polynomial).coef
 
 
 def scikit_learn_answers(case):
     X = powers_of(case)
-    for options in ({}, {"tol": SMALL}):
-        model = linear_model.LinearRegression(fit_intercept=case.intercept, **options)
+    for model in (
+        linear_model.LinearRegression(fit_intercept=case.intercept),
+        linear_model.LinearRegression(fit_intercept=case.intercept, tol=SMALL),
+        linear_model.Ridge(0, fit_intercept=case.intercept, solver="svd"),
+    ):
         model.fit(X, case.y)
         yield [model.intercept_] * case.intercept + list(model.coef_)
         scaler = StandardScaler(with_mean=case.intercept)
@@ -106,8 +138,13 @@ def figures(name):
         model = LinearRegression(case.intercept, case.degree).fit(case.X, case.y)
         cells.append([digits(model.summary().estimates, case)])
     case = reference.read_nist(name)
-    for answers in (numpy_answers, scikit_learn_answers, statsmodels_answers, r_answers):
-        found = [digits(answer, case) for answer in answers(case)]
+    for answers in (
+        numpy_answers(case),
+        also_standardised(scikit_learn_answers, case),
+        also_standardised(statsmodels_answers, case),
+        r_answers(case),
+    ):
+        found = [digits(answer, case) for answer in answers]
         cells.append([max(found), found[0]] if found else [])
     return cells
 
