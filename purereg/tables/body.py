@@ -11,10 +11,11 @@ from ..errors import DataError, brief
 from ..models import progress
 from ..models.data.guesses import are_names, is_number
 from ..runtime import TYPE_CHECKING
-from .options import NONE, advice, skip_advice
+from .header import starts_with_quote
+from .options import NONE, skip_advice
 from .shape import filled
 from .sheet import Sheet
-from .source import Comment, Records, split
+from .source import Records, split
 
 if TYPE_CHECKING:
     from .cells import Value
@@ -28,6 +29,9 @@ SMALL_FILE = 1 << 19  # bytes; the cells of such a file stay in memory between p
 FOOTER = re.compile(r"(?i)((grand )?totals?|sum|mean|summe|gesamt|合计):?")
 TOTAL = re.compile(r"(?i)\s*((.* )?(sub-?)?totals?|subtotal .*):?\s*")
 SUMMARY = re.compile(r"(?i)\s*(all|overall|sum|mean|average|avg|median|summe|gesamt|合计)\W*")
+COMMENTED_OUT = re.compile(r"#(?!N/A|.*[!?]$)")  # but no error of a spreadsheet
+# Words, or a marker such as ***End***. A single word may be a row that was cut short.
+REMARK = re.compile(r"[^\W\d].* .*|[*<>=[(].*[^\W\d].*")
 # One of these alone may name a row, as SD does a state. Beside another, it is a summary.
 STATISTIC = re.compile(
     r"(?i)\W*(min|max|minimum|maximum|count|variance|r?s\.?d|std\.? ?(dev)?|sem|cv"
@@ -102,16 +106,14 @@ class Body:
         yield from self._block(lines, rows)
 
     def _is_footer(self, line: int, rows: list[list[str]]) -> bool:
-        """Whether the last row is blank, a comment, a remark or a row of totals."""
+        """Whether the last row is blank, a remark or a row of totals."""
         row = rows[-1]
         if not filled(row):
             return not (self.for_prediction and self._width == len(row) == 1)
-        if isinstance(row, Comment):
-            return not self._is_like_data(row)
         j, label = next((j, cell.strip()) for j, cell in enumerate(row) if cell.strip())
         is_total = FOOTER.fullmatch(label) and self._may_label_totals(j)
         is_total = is_total and sum(other[j : j + 1] == [row[j]] for other in rows) == 1
-        if self._width > 1 and (is_total or (len(row) == 1 and _is_remark(row[0]))):
+        if self._width > 1 and (is_total or (len(row) == 1 and REMARK.fullmatch(label))):
             remark = f"Line {line}, {brief(label)}, is taken as a remark or totals and left out."
             self.sheet.note(remark)
             return True
@@ -122,10 +124,6 @@ class Body:
         is_wanted = self.for_prediction and j not in self.sheet.shape.numeric
         return self.sheet.may_have_totals and j not in self.categorical and not is_wanted
 
-    def _is_like_data(self, row: Comment) -> bool:
-        has_numbers = any(map(is_number, row)) or not self.sheet.shape.numeric
-        return not row.is_spaced() and self._has_width(row) and has_numbers
-
     def _has_width(self, row: list[str]) -> bool:
         """Whether the row has a cell for each column, and after those only a spare one's text."""
         spare = row[self._width : self._width + self.sheet.header.spare]
@@ -134,51 +132,50 @@ class Body:
 
     def _block(self, lines: Sequence[int], rows: list[list[str]]) -> Iterator[Block]:
         """The rows as a block, if any are data. Only irregular blocks are gone through by row."""
-        is_regular = set(map(len, rows)) == {self._width} and Comment not in map(type, rows)
+        is_regular = set(map(len, rows)) == {self._width}
         if not (is_regular and all(map(str.strip, map(itemgetter(0), rows)))):
             lines, rows = self._tidy(lines, rows)
         if rows:
             block = Block(lines, rows, set(self.sheet.missing) - {NONE})
-            self._refuse_totals(block)
+            self._refuse_labels(block)
             yield block
 
-    def _refuse_totals(self, block: Block) -> None:
-        found = {}
+    def _refuse_labels(self, block: Block) -> None:
+        """Refuse the rows whose label says that they may be no data."""
+        found = dict.fromkeys(self._rows_with_hash(block.verbatim[0]), 0)
         for j, labels in enumerate(block.verbatim):
             if self._may_label_totals(j) and not (is_number(labels[0]) and is_number(labels[-1])):
                 found.update(dict.fromkeys(_rows_of_totals(labels, is_first_column=j == 0), j))
         if found:
-            skip = skip_advice(block.lines[i] for i in sorted(found))
-            complaint = f"looks like totals. Pass {skip} if so, or --skip none if it is data."
             i, j = min(found.items())
-            raise self.sheet.error(block.lines[i], j, block.verbatim[j][i], complaint)
+            label = block.verbatim[j][i]
+            kind = "a comment" if label.startswith("#") else "totals"
+            skip = skip_advice(block.lines[i] for i in sorted(found))
+            complaint = f"looks like {kind}. Pass {skip} if so, or --skip none if it is data."
+            raise self.sheet.error(block.lines[i], j, label, complaint)
+
+    def _rows_with_hash(self, labels: Sequence[str]) -> list[int]:
+        """They may be comments, unless all the labels have a # or are in quotes."""
+        sheet = self.sheet
+        is_used = self._may_label_totals(0) and 0 not in sheet.excluded
+        if "#" not in "".join(labels) or starts_with_quote(sheet.shape, sheet.header.start):
+            return []
+        rows = [i for i, label in enumerate(labels) if COMMENTED_OUT.match(label)]
+        return rows if is_used and len(rows) < len(labels) else []
 
     def _tidy(self, lines: Sequence[int], rows: list[list[str]]) -> Records:
         """The rows without comments and blank lines. All the faulty ones are refused at once."""
-        sheet = self.sheet
         width = self._width
-        is_label_used = not (0 in self.categorical or 0 in sheet.excluded)
         tidy = {}
-        doubtful = []
         ragged = {}
         for line, row in zip(lines, rows):
-            if isinstance(row, Comment) and not self._is_like_data(row):
-                continue
-            if isinstance(row, Comment) and is_label_used and not sheet.shape.has_hash_labels:
-                doubtful.append(line)
-            elif not filled(row):
+            if not filled(row):
                 if self.for_prediction and (len(row) >= width or width == 1):
                     tidy[line] = [""] * width
             elif len(row) == width or self._has_width(row):
                 tidy[line] = row[:width]
-            else:
+            elif not row[0].startswith("#"):
                 ragged[line] = len(row)
-        if doubtful:
-            raise DataError(
-                f"line {doubtful[0]} may be a comment or a row. For a comment, put a space after "
-                f"the # or pass {skip_advice(doubtful)}. For rows, pass "
-                + advice("--exclude", sheet.names[0])
-            )
         if ragged:
             line = min(ragged)
             problem = f"has {ragged[line]} cells, and the table has {width} columns"
@@ -200,11 +197,3 @@ def _rows_of_totals(labels: Sequence[str], is_first_column: bool) -> list[int]:
         if len(statistics) > 1 or statistics & summaries:
             found |= statistics
     return [i for i, label in enumerate(labels) if label in found] if found else []
-
-
-def _is_remark(cell: str) -> bool:
-    """Words, or a marker such as ***End***. A single word may be a row that was cut short."""
-    text = cell.strip()
-    if "\n" in text or not any(map(str.isalpha, text)):
-        return False
-    return " " in text if text[0].isalpha() else text[0] in "*<>=[("

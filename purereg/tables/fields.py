@@ -110,16 +110,12 @@ class NumberField(ValueField):
         faults = {line: cell for line, cell in zip(block.lines, cells) if cell in problems}
         cell, problem = next(iter(problems.items()))
         remedies = remedies_for(faults, cells, self.name if self._is_feature else None)
-        other = OTHER_MARK[self._mark]
         stuck = stuck_text(cell) or (2 * len(faults) > len(cells) and number_and_word(cell)[1])
-        if plain(cell, other) and not plain(cell, self._mark):
-            problem = f"has {brief(other)}, but the decimal mark is {brief(self._mark)}"
-            remedies = (
-                f"Correct it, or pass {skip_advice(faults)} to leave such rows out, "
-                f"or --decimal {other} if that is the file's decimal mark."
-            )
-        elif stuck:
+        other = OTHER_MARK[self._mark]
+        if stuck:
             problem = f"is not a number: it has {brief(stuck)} stuck to it"
+        elif plain(cell, other) and not plain(cell, self._mark):
+            problem = f"would need the decimal mark of --decimal {other}"
         return self._sheet.error(min(faults), self.position, cell, f"{problem}. {remedies}")
 
 
@@ -189,27 +185,23 @@ def remedies_for(faults: dict[int, str], cells: Sequence[str], feature: str | No
     """
     codes = list(dict.fromkeys(map(str.strip, faults.values())))
     has_stuck_text = all(map(stuck_text, codes))
-    remedies = []
+    options = []
     if len(codes) <= MOST_CODES and all(map(_may_be_code, codes)):
-        remedies.append(f"pass {advice('--missing', ','.join(codes))} if that means no value")
+        options.append(f"{advice('--missing', ','.join(codes))} if that means no value")
     if 2 * len(faults) <= len(cells):
-        remedies.append(f"pass {skip_advice(faults)} to leave such rows out")
-    is_text = False
-    if feature is not None:
-        levels = len(set(cells))
-        as_levels = f"pass {advice('--categorical', feature)} if these are categories"
-        left_out = f"pass {advice('--exclude', feature)} to leave the column out"
-        is_varied = are_names(levels, len(cells))
-        for_column = [left_out, as_levels] if is_varied else [as_levels, left_out]
-        # Levels are few, or are like 3+ and 136A. Many different faults are no typos either.
-        is_coded = codes[0][0].isdigit() and not has_stuck_text
-        are_levels = not is_varied and (is_coded or (levels <= FEW_LEVELS and len(faults) > 1))
-        is_text = are_levels or (len(codes) > 2 and not has_stuck_text)
-        remedies = for_column + remedies if is_text else remedies + for_column
-    by_hand = ["remove such text" if has_stuck_text else "correct it"]
-    remedies = remedies + by_hand if is_text and len(faults) > 1 else by_hand + remedies
-    sentence = ", or ".join(remedies)
-    return f"{sentence[0].upper()}{sentence[1:]}."
+        options.append(f"{skip_advice(faults)} to leave such rows out")
+    fix = "Remove such text" if has_stuck_text else "Correct it"
+    if feature is None:
+        return ", or pass ".join([fix, *options]) + "."
+    levels = len(set(cells))
+    as_levels = f"{advice('--categorical', feature)} if these are categories"
+    left_out = f"{advice('--exclude', feature)} to leave the column out"
+    # Levels are few, or are like 3+ and 136A. Many different faults are no typos either.
+    is_coded = codes[0][0].isdigit() or (levels <= FEW_LEVELS and len(faults) > 1)
+    if is_coded and not are_names(levels, len(cells)):
+        return f"Pass {', or '.join([as_levels, *options, left_out])}. Otherwise, {fix.lower()}."
+    options.insert(0 if len(codes) > 2 else len(options), left_out)
+    return f"{fix}, or pass {', or '.join([*options, as_levels])}."
 
 
 def _may_be_code(text: str) -> bool:

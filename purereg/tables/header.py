@@ -11,7 +11,6 @@ from ..errors import DataError, brief
 from ..models.data.guesses import UNITS, is_date, is_number, plain
 from .options import skip_advice
 from .shape import Shape, filled, is_reading, records
-from .source import SKIPPED_LINE
 
 FIRST_YEAR = 1800
 LAST_YEAR = 2100
@@ -28,9 +27,9 @@ class Header:
         self._shape = shape
         self.notes: list[str] = []
         self.spare = 0
-        above, data = self._part_at_data()
+        above, data = _part_at_data(shape)
         self.first = data[0]
-        self.start = above[-1] + 1 if above else 1 + shape.head[0].startswith(SKIPPED_LINE)
+        self.start = self.first
         names = []
         line = None if has_header is False else self._find_names(above, data, has_header)
         if line is not None:
@@ -46,45 +45,25 @@ class Header:
             self.notes.append(f"The text above line {self.first} is taken as a title and left out.")
         self.names = self._one_for_each_column(names)
 
-    def _part_at_data(self) -> tuple[list[int], list[int]]:
-        """The lines above the data, and those of the data."""
-        shape = self._shape
-        lines = list(shape.rows)
-        start = _first_row_of_data(shape)
-        while start and shape.numeric and _is_faulty_data(shape, lines[start - 1]):
-            start -= 1
-        # Lines of one cell are faulty rows too if they stand right below the names.
-        top = start
-        while top and filled(shape.rows[lines[top - 1]]) == 1 < shape.width:
-            top -= 1
-        is_adjacent = 0 < top < start and not _follows_blank(shape, lines[top])
-        if is_adjacent and self._is_plain_header(lines[top - 1], lines[start - 1]):
-            start = top
-        return lines[:start], lines[start:]
-
-    def _is_plain_header(self, line: int, last_above_data: int) -> bool:
-        rows = self._shape.rows
-        if self._is_units(rows[last_above_data]) or any(map(is_number, rows[line])):
-            return False
-        return self._has_all_names(line)
-
     def _find_names(self, above: list[int], data: list[int], has_header: bool | None) -> int | None:
         """The line of names: the last above the data, or else one that passed for data."""
         shape = self._shape
         rows = shape.rows
-        if len(above) > 1 and self._is_units(rows[above[-1]]) and self._has_all_names(above[-2]):
-            self._refuse_rivals(above[:-1])
-            self.notes.append(f"Line {above[-1]} is taken as a row of units and left out.")
+        if len(above) > 1 and _is_under_names(shape, above[-1], above[-2]):
+            _refuse_rivals(shape, above[:-1])
+            self.notes.append(
+                f"Line {above[-1]} is taken as a row of units, or a rule, and left out."
+            )
             return above[-2]
-        if above and self._has_all_names(above[-1]):
-            self._refuse_rivals(above)
+        if above and _has_all_names(shape, above[-1]):
+            _refuse_rivals(shape, above)
             return above[-1]
         first = next((line for line in data if any(shape.count(rows[line]))), data[0])
         if has_header:  # it also answers the question about a comment with numbers
             return None if any(map(is_number, self._comment())) else first
-        if self._is_header(first):
+        if _is_header(shape, first):
             return first
-        if above and self._may_lack_names(above[-1], data[0]):
+        if above and _may_lack_names(shape, above[-1], data[0]):
             remedy = "Correct it, or pass --header no if it is a title."
             if shape.separator == ",":
                 remedy += " Numbers with commas need quotes, or in one column --decimal ,"
@@ -92,137 +71,25 @@ class Header:
             raise DataError(f"line {above[-1]} has {count} names for {shape.width} cells. {remedy}")
         return None
 
-    def _has_all_names(self, line: int) -> bool:
-        """Whether a line of text can name the columns. A padded title cannot."""
-        shape = self._shape
-        row = _without_caption(shape.rows[line], shape)
-        if self._lacks_name_for_labels(row, line + 1):
-            return True
-        if filled(row) == 1 < shape.width or len(row) < shape.width:
-            return False
-        # Loggers name last columns, such as one for comments, that most rows stop short of.
-        may_have_spare = shape.separator != " " and not any(map(is_number, row))
-        return filled(row) <= shape.length or may_have_spare
-
-    def _may_lack_names(self, line: int, first_row: int) -> bool:
-        """One cell, a setting or a line set apart is a title, unless commas may be decimal."""
-        shape = self._shape
-        row = shape.rows[line]
-        are_digits = all(cell.lstrip("-").isdecimal() for each in shape.sample for cell in each)
-        if shape.separator == "," and are_digits and len(row) < shape.length:
-            return True
-        is_set_apart = _follows_blank(shape, first_row) or any(map(is_number, row))
-        return filled(row) > 1 and not is_set_apart
-
-    def _lacks_name_for_labels(self, names: list[str], start: int) -> bool:
-        """R gives its row labels no cell in the header.
-
-        Beside commas, only its quotes tell them from rows that a decimal comma has made too long.
-        """
-        shape = self._shape
-        is_plain = shape.separator != "," and (len(names) > 1 or 0 not in shape.numeric)
-        is_sure = is_plain or _starts_with_quote(shape, start)
-        return len(names) == shape.width - 1 and is_sure and self._has_labels(start)
-
-    def _refuse_rivals(self, lines: list[int]) -> None:
-        """The last of the lines has names. Refuse if those right above it could be names too."""
-        shape = self._shape
-        rivals = lines[-1:]
-        for line in reversed(lines[:-1]):
-            row = shape.rows[line]
-            is_full = shape.width - 1 <= filled(row) <= shape.length and len(row) >= shape.width
-            if not is_full or any(map(is_number, row)) or _follows_blank(shape, rivals[0]):
-                break
-            rivals.insert(0, line)
-        while len(rivals) > 1 and _is_repetitive(shape.rows[rivals[0]], shape.width):
-            del rivals[0]
-        if len(rivals) > 1:
-            raise DataError(
-                f"several lines may be the header. Pass {skip_advice(rivals[1:])} if it is line "
-                f"{rivals[0]}, or {skip_advice(rivals[:-1])} if it is line {rivals[-1]}."
-            )
-
     def _refuse_later_header(self) -> None:
         """Names amid the rows may start the real table, and make those above them a preamble."""
         shape = self._shape
-        lines = [line for line in shape.rows if line >= self.start]
-        for line, next_line in zip(lines[1:], lines[2:]):
-            row = shape.rows[line]
-            if any(map(is_reading, row)) or not shape.matches(shape.rows[next_line]):
+        for line, row in shape.rows.items():
+            if line <= self.start or any(map(is_reading, row)) or len(set(row)) < len(row):
                 continue
-            words = shape.count(row)[0]
-            is_set_apart = _follows_blank(shape, line) or not self.is_given
-            is_text = words > 1 or (words and is_set_apart and not _recurring(shape, line))
-            if is_text and len(set(row)) > 1 and self._has_all_names(line):
+            fewest_words = 2 if self.is_given else 1  # below a header, one word is a typo
+            if shape.count(row)[0] >= fewest_words and _has_all_names(shape, line):
                 raise DataError(
                     f"line {line}, {brief(shape.separator.join(row))}, may be the header of a "
                     f"table. Pass {skip_advice(range(1, line))} to read that table, --skip {line}- "
                     f"to read the rows above it, or --skip {line} to leave out only that line."
                 )
 
-    def _is_units(self, row: list[str]) -> bool:
-        cells = [cell.lower() for cell in self._shape.present(row)]
-        units = [c for c in cells if c in UNITS or c[0] in "([%°" or ("/" in c and c[0] != "#")]
-        return bool(units) and (self._shape.count(row)[0] > 1 or units == cells)
-
-    def _is_header(self, line: int) -> bool:
-        """Whether a line that passed for data names the columns. It is refused if it may."""
-        shape = self._shape
-        row = shape.rows[line]
-        words, numbers = shape.count(row)
-        recurring = _recurring(shape, line)
-        are_words = words > numbers and 2 * recurring < len(shape.present(row))
-        is_above_labels = not (row[0] or recurring) and self._has_labels(line + 1)
-        if not shape.numeric or are_words or is_above_labels:
-            return True
-        if words or (not recurring and self._may_be_names(line)):
-            remedy = ASK_HEADER
-            first_row = list(shape.rows)[_first_row_of_data(shape)]
-            if first_row > line:
-                skip = skip_advice(range(1, first_row))
-                remedy = f"Correct it, or pass {skip} if the data starts on line {first_row}. "
-                remedy += "If it names the columns, pass --header yes."
-            text = brief(shape.separator.join(row))
-            raise DataError(f"line {line}, {text}, may be a header or data. {remedy}")
-        return False
-
-    def _has_labels(self, start: int) -> bool:
-        """Whether the rows from this line on start with labels, which differ from row to row.
-
-        Those are words, or numbers that R has quoted or that count the rows.
-        """
-        shape = self._shape
-        labels = [row[0] for line, row in shape.rows.items() if line >= start]
-        are_counts = any(labels == list(map(str, range(i, i + len(labels)))) for i in (0, 1))
-        are_labels = 0 not in shape.numeric or are_counts or _starts_with_quote(shape, start)
-        return are_labels and len(set(labels) - {""}) == len(labels) > 0
-
-    def _may_be_names(self, line: int) -> bool:
-        """Whether the numbers are years, or rise as wavelengths and column numbers do."""
-        shape = self._shape
-        row = shape.rows[line]
-        below = [each for number, each in shape.rows.items() if number > line][: len(shape.sample)]
-        values = self._numbers(row)
-        others = [value for each in below for value in self._numbers(each)]
-        if values and _are_years(values) and not _are_years(others):
-            return True
-        if len(values) < 2 or values != sorted(set(values)):
-            return False
-        only_whole = all(map(float.is_integer, values)) and not any(map(float.is_integer, others))
-        is_apart = len(below) > 2 and (only_whole or values[0] > 2 * max([1, *others]))
-        has_label = len(shape.present(row)) > len(values) or not row[0]
-        return has_label or is_apart or values == list(range(len(values)))
-
-    def _numbers(self, row: list[str]) -> list[float]:
-        cells = [row[j] for j in self._shape.numeric if j < len(row)]
-        texts = [plain(cell, ".") or plain(cell, ",") for cell in cells]
-        return [float(text) for text in texts if text]
-
     def _comment(self) -> list[str]:
         """The cells of a comment right above the data, if they can name the columns."""
         shape = self._shape
         above = shape.head[self.first - 2].lstrip() if self.first > 1 else ""
-        row = records([above[1:]], shape.separator, False).get(1, []) if above[:1] == "#" else []
+        row = records([above[1:]], shape.separator).get(1, []) if above[:1] == "#" else []
         words, numbers = shape.count(row)
         is_prose = not words or (shape.separator == " " and words <= numbers)  # as in "# Run 5"
         is_remark = is_prose or any(cell.endswith(":") for cell in row)
@@ -245,13 +112,142 @@ class Header:
         if not names:
             return [""] * width
         names = [" ".join(name.split()) for name in names]
-        if self._lacks_name_for_labels(names, self.start):
+        names[0] = names[0].removeprefix("#") or names[0]  # NumPy's mark, with no space after it
+        if _lacks_name_for_labels(shape, names, self.start):
             return ["", *names]
         if filled(names) > shape.length:
             self.spare = filled(names) - shape.length
             spare = ", ".join(names[shape.length : filled(names)])
             self.notes.append(f"Column {spare} is left out: the rows stop short of it.")
         return names[: min(max(width, filled(names)), shape.length)]
+
+
+def _part_at_data(shape: Shape) -> tuple[list[int], list[int]]:
+    """The lines above the data, and those of the data."""
+    lines = list(shape.rows)
+    start = _first_row_of_data(shape)
+    while start and shape.numeric and _is_faulty_data(shape, lines[start - 1]):
+        start -= 1
+    return lines[:start], lines[start:]
+
+
+def _is_under_names(shape: Shape, line: int, names: int) -> bool:
+    """Whether the line holds the units of the names above it, or underlines them."""
+    row = shape.rows[line]
+    is_rule = filled(row) == 1 < shape.width and line == names + 1
+    is_under = _is_units(shape, row) or (is_rule and not any(map(is_number, shape.rows[names])))
+    return is_under and _has_all_names(shape, names)
+
+
+def _has_all_names(shape: Shape, line: int) -> bool:
+    """Whether a line of text can name the columns. A padded title cannot."""
+    row = _without_caption(shape.rows[line], shape)
+    if _lacks_name_for_labels(shape, row, line + 1):
+        return True
+    if filled(row) == 1 < shape.width or len(row) < shape.width:
+        return False
+    # Loggers name last columns, such as one for comments, that most rows stop short of.
+    may_have_spare = shape.separator != " " and not any(map(is_number, row))
+    return filled(row) <= shape.length or may_have_spare
+
+
+def _may_lack_names(shape: Shape, line: int, first_row: int) -> bool:
+    """One cell, a setting or a line set apart is a title, unless commas may be decimal."""
+    row = shape.rows[line]
+    are_digits = all(cell.lstrip("-").isdecimal() for each in shape.sample for cell in each)
+    if shape.separator == "," and are_digits and len(row) < shape.length:
+        return True
+    is_set_apart = _follows_blank(shape, first_row) or any(map(is_number, row))
+    return filled(row) > 1 and not is_set_apart
+
+
+def _lacks_name_for_labels(shape: Shape, names: list[str], start: int) -> bool:
+    """R gives its row labels no cell in the header.
+
+    Beside commas, only its quotes tell them from rows that a decimal comma has made too long.
+    """
+    is_plain = shape.separator != "," and (len(names) > 1 or 0 not in shape.numeric)
+    is_sure = is_plain or starts_with_quote(shape, start)
+    return len(names) == shape.width - 1 and is_sure and _has_labels(shape, start)
+
+
+def _refuse_rivals(shape: Shape, lines: list[int]) -> None:
+    """The last of the lines has names. Refuse if those right above it could be names too."""
+    rivals = lines[-1:]
+    for line in reversed(lines[:-1]):
+        row = shape.rows[line]
+        is_full = shape.width - 1 <= filled(row) <= shape.length and len(row) >= shape.width
+        if not is_full or any(map(is_number, row)) or _follows_blank(shape, rivals[0]):
+            break
+        rivals.insert(0, line)
+    # A line that repeats itself is a title, or names groups of columns.
+    while len(rivals) > 1 and 2 * len(set(shape.rows[rivals[0]]) - {""}) <= shape.width:
+        del rivals[0]
+    if len(rivals) > 1:
+        raise DataError(
+            f"several lines may be the header. Pass {skip_advice(rivals[1:])} if it is line "
+            f"{rivals[0]}, or {skip_advice(rivals[:-1])} if it is line {rivals[-1]}."
+        )
+
+
+def _is_units(shape: Shape, row: list[str]) -> bool:
+    cells = [cell.lower() for cell in shape.present(row)]
+    units = [c for c in cells if c in UNITS or c[0] in "([%°" or ("/" in c and c[0] != "#")]
+    return bool(units) and (shape.count(row)[0] > 1 or units == cells)
+
+
+def _is_header(shape: Shape, line: int) -> bool:
+    """Whether a line that passed for data names the columns. It is refused if it may."""
+    row = shape.rows[line]
+    words, numbers = shape.count(row)
+    recurring = _recurring(shape, line)
+    are_words = words > numbers and 2 * recurring < len(shape.present(row))
+    is_above_labels = not (row[0] or recurring) and _has_labels(shape, line + 1)
+    if not shape.numeric or are_words or is_above_labels:
+        return True
+    if words or (not recurring and _may_be_names(shape, line)):
+        remedy = ASK_HEADER
+        first_row = list(shape.rows)[_first_row_of_data(shape)]
+        if first_row > line:
+            skip = skip_advice(range(1, first_row))
+            remedy = f"Correct it, or pass {skip} if the data starts on line {first_row}. "
+            remedy += "If it names the columns, pass --header yes."
+        text = brief(shape.separator.join(row))
+        raise DataError(f"line {line}, {text}, may be a header or data. {remedy}")
+    return False
+
+
+def _has_labels(shape: Shape, start: int) -> bool:
+    """Whether the rows from this line on start with labels, which differ from row to row.
+
+    Those are words, or numbers that R has quoted or that count the rows.
+    """
+    labels = [row[0] for line, row in shape.rows.items() if line >= start]
+    are_counts = any(labels == list(map(str, range(i, i + len(labels)))) for i in (0, 1))
+    are_labels = 0 not in shape.numeric or are_counts or starts_with_quote(shape, start)
+    return are_labels and len(set(labels) - {""}) == len(labels) > 0
+
+
+def _may_be_names(shape: Shape, line: int) -> bool:
+    """Whether the numbers are years, or rise as wavelengths and column numbers do."""
+    row = shape.rows[line]
+    below = [each for number, each in shape.rows.items() if number > line][: len(shape.sample)]
+    values = _numbers(shape, row)
+    others = [value for each in below for value in _numbers(shape, each)]
+    if values and _are_years(values) and not _are_years(others):
+        return True
+    if len(values) < 2 or values != sorted(set(values)):
+        return False
+    only_whole = all(map(float.is_integer, values)) and not any(map(float.is_integer, others))
+    is_apart = len(below) > 2 and (only_whole or values[0] > 2 * max([1, *others]))
+    has_label = len(shape.present(row)) > len(values) or not row[0]
+    return has_label or is_apart or values == list(range(len(values)))
+
+
+def _numbers(shape: Shape, row: list[str]) -> list[float]:
+    cells = [row[j] for j in shape.numeric if j < len(row)]
+    texts = [plain(cell, ".") or plain(cell, ",") for cell in cells]
+    return [float(text) for text in texts if text]
 
 
 def _first_row_of_data(shape: Shape) -> int:
@@ -291,17 +287,12 @@ def _without_caption(row: list[str], shape: Shape) -> list[str]:
     return row[1:] if has_caption else row
 
 
-def _starts_with_quote(shape: Shape, line: int) -> bool:
+def starts_with_quote(shape: Shape, line: int) -> bool:
     return "".join(shape.head[line - 1 : line]).startswith('"')
 
 
 def _follows_blank(shape: Shape, line: int) -> bool:
     return not shape.head[line - 2].strip(shape.separator + " \n")
-
-
-def _is_repetitive(row: list[str], width: int) -> bool:
-    """Such a line is a title, or names groups of columns."""
-    return 2 * len(set(row) - {""}) <= width
 
 
 def _are_numbers(row: list[str]) -> bool:

@@ -64,7 +64,6 @@ class PredictionReader:
         mark = survey.find_mark(self._body, numeric + weighing)
         self._fields = [fields[j] or NumberField(sheet, j, mark) for _, j in matches]
         self._weighing = [NumberField(sheet, j, mark) for j in weighing]
-        self._has_unknown_level: set[str] = set()
 
     def _text_field(self, column: Column, j: int) -> Field | None:
         """The field for levels, dates or booleans. Dates under a feature's name are numbers."""
@@ -129,15 +128,13 @@ class PredictionReader:
             yield list(zip(cells, rows, self._row_weights(block)))
 
     def _unknown_levels(self, field: CategoryField, block: Block) -> list[int]:
-        """The rows that have one. The first in each column gets a note."""
-        texts = field.texts(block)
-        unknown = set(texts).difference(field.column.levels, field.missing)
-        if not unknown:
-            return []
-        if field.name not in self._has_unknown_level:
-            self._has_unknown_level.add(field.name)
-            self._sheet.note(f"The model has no {brief(min(unknown))} in {field.name}.")
-        return [i for i, text in enumerate(texts) if text in unknown]
+        known = field.missing.union(field.column.levels)
+        rows = [i for i, text in enumerate(field.texts(block)) if text not in known]
+        if rows:
+            self._sheet.note(
+                f"The model knows only {listing(field.column.levels)} in {field.name}."
+            )
+        return rows
 
     def _row_weights(self, block: Block) -> list[Number | None]:
         columns = {}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import accumulate, chain, compress
+from itertools import accumulate, compress
 
 from ..errors import DataError, listing
 from ..models.data.coding import Cells, by_value, check_distinct, coded_rows
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
     from typing_extensions import Unpack
 
-    from ..exact import Number
+    from ..exact import Number, Vector
     from ..models.formulas.expressions import Expression
     from .fields import Field
     from .options import FileOptions, Path, Selector, Selectors, TableOptions
@@ -143,9 +143,7 @@ class TableReader:
         kind = survey.LABELS if is_label else survey.kind_of(self._body, j, is_feature=False)
         if kind != survey.NUMBERS:
             option = "--weights" if name == roles.weights else "--target"
-            numeric = [self.header[k] for k in self._sheet.shape.numeric if k < j]
-            example = f", as in {advice(option, numeric[-1])}" if numeric and is_default else ""
-            remedy = f"Choose numbers with {option}{example}, or name any codes in --missing."
+            remedy = f"Choose a column of numbers with {option}, or name any codes in --missing."
             raise DataError(f"column {name} holds {kind}. {remedy}")
         return j
 
@@ -301,22 +299,25 @@ class TableReader:
         fields = [*self._outputs, *self._features]
         numeric = {field.position: field for field in fields if isinstance(field, NumberField)}
         tallies = [ColumnTally(field) for field in numeric.values()]
-        last_line = 0
         for rows in self._complete_rows(tallies):
-            last_line = rows.lines[-1]
+            if self._sheet.may_have_totals and rows.block.lines[-1] in rows.lines:
+                refuse_totals(numeric.values(), rows.block)
             yield Table(self._dataset(rows), rows.lines, self.notes, self.skipped)
         refuse_codes(self._sheet, tallies)
-        refuse_totals(self._sheet, tallies, last_line)
         if self.skipped and self._gap_note:
             self._sheet.note(self._gap_note)
 
     def whole(self) -> Table:
-        blocks = list(self.blocks())
-        X = list(chain.from_iterable(block.data.rows for block in blocks))
-        y = list(chain.from_iterable(block.data.y for block in blocks))
-        weights = list(chain.from_iterable(block.data.weights or () for block in blocks))
-        lines = list(chain.from_iterable(block.lines for block in blocks))
-        data = Dataset(self.schema, X, blocks[0].data.bits, y, weights or None)
+        X: list[Vector] = []
+        y: list[Number] = []
+        weights: list[Number] = []
+        lines: list[int] = []
+        for block in self.blocks():
+            X += block.data.rows
+            y += block.data.y
+            weights += block.weights or ()
+            lines += block.lines
+        data = Dataset(self.schema, X, block.data.bits, y, weights or None)
         return Table(data, lines, self.notes, self.skipped)
 
 

@@ -88,14 +88,12 @@ class Roles:
             by_default += columns_in(self.target)
         doubtful = [name for name in by_default if name in self._weighing]
         unusable = self._excluded.union(self.features).difference(features)
-        if not doubtful or len(self._sheet.names) - len(unusable) <= 2:
-            return
-        if self.request:
-            remedy = "In the formula, subtract it from the dot if so, or add it by name if not."
-        else:
-            roles = advice("--target", str(self.target)), advice("--features", ",".join(features))
-            remedy = f"Pass {advice('--exclude', doubtful[0])} if so, or {' '.join(roles)} if not."
-        raise DataError(f"column {doubtful[0]} may be there only for --weights. {remedy}")
+        if doubtful and len(self._sheet.names) - len(unusable) > 2:
+            raise DataError(
+                f"column {doubtful[0]} may be there only for --weights. If so, pass "
+                f"{advice('--exclude', doubtful[0])} or subtract it from a formula's dot. If not, "
+                "name it in --target, --features or the formula."
+            )
 
 
 def _request(sheet: Sheet, formula: str, target: Selector | None) -> Request:

@@ -8,7 +8,7 @@ from ..errors import DataError, brief
 from ..models.data.guesses import is_number, stuck_text
 from .cells import is_missing
 from .date_formats import patterns_for
-from .source import Comment, split
+from .source import split
 
 MAX_COLUMNS = 10_000
 SAMPLE_ROWS = 20
@@ -28,11 +28,7 @@ class Shape:
         self.head = head
         self.separator = separator
         self._codes = codes
-        # Where all the rows start with #, it belongs to their labels.
-        plain_lines = sum(line[0] not in "#\n" for line in head)
-        labelled_lines = sum(line[0] == "#" and line[1:2] != " " for line in head)
-        self.has_hash_labels = plain_lines < 2 <= labelled_lines
-        self.rows = records(head, separator, self.has_hash_labels)
+        self.rows = records(head, separator)
         self.length = _usual_length(list(self.rows.values()))
         self.sample = self._sample()
         self.width = max(map(filled, self.sample), default=0)
@@ -158,18 +154,14 @@ def is_reading(cell: str) -> bool:
     return is_number(cell) or (cell[:1].isdigit() and bool(stuck_text(cell)))
 
 
-def records(lines: list[str], separator: str, has_hash_labels: bool) -> dict[int, list[str]]:
+def records(lines: list[str], separator: str) -> dict[int, list[str]]:
     """The rows that hold anything, by line number. The lines may end inside a quoted cell."""
     try:
         numbers, rows = next(split(lines, separator, len(lines), strict=False), ((), []))
     except DataError:  # a huge cell: a long line under the wrong separator, or refused later
         return {1: ["?"]}
-    stripped = {
-        line: list(map(str.strip, row[: MAX_COLUMNS + 1]))
-        for line, row in zip(numbers, rows)
-        if not isinstance(row, Comment) or (has_hash_labels and not row.is_spaced())
-    }
-    return {line: row for line, row in stripped.items() if any(row)}
+    stripped = (list(map(str.strip, row[: MAX_COLUMNS + 1])) for row in rows)
+    return {line: row for line, row in zip(numbers, stripped) if any(row)}
 
 
 def filled(row: list[str]) -> int:

@@ -12,7 +12,7 @@ from .cells import loose
 from .header import Header
 from .options import NONE, line_range, listed, skip_advice
 from .shape import Shape, find_shape
-from .source import SKIPPED_LINE, Source, open_bytes
+from .source import Source, open_bytes
 
 if TYPE_CHECKING:
     from typing import IO
@@ -69,9 +69,6 @@ class Sheet:
     def _find_shape(self, separator: str | None) -> Shape:
         for rows in HEAD_ROWS:
             head = self._head(rows)
-            if head and head[0].lower().startswith("sep=") and len(head[0].rstrip("\n")) == 5:
-                separator = separator or head[0][4]  # Excel's way to name it
-                head[0] = SKIPPED_LINE
             shape = find_shape(head, separator, self.decimal, self.missing)
             if len(head) < rows or shape.ends_in_data():
                 break

@@ -22,16 +22,7 @@ Records = tuple[Sequence[int], list[list[str]]]  # line numbers, and the cells t
 MAX_LINE = 1_000_000  # characters
 CHUNK = 1 << 16
 SKIPPED_LINE = "# \n"  # as a comment, it keeps the later lines' numbers
-WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
-
-
-class Comment(list[str]):
-    """The cells of a line that starts with #, or of a code fence. It may yet prove to be a row."""
-
-    def is_spaced(self) -> bool:
-        """Whether it starts as "# a remark" does, and "#1001" does not."""
-        return (self[0] + " ").startswith(("# ", "```"))
 
 
 def open_bytes(path: Path) -> IO[bytes]:
@@ -47,16 +38,12 @@ def open_bytes(path: Path) -> IO[bytes]:
 
 
 def _copy_of(pipe: IO[bytes]) -> IO[bytes]:
-    """A copy on disk. It ends early at a line that is sure to be refused."""
+    """A copy on disk, which can be read more than once."""
+    from shutil import copyfileobj
     from tempfile import TemporaryFile
 
     copy = TemporaryFile()  # noqa: SIM115
-    unbroken = 0
-    for chunk in iter(lambda: pipe.read(CHUNK), b""):
-        copy.write(chunk)
-        unbroken = 0 if b"\n" in chunk or b"\r" in chunk else unbroken + len(chunk)
-        if unbroken > 5 * MAX_LINE:
-            break
+    copyfileobj(pipe, copy)
     return copy
 
 
@@ -74,9 +61,6 @@ class Source:
         self._descriptor = file.fileno()
         self.size = file.seek(0, os.SEEK_END)
         self.position = 0
-        os.lseek(self._descriptor, 0, os.SEEK_SET)
-        if os.read(self._descriptor, 4) in WORKBOOK_MAGIC:
-            raise DataError(f"{name} is a workbook or an archive. Please save it as CSV.")
 
     def lines(self) -> Iterator[str]:
         """All the lines from the start. One pass runs at a time."""
@@ -105,7 +89,7 @@ class Source:
                     self.position = os.lseek(self._descriptor, 0, os.SEEK_CUR)
                     yield chunk
         except UnicodeError:
-            remedy = "Try --encoding cp1252 or --encoding utf-16, or save it as CSV in UTF-8."
+            remedy = "If it is a workbook, save it as CSV. Else try --encoding cp1252 or --encoding utf-16."
             problem = f"{self._name} is not {self._encoding.upper()} text"
             raise DataError(f"{problem}. {remedy}") from None
 
@@ -130,13 +114,13 @@ def split(
             while reader.line_num < len(batch):
                 i = reader.line_num  # the reader has yet to take batch[i]
                 line = start + i
-                unindented = batch[i].lstrip()
-                if _is_comment(unindented):
-                    records[line] = _comment(unindented, separator)
+                if _is_comment(batch[i].lstrip(), separator):
                     batch[i] = "\n"  # so that a stray quote in it opens no cell
-                elif '" ' in unindented:
+                    next(reader)
+                    continue
+                if '" ' in batch[i]:
                     batch[i] = _without_spaces_after_quotes(batch[i], separator)
-                records.setdefault(line, next(reader))
+                records[line] = next(reader)
         except csv.Error as error:
             line = line or start + reader.line_num - 1
             problem = f"has a misplaced or unclosed quote, or too long a cell ({error})"
@@ -146,13 +130,10 @@ def split(
         start += reader.line_num
 
 
-def _is_comment(line: str) -> bool:
-    return line.startswith(("#", "```")) and not line.startswith(SPREADSHEET_ERRORS)
-
-
-def _comment(line: str, separator: str) -> Comment:
-    reader = csv.reader([line.rstrip("\n")], delimiter=separator, skipinitialspace=True)
-    return Comment(next(reader))
+def _is_comment(line: str, separator: str) -> bool:
+    """A line such as "#1001,2,3" may be a row, so it is passed on."""
+    is_one_cell = separator not in line and not line.startswith(SPREADSHEET_ERRORS)
+    return line.startswith(("# ", "##", "```")) or (line.startswith("#") and is_one_cell)
 
 
 def _without_spaces_after_quotes(line: str, separator: str) -> str:

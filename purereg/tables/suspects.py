@@ -1,12 +1,12 @@
 """Numbers that may be wrong: codes for a missing value, a last row of totals, negative weights.
 
-The first two are judged by the whole column, of which a pass remembers only a few figures.
+A code is judged by the whole column, of which a pass remembers only a few figures.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import isclose
 
 from ..errors import DataError
@@ -39,9 +39,6 @@ class ColumnTally:
 
     def __init__(self, field: NumberField, known: Sequence[float] = ()) -> None:
         self.field = field
-        self.total = 0.0
-        self.last_block: Sequence[Value] = []  # with 0 for each gap
-        self.last_line = 0
         self.lines: dict[float, int] = {}  # the first of each suspect: a code, or a low negative
         self._counts: Counter[float] = Counter()
         self._ends = list(known)  # the least and the greatest of the other values
@@ -50,9 +47,6 @@ class ColumnTally:
         column = self.field.read(block)
         gaps = set(self.field.gaps(block))
         values = [value for i, value in enumerate(column) if i not in gaps] if gaps else column
-        self.total += float(sum(values, 0.0))
-        self.last_block = column
-        self.last_line = block.lines[-1]
         # Only the ends need a look, since a number between ordinary values is ordinary.
         ends = list(map(float, _ends(values)))
         if any(map(self._is_suspect, ends)):
@@ -82,12 +76,6 @@ class ColumnTally:
                 return value
         return None
 
-    def ends_in_total(self) -> bool:
-        """Whether the last value is new, and sums the rest, of which enough are not 0."""
-        *above, last = self.last_block
-        is_sum = isclose(self.total, 2 * float(last), rel_tol=PRINTED_PRECISION)
-        return is_sum and last not in above and sum(map(bool, above)) >= FEWEST_TERMS
-
 
 def _ends(values: Sequence[Ordered]) -> list[Ordered]:
     return [min(values), max(values)] if values else []
@@ -111,17 +99,21 @@ def refuse_codes(
         raise sheet.error(*min(places), complaint)
 
 
-def refuse_totals(sheet: Sheet, tallies: list[ColumnTally], line: int) -> None:
-    """Refuse the last row in use, on this line, if it sums the rest. The target's tally is first.
+def refuse_totals(fields: Iterable[NumberField], block: Block) -> None:
+    """Refuse a last row that sums the rest. One column can do so by chance, as 1, 3, 4, 8 does.
 
-    One column can do so by chance, as 1, 3, 4, 8 does, so a second must agree.
+    A table that is small enough to be totalled by hand is one block.
     """
-    target, *others = tallies
-    may_be_totals = sheet.may_have_totals and line == target.last_line
-    if may_be_totals and target.ends_in_total() and any(each.ends_in_total() for each in others):
+    if sum(_ends_in_total(field.read(block)) for field in fields) > 1:
+        line = block.lines[-1]
         remedy = f"Pass --skip {line} if the row holds totals, or --skip none if it is data."
-        cell = f"{float(target.last_block[-1]):.15g}"
-        raise sheet.error(line, target.field.position, cell, f"sums the rows above. {remedy}")
+        raise DataError(f"line {line} sums the rows above. {remedy}")
+
+
+def _ends_in_total(values: list[Value]) -> bool:
+    *above, last = values
+    is_sum = isclose(sum(above, 0.0), last, rel_tol=PRINTED_PRECISION)
+    return is_sum and last not in above and sum(map(bool, above)) >= FEWEST_TERMS
 
 
 def refuse_negative(

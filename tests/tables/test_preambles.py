@@ -74,6 +74,9 @@ def test_random_preambles(tmp_path, seed):
     [
         ("Spectrum\nPoints,4,of,9\n" + ROWS, ["x1"]),
         ("Results,\n" + ROWS, ["x1"]),
+        ("nm,y\n>>>Begin<<<\n" + ROWS, ["nm"]),
+        ("nm,y\n-------\n" + ROWS, ["nm"]),
+        ("#nm,y\n" + ROWS.replace("402", "#checked\n#by Al, Bo, Cy\n402"), ["nm"]),
         ("Rate,100\nnm,y\n" + ROWS + ">>>End<<<\n", ["nm"]),
         ("nm,y,Comment\n" + ROWS.replace("1.25", "1.25,lamp changed"), ["nm"]),
         ("nm,y,Comment\n" + ROWS.replace("1.5", "1.5,start"), ["nm"]),
@@ -92,8 +95,6 @@ REFUSALS = [
     ("Site,North\nUser,lab\nnm,y\n" + ROWS, {"--skip 2-3": Y, "--skip 1-2": Y}),
     ("Gain,2\nRate,100\nPoints,4\n" + ROWS, {"--skip 1-3": Y}),
     ("Device,B\nGain,2\nRate,100\n" + ROWS, {"--skip 2-3": Y}),
-    ("nm,y\n>>>Begin<<<\n" + ROWS, {"--skip 2": Y}),
-    ("nm,y\n-------\n" + ROWS, {"--skip 2": Y}),
     ("wave length (nm) counts\n" + ROWS.replace(",", " "), {"--header no": Y}),
     ("Rate,100\nkind,y\n" + LABELLED, {"--skip 1": Y}),
     ("a,b,c\n1,2,3\n4,5,9\nnm,y\n" + ROWS, {"--skip 1-3": Y, "--skip 4-": [3, 9]}),

@@ -95,7 +95,7 @@ def test_values_that_the_whole_column_vouches_for(tmp_path, small_blocks, values
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_a_row_of_totals_is_refused(tmp_path, small_blocks, seed):
+def test_a_row_of_totals_is_refused(tmp_path, seed):
     rng = random.Random(seed)
     rows = [[round(rng.uniform(1, 50), 2) for _ in range(3)] for _ in range(rng.randint(3, 30))]
     totals = [round(sum(cells), 2) for cells in zip(*rows)]
@@ -196,23 +196,22 @@ def test_a_point_that_may_group_thousands(tmp_path, separator):
 
 
 def test_a_last_column_of_text(tmp_path):
-    ((_, table),) = offers(tmp_path, "x,y,who\n1,2,Al\n2,5,Bo\n3,4,Cy\n", ["--target y"])
+    text = "x,y,who\n1,2,Al\n2,5,Bo\n3,4,Cy\n"
+    with pytest.raises(DataError, match=r"who holds categories.*--target"):
+        read(tmp_path, text)
+    table = read(tmp_path, text, target="y")
     assert (table.names, table.y) == (["x"], [2, 5, 4])
 
 
 THREE = "x,z,y\n1,5,2\n2,3,5\n4,4,6\n"
 
 
-@pytest.mark.parametrize(
-    ("weights", "remedies"),
-    [
-        ("1/x^2", {"--target y --features x,z": "x z y", "--exclude x": "z y"}),
-        ("1/y", {"--target y --features x,z": "x z y", "--exclude y": "x z"}),
-    ],
-)
-def test_columns_in_the_weights_take_no_role_by_default(tmp_path, weights, remedies):
-    for remedy, table in offers(tmp_path, THREE, remedies, weights=weights):
-        assert [*table.names, table.target] == remedies[remedy].split()
+@pytest.mark.parametrize(("name", "others"), [("x", "z y"), ("y", "x z")])
+def test_columns_in_the_weights_take_no_role_by_default(tmp_path, name, others):
+    ((_, table),) = offers(tmp_path, THREE, [f"--exclude {name}"], weights=f"1/{name}")
+    assert [*table.names, table.target] == others.split()
+    table = read(tmp_path, THREE, weights=f"1/{name}", target="y", features="x,z")
+    assert (table.names, table.target) == (["x", "z"], "y")
 
 
 def test_a_dot_does_not_take_in_the_weights(tmp_path):
