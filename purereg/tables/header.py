@@ -112,7 +112,6 @@ class Header:
         if not names:
             return [""] * width
         names = [" ".join(name.split()) for name in names]
-        names[0] = names[0].removeprefix("#") or names[0]  # NumPy's mark, with no space after it
         if _lacks_name_for_labels(shape, names, self.start):
             return ["", *names]
         if filled(names) > shape.length:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -22,7 +23,8 @@ Records = tuple[Sequence[int], list[list[str]]]  # line numbers, and the cells t
 MAX_LINE = 1_000_000  # characters
 CHUNK = 1 << 16
 SKIPPED_LINE = "# \n"  # as a comment, it keeps the later lines' numbers
-SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
+# A line such as "#1001,2,3" may be a row, and one that starts with #N/A or #REF! is.
+COMMENT = r"\s*(```|#[ #]|#(?!N/A|DIV/0|[A-Z]+[!?]|.*[{separator}][ \"+.−-]*\d))"
 
 
 def open_bytes(path: Path) -> IO[bytes]:
@@ -89,7 +91,7 @@ class Source:
                     self.position = os.lseek(self._descriptor, 0, os.SEEK_CUR)
                     yield chunk
         except UnicodeError:
-            remedy = "If it is a workbook, save it as CSV. Else try --encoding cp1252 or --encoding utf-16."
+            remedy = "For a workbook, save it as CSV. For text, try --encoding cp1252 or utf-16."
             problem = f"{self._name} is not {self._encoding.upper()} text"
             raise DataError(f"{problem}. {remedy}") from None
 
@@ -98,6 +100,7 @@ def split(
     text: Iterable[str], separator: str, size: int, start: int = 1, strict: bool = True
 ) -> Iterator[Records]:
     """The records from line `start` on, about `size` lines at a time."""
+    comment = re.compile(COMMENT.format(separator=separator))
     lines: Iterator[str] = islice(text, start - 1, None)
     if separator == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
@@ -114,7 +117,7 @@ def split(
             while reader.line_num < len(batch):
                 i = reader.line_num  # the reader has yet to take batch[i]
                 line = start + i
-                if _is_comment(batch[i].lstrip(), separator):
+                if comment.match(batch[i]):
                     batch[i] = "\n"  # so that a stray quote in it opens no cell
                     next(reader)
                     continue
@@ -130,14 +133,6 @@ def split(
         start += reader.line_num
 
 
-def _is_comment(line: str, separator: str) -> bool:
-    """A line such as "#1001,2,3" may be a row, so it is passed on."""
-    is_one_cell = separator not in line and not line.startswith(SPREADSHEET_ERRORS)
-    return line.startswith(("# ", "##", "```")) or (line.startswith("#") and is_one_cell)
-
-
 def _without_spaces_after_quotes(line: str, separator: str) -> str:
     """`csv` would take them for text."""
-    import re
-
     return re.sub(rf'("[^"]*")( +(?=[{separator}\n]))?', r"\1", line)

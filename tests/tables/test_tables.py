@@ -209,7 +209,7 @@ REFUSALS = [
     ((LONG + "é,1\n").encode("cp1252"), {}, "UTF-8.*--encoding"),
     (KINDS.encode("utf-16"), {}, "UTF-8.*--encoding"),
     (KINDS.encode("utf-16-le"), {}, "UTF-8.*--encoding"),
-    (b"PK\x03\x04rest", {}, "save it as CSV"),
+    (b"PK\x03\x04\x14\x00rest", {}, "save it as CSV"),
     ("day,temp\n1,20,5\n2,21,7\n3,23,1\n", {}, "line 1 has 2 names for 3 cells"),
     ("n,x,y\nA,1,2\nB,2,4\nTotal,3,6\nCount,2,2\n", {}, "line 4, column n: 'Total' looks like"),
     ("n,x,y\nMean,2,3\nA,1,2\nB,3,4\n", {}, "line 2, column n: 'Mean' looks like"),
