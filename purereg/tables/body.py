@@ -185,10 +185,10 @@ class Body:
 
 def _rows_of_totals(labels: Sequence[str], is_first_column: bool) -> list[int]:
     """Statistics count among names, or at the end: "Average" among grades is only a grade."""
-    distinct = set(labels)
-    has_total = "total" in "".join(distinct).lower()  # much quicker than the pattern
-    found = set(filter(TOTAL.fullmatch, distinct)) if has_total else set()
+    has_total = "total" in "".join(labels).lower()  # much quicker than the pattern
+    found = set(filter(TOTAL.fullmatch, labels)) if has_total else set()
     if is_first_column:
+        distinct = set(labels)
         summaries = set(filter(SUMMARY.fullmatch, distinct))
         statistics = summaries.union(filter(STATISTIC.fullmatch, distinct))
         if not are_names(len(distinct), len(labels)):
