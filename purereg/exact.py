@@ -181,13 +181,6 @@ def to_float(
     return math.ldexp(mantissa if numerator > 0 else -mantissa, exponent)
 
 
-def times(a: Number, b: Number) -> "int | Ratio":
-    """a·b exactly, where `*` would round floats: an int for two ints, and otherwise a Ratio."""
-    if type(a) is int and type(b) is int:
-        return a * b
-    return Ratio.of(a) * b
-
-
 class Ratio(Quotient):
     """An exact fraction, since boards have no `fractions` module.
 

@@ -41,7 +41,7 @@ def symmetric(triangle: "list[list[Entry]]") -> "list[list[Entry]]":
 
 
 def exact_sum(A: Matrix, B: Matrix) -> list[list[Number]]:
-    """A + B. Where B has a 0, as it mostly does, A's entry serves as it is."""
+    """A + B. Ridge's B is mostly zeros, so those are skipped."""
     return [[(Ratio.of(a) + b) if b else a for a, b in zip(*rows)] for rows in zip(A, B)]
 
 

@@ -9,7 +9,7 @@ Each file opens with its derivation. The chapter's methods are, in order:
 
 and `running_fit` is least squares on rows that arrive one at a time.
 
-A method first checks its arguments: `design_of`, `positive` and `whole` each return what they were
+A method first checks its arguments: `Design`, `positive` and `whole` each give back what they were
 given, ready for exact arithmetic, or raise an error. It then computes with integers and exact
 fractions (`Ratio`), and rounds last.
 

@@ -1,7 +1,8 @@
 """The checks that every method makes on its arguments."""
 
 from ..errors import DataError, as_list, as_rows, check_entries, not_finite, positive
-from ..exact import Number, is_finite
+from ..exact import Matrix, Number, float_width, is_finite, precision_of
+from ..runtime import Integers
 
 
 def checked_data(X: object, y: object) -> tuple[list[list[Number]], list[Number]]:
@@ -11,6 +12,12 @@ def checked_data(X: object, y: object) -> tuple[list[list[Number]], list[Number]
         raise DataError("X is empty. Pass at least one row and one column.")
     check_entries(X, "X")
     return X, checked_vector(y, "y", len(X), "row")
+
+
+def precisions_of(rows: Matrix, X: object) -> Integers:
+    """The bits that each column was rounded to. `X` is as it was given: perhaps a float32 array."""
+    width = min(float_width(X), float_width(rows[0]))
+    return [precision_of([row[j] for row in rows], width) for j in range(len(rows[0]))]
 
 
 def checked_vector(values: object, name: str, length: int, part: str) -> list[Number]:

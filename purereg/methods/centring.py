@@ -27,9 +27,9 @@ def centred(XtX: list[list[Ratio]], Xty: list[Ratio]) -> tuple[list[list[Ratio]]
     n = XtX[0][0]
     sums = XtX[0]
     slopes = range(1, len(Xty))
-    ZtZ = [[scatter_of(n, sums[i], sums[j], XtX[i][j]) / n for j in slopes] for i in slopes]
-    Zty = [scatter_of(n, sums[j], Xty[0], Xty[j]) / n for j in slopes]
-    return ZtZ, Zty
+    A = [[scatter_of(n, sums[i], sums[j], XtX[i][j]) / n for j in slopes] for i in slopes]
+    b = [scatter_of(n, sums[j], Xty[0], Xty[j]) / n for j in slopes]
+    return A, b
 
 
 def scatter_of(n: "Sum", sum_a: "Sum", sum_b: "Sum", sum_ab: "Sum") -> "Sum":

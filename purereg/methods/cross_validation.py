@@ -15,6 +15,7 @@ from ..exact import Number, Ratio
 from ..matrix.algebra import rounded
 from ..runtime import TYPE_CHECKING, Floats, IntegerMatrix, Integers
 from .arguments import checked_data, checked_vector
+from .irrational import leading_bits
 from .least_squares import residual_sum_of_squares
 from .shuffling import assign_folds, sample
 
@@ -28,6 +29,8 @@ def cross_validation(method: "Method", X: object, y: object, splits: object) -> 
     """Each split's mean squared test error. `splits` is a number of folds, or (train, test) pairs.
 
     `method(X, y)` returns a coefficient for each column, and may put an intercept before them.
+    For `stagewise`, pass a function that returns its last step. With fewer rows than folds, each
+    row is a fold.
 
     >>> def mean_slope(X, y):
     ...     return [sum(y) / sum(row[0] for row in X)]
@@ -48,15 +51,14 @@ def cross_validation(method: "Method", X: object, y: object, splits: object) -> 
     return errors
 
 
-def mean_error(errors: list[Ratio]) -> Ratio:
-    """The mean of the splits' errors, cut 96 bits below the greatest so that the sum is short."""
-    places = 96 - max(errors).exponent()
-    return Ratio.power_of_two(-places) * sum([e.floor(places) for e in errors]) / len(errors)
+def plus_error(total: Ratio, error: Ratio) -> Ratio:
+    """The total of the splits' errors, with one more. It is cut short, to save time and memory."""
+    return leading_bits(total + leading_bits(error, 100), 100)
 
 
-def best_penalty(alphas: list[Ratio], mean_errors: list[Ratio]) -> Ratio:
-    """The rule that picks α: the least mean error, and of equal ones the first."""
-    return alphas[mean_errors.index(min(mean_errors))]
+def best_penalty(alphas: list[Ratio], errors: list[Ratio]) -> Ratio:
+    """The rule that picks α: the least error over the splits, and of equal ones the first."""
+    return alphas[errors.index(min(errors))]
 
 
 def k_folds(count: int, n_splits: int = 10, seed: int = 0) -> list[tuple[Integers, Integers]]:

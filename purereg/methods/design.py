@@ -9,47 +9,52 @@ the terms of `dependence`, its variance is then at most ε² of its mean square.
 """
 
 from ..errors import SingularMatrixError, choice, singular
-from ..exact import Matrix, Ratio, Vector, float_width, over_one_denominator, precision_of
-from ..matrix.algebra import rounded, transpose
+from ..exact import EXACT, Ratio, Vector, over_one_denominator
+from ..matrix.algebra import rounded
 from ..runtime import TYPE_CHECKING, Floats, Integers, mul
-from .arguments import checked_data, rows_of_positive_weight
+from .arguments import checked_data, precisions_of, rows_of_positive_weight
 from .dependence import WHOLE, rounding_share
 from .scaling import SCALES, squared_scale
 
 if TYPE_CHECKING:
     Means = tuple[Ratio, Ratio]  # of a column's x and x². A constant column has None instead
 
+NOTHING_VARIES = "no column of X varies, so there is no slope. Add other rows."
+
 
 class Design:
-    """`X` keeps the `columns` of the given X that are to be fitted, and `y` is the target.
+    """A caller's arguments, checked. `X` keeps the `columns` that are to be fitted.
 
     With an `intercept`, column 0 is the ones. Each other column has an entry in `squared_scales`.
     `precisions` has the bits that each column was rounded to.
     """
 
     def __init__(
-        self,
-        X: Matrix,
-        y: Vector,
-        weights: "Vector | None",
-        precisions: Integers,
-        intercept: bool,
-        scale: "str | None",
+        self, X: object, y: object, intercept: object, scale: object = None, weights: object = None
     ) -> None:
-        self.y = y
-        self.weights = weights
-        self.intercept = intercept
-        self.scale = scale
+        self.intercept = choice(intercept, "fit_intercept", (True, False))
+        scale = choice(scale, "scale", SCALES)
+        rows, self.y = checked_data(X, y)
+        self.weights = None
+        if weights is not None:
+            rows, self.y, self.weights = rows_of_positive_weight(rows, self.y, weights)
+        precisions = precisions_of(rows, X)
+        if intercept:
+            rows = [[1] + list(row) for row in rows]
+            precisions = [EXACT] + precisions
         self.size = len(precisions)
+
         means: list[Means | None] = [None] * self.size
         if intercept or scale:
-            for j in range(intercept, self.size):
-                means[j] = column_means([row[j] for row in X], weights, precisions[j])
-        self.columns, self.squared_scales = columns_and_scales(means, intercept, scale)
+            for j in range(self.intercept, self.size):
+                means[j] = column_means([row[j] for row in rows], self.weights, precisions[j])
+        self.columns, self.squared_scales = columns_and_scales(means, self.intercept, scale)
+        if not self.squared_scales:
+            raise SingularMatrixError(NOTHING_VARIES)
         self.precisions = [precisions[j] for j in self.columns]
-        self.X = X
+        self.X = rows
         if len(self.columns) < self.size:
-            self.X = [[row[j] for j in self.columns] for row in X]
+            self.X = [[row[j] for j in self.columns] for row in rows]
 
     def coefficients(self, w: list[Ratio]) -> Floats:
         """What a method returns: w rounded once, and 0 for each column that was left out."""
@@ -63,26 +68,6 @@ class Design:
         multiples = dict(zip(self.columns, error.combination))
         combination = [multiples.get(j, 0) for j in range(1, max(multiples) + 1)]
         return singular(combination, "The intercept is one of those. Remove that column.")
-
-
-def design_of(
-    X: object, y: object, fit_intercept: object, scale: object = None, weights: object = None
-) -> Design:
-    """The design for a caller's arguments, once they are checked."""
-    intercept = choice(fit_intercept, "fit_intercept", (True, False))
-    rows, targets = checked_data(X, y)
-    row_weights = None
-    if weights is not None:
-        rows, targets, row_weights = rows_of_positive_weight(rows, targets, weights)
-    width = min(float_width(X), float_width(rows[0]))  # 53 bits, or 24 in a float32 array
-    if intercept:
-        rows = [[1] + list(row) for row in rows]
-    precisions = [precision_of(column, width) for column in transpose(rows)]
-    scaled_by = choice(scale, "scale", SCALES)
-    design = Design(rows, targets, row_weights, precisions, intercept, scaled_by)
-    if not design.squared_scales:
-        raise SingularMatrixError("no column of X varies, so there is no slope. Add other rows.")
-    return design
 
 
 def columns_and_scales(

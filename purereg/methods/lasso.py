@@ -13,8 +13,9 @@ are known, the first conditions are normal equations on the active columns alone
 
 So all that is left to find is the signs, and `active_set` searches for them.
 
-With `scaling`, the penalty is α·Σ sⱼ|wⱼ|, so column j has a λ of its own: n·α·sⱼ. An intercept is
-not penalised, and `centring` takes it out first.
+With a `scale`, column j has a size sⱼ, such as its standard deviation (see `scaling`). The penalty
+is then α·Σ sⱼ|wⱼ|, so column j has a λ of its own: n·α·sⱼ. An intercept is not penalised, and
+`centring` takes it out first.
 """
 
 from ..errors import positive
@@ -22,7 +23,7 @@ from ..exact import Matrix, Number, Ratio, Vector
 from ..runtime import Floats
 from .active_set import ActiveSetMethod
 from .centring import centred, intercept_for
-from .design import design_of
+from .design import Design
 from .irrational import sqrt
 from .least_squares import exact_least_squares, normal_equations
 
@@ -38,14 +39,14 @@ def lasso(
     [1.0, 0.0]
     """
     alpha = positive(alpha, "alpha", or_zero=True)
-    design = design_of(X, y, fit_intercept, scale)
+    design = Design(X, y, fit_intercept, scale)
     if alpha == 0:
         return design.coefficients(exact_least_squares(design))
     XtX, Xty = normal_equations(design.X, design.y)
-    ZtZ, Zty = centred(XtX, Xty) if design.intercept else (XtX, Xty)
+    A, b = centred(XtX, Xty) if design.intercept else (XtX, Xty)  # for the slopes alone
     scales = [sqrt(square).reduced() for square in design.squared_scales]
     lambdas = lasso_lambdas(alpha, len(design.y), scales)
-    w = solve_lasso(ZtZ, Zty, lambdas, start=[Ratio(0)] * len(Zty))
+    w = solve_lasso(A, b, lambdas, start=[Ratio(0)] * len(b))
     if design.intercept:
         w = [intercept_for(w, XtX[0], Xty[0])] + w
     return design.coefficients(w)

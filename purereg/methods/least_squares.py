@@ -14,7 +14,7 @@ from ..exact import Matrix, Ratio, Vector
 from ..matrix.algebra import cross_products, exact_vector_product, integer_multiple, transpose
 from ..runtime import Floats, IntegerMatrix
 from .dependence import check_row_count, checked_gauss_jordan, rounding_shares
-from .design import Design, design_of
+from .design import Design
 
 
 def least_squares(
@@ -25,7 +25,7 @@ def least_squares(
     >>> least_squares([[1], [2], [3]], [2, 3, 5], fit_intercept=True)
     [0.3333333333333333, 1.5]
     """
-    design = design_of(X, y, fit_intercept, weights=weights)
+    design = Design(X, y, fit_intercept, weights=weights)
     return design.coefficients(exact_least_squares(design))
 
 
@@ -49,7 +49,7 @@ def normal_equations(
 
 
 def solve_least_squares(XtX: Matrix, Xty: Vector, shares: IntegerMatrix) -> list[Ratio]:
-    """Reduce [XᵀX | Xᵀy] to det·[I | w]. The `shares` are for the check: see `dependence`."""
+    """Reduce [XᵀX | Xᵀy] to det·[I | w]. The `shares` allow for rounding: see `dependence`."""
     tableau, _ = integer_multiple([list(row) + [b] for row, b in zip(XtX, Xty)])
     determinant = checked_gauss_jordan(tableau, shares)
     return [Ratio(row[-1], determinant) for row in tableau]

@@ -266,9 +266,8 @@ def _by_series(fall: int, unit: int, bits: int) -> int:
     if fall > bits * unit:
         return 0
     halvings = bit_length(bits) + int(math.sqrt(bits)) // 2
-    places = (
-        bits + halvings + 32
-    )  # each term is off by a last place or two, and squaring doubles it
+    # Each term is off by a last place or two, and each squaring doubles that.
+    places = bits + halvings + 32
     x = (fall << (places - halvings)) // unit
     term = 1 << places
     total = 0

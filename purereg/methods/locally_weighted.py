@@ -15,7 +15,7 @@ from ..exact import Matrix, Number, Ratio, Vector
 from ..matrix.algebra import dot, integer_multiple, rounded
 from .arguments import checked_vector
 from .dependence import check_determinant, rounding_shares
-from .design import design_of
+from .design import Design
 from .least_squares import normal_equations
 from .local_precision import TOO_NARROW, Real, exp, weight_roundings
 
@@ -28,7 +28,7 @@ def locally_weighted(X: object, y: object, query: object, bandwidth: object) -> 
     3.731
     """
     k = Real.of(positive(bandwidth, "bandwidth"))
-    design = design_of(X, y, fit_intercept=False)
+    design = Design(X, y, intercept=False)
     X = design.X
     y = design.y
     query = checked_vector(query, "query", len(X[0]), "column")
@@ -46,6 +46,7 @@ def kernel(square: Real, k: Real) -> Number:
 
     Any formula serves that gives a number of 0 or more, such as `1 if square < k**2 else 0`.
     This `exp` is like `math.exp`, but a far row's weight does not underflow to 0.
+    `square` and `k` are exact fractions, so call `float` on them for NumPy.
     """
     return exp(-square / (k**2 * 2))
 

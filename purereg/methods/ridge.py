@@ -8,19 +8,18 @@ The gradient of that sum is −2Xᵀ(y − Xw) + 2αw. Setting it to zero gives 
 For α > 0 there is one solution, even with more columns than rows. That is because no v ≠ 0 is sent
 to zero: vᵀ(XᵀX + αI)v = ‖Xv‖² + α·‖v‖², which is positive.
 
-With `scaling`, the penalty is α·Σ(sⱼwⱼ)², which puts α·sⱼ² on the diagonal. An intercept gets 0
-there: to shrink it would make the fit depend on where y has its zero.
+With a `scale`, column j has a size sⱼ, such as its standard deviation (see `scaling`). The penalty
+is then α·Σ(sⱼwⱼ)², which puts α·sⱼ² on the diagonal. An intercept gets 0 there: to shrink it would
+make the fit depend on where y has its zero.
 """
 
 from ..errors import positive
 from ..exact import Matrix, Ratio, Vector
 from ..matrix.algebra import diagonal, exact_solution, exact_sum
 from ..runtime import Floats
-from .design import Design, design_of
+from .design import Design
 from .irrational import leading_bits
 from .least_squares import exact_least_squares, normal_equations
-
-E = Ratio(0x2B7E151628AED2A6ABF7158809CF4F3C7, 1 << 128)  # `exp` varies between C libraries
 
 
 def ridge(
@@ -28,11 +27,13 @@ def ridge(
 ) -> Floats:
     """The floats nearest to the exact solution, in the data's units. Any intercept is first.
 
+    Beside an intercept, some column must vary.
+
     >>> ridge([[0], [1], [2]], [0, 3, 6], alpha=1, fit_intercept=True)
     [1.0, 2.0]
     """
     alpha = positive(alpha, "alpha", or_zero=True)
-    design = design_of(X, y, fit_intercept, scale)
+    design = Design(X, y, fit_intercept, scale)
     return design.coefficients(exact_ridge(design, alpha))
 
 
@@ -54,6 +55,9 @@ def solve_ridge(XtX: Matrix, Xty: Vector, penalties: Vector) -> list[Ratio]:
     return exact_solution(exact_sum(XtX, diagonal(penalties)), Xty)
 
 
+E = Ratio(0x2B7E151628AED2A6ABF7158809CF4F3C7, 1 << 128)  # since `exp` varies between C libraries
+
+
 def book_penalties() -> list[Ratio]:
-    """e⁻¹⁰, e⁻⁹, … e¹⁹."""
+    """e⁻¹⁰, e⁻⁹, … e¹⁹: those that Machine Learning in Action tries."""
     return [leading_bits(E ** (k - 10), 128) for k in range(30)]

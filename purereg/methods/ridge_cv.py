@@ -12,29 +12,31 @@ RSS needs only their table: with v = (w, −1), the residuals are −Zv, so
     RSS = vᵀ(ZᵀZ)v.
 """
 
-from ..errors import SingularMatrixError
-from ..exact import Matrix, Number, Ratio
+from ..errors import SingularMatrixError, choice
+from ..exact import EXACT, Matrix, Ratio, Vector
 from ..matrix.algebra import (
     cross_products,
     dot,
     exact_vector_product,
     integer_multiple,
     rounded,
+    symmetric,
     transpose,
 )
 from ..runtime import TYPE_CHECKING, Floats, IntegerMatrix, Integers
-from .cross_validation import best_penalty, checked_penalties, mean_error, splits_of
+from .arguments import checked_data, precisions_of
+from .cross_validation import best_penalty, checked_penalties, plus_error, splits_of
 from .dependence import check_determinant, rounding_shares
-from .design import Design, columns_and_scales, design_of, is_constant
-from .irrational import leading_bits
-from .ridge import book_penalties, exact_ridge, ridge_penalties, solve_ridge
+from .design import NOTHING_VARIES, columns_and_scales, is_constant
+from .ridge import book_penalties, ridge_penalties, solve_ridge
+from .scaling import SCALES
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from .design import Means
 
-    Table = tuple[IntegerMatrix, int]
+    Table = tuple[IntegerMatrix, int]  # ZᵀZ's lower triangle as integers, and their denominator
 
 
 def ridge_cv(
@@ -53,31 +55,73 @@ def ridge_cv(
     if alphas is None:
         alphas = [rounded(alpha) for alpha in book_penalties()]
     grid = checked_penalties(alphas)
-    design = design_of(X, y, fit_intercept, scale)
-    alpha = best_penalty(grid, mean_errors(design, splits, grid))
-    return rounded(alpha), design.coefficients(exact_ridge(design, alpha))
+    intercept = choice(fit_intercept, "fit_intercept", (True, False))
+    scale = choice(scale, "scale", SCALES)
+    rows, y = checked_data(X, y)
+    precisions = precisions_of(rows, X)
+    every_row = list(range(len(rows)))
+    all_sums = sums_of(rows, y, every_row)
 
-
-def mean_errors(design: Design, splits: object, grid: list[Ratio]) -> list[Ratio]:
-    """For each penalty, the mean of its errors on the splits."""
-    count = len(design.y)
-    all_sums = sums_of(design, range(count))
-    errors = []  # a row for each split, and a column for each α
-    for train, test in splits_of(splits, count):
-        test_sums = sums_of(design, test)
-        if sorted(train + test) == list(range(count)):
+    totals = [Ratio(0)] * len(grid)  # of each α's errors
+    for train, test in splits_of(splits, len(rows)):
+        test_sums = sums_of(rows, y, test)
+        if sorted(train + test) == every_row:
             train_sums = sums_without(all_sums, test_sums)
         else:
-            train_sums = sums_of(design, train)
-        errors.append(split_errors(design, train_sums, test_sums, grid))
-    return [mean_error(column) for column in transpose(errors)]
+            train_sums = sums_of(rows, y, train)
+        fit = RidgeOnSums(train_sums, precisions, intercept, scale)
+        for i, alpha in enumerate(grid):
+            totals[i] = plus_error(totals[i], mean_squared_error(test_sums, fit.solve(alpha)))
+
+    best = best_penalty(grid, totals)
+    fit = RidgeOnSums(all_sums, precisions, intercept, scale)
+    if not fit.squared_scales:
+        raise SingularMatrixError(NOTHING_VARIES)
+    w = fit.solve(best)
+    return rounded(best), [rounded(value) for value in (w if intercept else w[1:])]
 
 
-def sums_of(design: Design, rows: "Iterable[int]") -> "Table":
-    """ZᵀZ of these rows, as integers and their denominator."""
-    ones: list[Number] = [] if design.intercept else [1]
-    Zt = transpose([ones + list(design.X[i]) + [design.y[i]] for i in rows])
-    return integer_multiple(cross_products(Zt))
+class RidgeOnSums:
+    """Ridge on the rows behind a table of sums, for any α. It fits these `columns` of Z."""
+
+    def __init__(
+        self, sums: "Table", precisions: Integers, intercept: bool, scale: "str | None"
+    ) -> None:
+        triangle, self.denominator = sums
+        self.ZtZ = symmetric(triangle)
+        self.precisions = [EXACT] + precisions
+        self.intercept = intercept
+        first = 0 if intercept else 1
+        means = [self._means(j) for j in range(first, len(self.precisions))]
+        columns, self.squared_scales = columns_and_scales(means, intercept, scale)
+        self.columns = [first + j for j in columns]
+
+    def solve(self, alpha: Ratio) -> list[Ratio]:
+        """The coefficients of the ones and of X, with 0 for each column that is not fitted."""
+        XtX = [[self.ZtZ[i][j] for j in self.columns] for i in self.columns]
+        Xty = [self.ZtZ[i][-1] for i in self.columns]
+        if alpha == 0:
+            check_determined(XtX, [self.precisions[j] for j in self.columns])
+        penalties = ridge_penalties(alpha, self.squared_scales, self.intercept)
+        penalties = [(Ratio.of(penalty) * self.denominator).reduced() for penalty in penalties]
+        w = [Ratio(0)] * len(self.precisions)
+        for j, value in zip(self.columns, solve_ridge(XtX, Xty, penalties)):
+            w[j] = value
+        return w
+
+    def _means(self, j: int) -> "Means | None":
+        n = self.ZtZ[0][0]
+        total = self.ZtZ[0][j]
+        squares = self.ZtZ[j][j]
+        if is_constant(n, total, squares, None, self.precisions[j]):
+            return None
+        return Ratio(total, n), Ratio(squares, n)
+
+
+def sums_of(X: Matrix, y: Vector, rows: "Iterable[int]") -> "Table":
+    Zt = transpose([[1] + list(X[i]) + [y[i]] for i in rows])
+    ZtZ, denominator = integer_multiple(cross_products(Zt))
+    return [row[: i + 1] for i, row in enumerate(ZtZ)], denominator
 
 
 def sums_without(all_rows: "Table", some_rows: "Table") -> "Table":
@@ -85,31 +129,6 @@ def sums_without(all_rows: "Table", some_rows: "Table") -> "Table":
     B, b_denominator = some_rows
     factor = denominator // b_denominator
     return [[a - factor * b for a, b in zip(*rows)] for rows in zip(A, B)], denominator
-
-
-def split_errors(
-    design: Design, train_sums: "Table", test_sums: "Table", grid: list[Ratio]
-) -> list[Ratio]:
-    """Each penalty's mean squared test error."""
-    train, denominator = train_sums
-    test, _ = test_sums  # its denominator cancels in the mean
-    first = 0 if design.intercept else 1  # where the design's columns begin in Z
-    means = [means_from_sums(train, j, bits) for j, bits in enumerate(design.precisions, first)]
-    columns, squared_scales = columns_and_scales(means, design.intercept, design.scale)
-    in_Z = [first + j for j in columns]
-    XtX = [[train[i][j] for j in in_Z] for i in in_Z]
-    Xty = [train[i][-1] for i in in_Z]
-    test_ZtZ = [[test[i][j] for j in in_Z + [-1]] for i in in_Z + [-1]]
-
-    def test_error(alpha: Ratio) -> Ratio:
-        if alpha == 0:
-            check_determined(XtX, [design.precisions[j] for j in columns])
-        penalties = ridge_penalties(alpha, squared_scales, design.intercept)
-        penalties = [(penalty * denominator).reduced() for penalty in penalties]
-        error = rss_from_sums(test_ZtZ, solve_ridge(XtX, Xty, penalties)) / test[0][0]
-        return leading_bits(error, 100)  # the rest would only fill memory
-
-    return [test_error(alpha) for alpha in grid]
 
 
 def check_determined(XtX: Matrix, precisions: Integers) -> None:
@@ -120,13 +139,9 @@ def check_determined(XtX: Matrix, precisions: Integers) -> None:
         raise SingularMatrixError(message) from None
 
 
-def means_from_sums(ZtZ: IntegerMatrix, j: int, precision: int) -> "Means | None":
-    n = ZtZ[0][0]
-    total = ZtZ[0][j]
-    squares = ZtZ[j][j]
-    if is_constant(n, total, squares, None, precision):
-        return None
-    return Ratio(total, n), Ratio(squares, n)
+def mean_squared_error(sums: "Table", w: list[Ratio]) -> Ratio:
+    triangle, _ = sums  # the denominator cancels
+    return rss_from_sums(symmetric(triangle), w) / triangle[0][0]
 
 
 def rss_from_sums(ZtZ: Matrix, w: list[Ratio]) -> Ratio:

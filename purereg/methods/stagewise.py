@@ -8,8 +8,9 @@ zⱼ is column j of Z. Expanding ‖r ∓ zⱼ‖² shows that
 
 The better direction is the sign of zⱼᵀr. Every move is judged from ZᵀZ and Zᵀy, without the rows.
 
-With `scaling`, a step on the scaled column j is a stride of step/sⱼ in the data's units. An
-intercept takes no steps: `centring` takes it out, and it follows the slopes.
+With a `scale`, column j has a size sⱼ, such as its standard deviation (see `scaling`). A step on it
+is then a stride of step/sⱼ in the data's units. An intercept takes no steps: `centring` takes it
+out, and it follows the slopes.
 """
 
 from ..errors import positive, whole
@@ -17,7 +18,7 @@ from ..exact import Ratio
 from ..matrix.algebra import integer_multiple, nearest_float, rounded
 from ..runtime import TYPE_CHECKING, Floats, IntegerMatrix, Integers, add, mul, sub
 from .centring import centred, intercept_for
-from .design import design_of
+from .design import Design
 from .irrational import leading_bits, sqrt
 from .least_squares import normal_equations
 
@@ -46,14 +47,14 @@ def stagewise(
     """
     step = positive(step, "step")
     n_steps = whole(n_steps, "n_steps", 1, MOST_STEPS)
-    design = design_of(X, y, fit_intercept, scale)
+    design = Design(X, y, fit_intercept, scale)
     XtX, Xty = normal_equations(design.X, design.y)
-    ZtZ, Zty = centred(XtX, Xty) if design.intercept else (XtX, Xty)
+    A, b = centred(XtX, Xty) if design.intercept else (XtX, Xty)  # for the slopes alone
     strides = strides_of(step, [sqrt(square) for square in design.squared_scales])
-    movable = [j for j, row in enumerate(ZtZ) if row[j]]
+    movable = [j for j, row in enumerate(A) if row[j]]
     if not movable:
         return []
-    walk = moves(*in_strides(ZtZ, Zty, strides, movable))
+    walk = moves(*in_strides(A, b, strides, movable))
 
     counts = [0] * len(strides)
     point = [0.0] * design.size

@@ -18,7 +18,7 @@ from ..errors import DataError, brief
 from ..exact import Matrix, Ratio
 from ..matrix.algebra import cross_products, dot, exact_inverse, rounded, symmetric, transpose
 from ..runtime import INFINITY, TYPE_CHECKING, Any, Integers
-from .design import design_of
+from .design import Design
 from .distributions import t_tail
 from .irrational import sqrt
 from .least_squares import exact_least_squares
@@ -33,11 +33,13 @@ def summary(
 ) -> dict[str, Any]:
     """The statistics of `least_squares`. What is undefined is None.
 
+    For the usual R², pass `fit_intercept=True`, and no column of ones.
+
     >>> found = summary([[1], [2], [3]], [2, 3, 5], fit_intercept=True)
     >>> found["estimates"][1], round(found["stderr"][1], 4), round(found["p_values"][1], 4)
     (1.5, 0.2887, 0.121)
     """
-    design = design_of(X, y, fit_intercept, weights=weights)
+    design = Design(X, y, fit_intercept, weights=weights)
     rows = len(design.y)
     w = exact_least_squares(design)
     ZtZ = cross_products(transpose(design.X) + [list(design.y)], design.weights)  # Z = [X | y]

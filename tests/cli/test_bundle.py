@@ -21,7 +21,7 @@ HEAPS = {
     "with save and load": 34,
     "with forget too": 50,
     "least_squares": 42,
-    "ridge_cv": 80,
+    "ridge_cv": 64,
     "stagewise": 66,
 }
 

@@ -30,7 +30,7 @@ EDITS = {
         (0.9 / 20, 0.45 / 20),
     ),
     "the rule that picks the penalty": (
-        ("cross_validation.py", "min(mean_errors)", "max(mean_errors)"),
+        ("cross_validation.py", "min(errors)", "max(errors)"),
         "p.RidgeCV([0.01, 1000], cv=4).fit(X, y).alpha_",
         (0.01, 1000),
     ),

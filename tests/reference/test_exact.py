@@ -88,7 +88,6 @@ def test_numbers_of_every_kind_go_over_their_least_common_denominator():
         assert [Fraction(n, denominator) for n in numerators] == list(map(Fraction, numbers))
         assert denominator == math.lcm(*[Fraction(number).denominator for number in numbers])
     assert exact.common_divisor([[12, 0], [-18]]) == 6
-    assert (exact.times(3, 4), exact.times(3, 0.5), exact.times(0.5, 3)) == (12, 1.5, 1.5)
 
 
 def test_only_finite_real_numbers_have_a_ratio():

@@ -2,8 +2,7 @@
 
 from ...errors import DataError, brief, listing
 from ...exact import Ratio, over_one_denominator
-from ...methods.cross_validation import mean_error
-from ...methods.irrational import sqrt
+from ...methods.irrational import leading_bits, sqrt
 from ...runtime import TYPE_CHECKING, Any
 from ..data.dataset import Dataset
 from ..data.read import read
@@ -42,7 +41,7 @@ class CrossValidation:
         refit: "tuple[Model, Dataset, list[Split]] | None" = None,
     ) -> None:
         count = len(errors)
-        mean = mean_error(errors)
+        mean = sum([leading_bits(error, 100) for error in errors], Ratio(0)) / count
         roots, unit = over_one_denominator([sqrt(error) for error in errors])
         squares = count * sum([root * root for root in roots]) - sum(roots) ** 2
         self.errors = [error.rounded() for error in errors]

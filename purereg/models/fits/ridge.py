@@ -28,7 +28,7 @@ class RidgeSolver(Solver):
         if w is None:
             multiple = problem.sums.tabulated().denominator()  # the equations are times this
             penalties = ridge_penalties(alpha, self.squared_scales, problem.intercept)
-            penalties = [(penalty * multiple).reduced() for penalty in penalties]
+            penalties = [(Ratio.of(penalty) * multiple).reduced() for penalty in penalties]
             XtX, Xty = problem.normal_equations()
             w = solve_penalised(XtX, Xty, penalties, problem.sums.count, self.many)
         elif not problem.intercept:

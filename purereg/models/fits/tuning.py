@@ -1,7 +1,7 @@
 """Choosing a penalty by cross-validation, for ridge and the lasso alike."""
 
 from ...exact import Ratio
-from ...methods.cross_validation import best_penalty, mean_error
+from ...methods.cross_validation import best_penalty, plus_error
 from ...methods.irrational import sqrt
 from ...runtime import Floats, collect_garbage
 from ..progress import show_progress
@@ -11,6 +11,22 @@ from .least_squares import unpenalised
 from .penalised import PenalisedFit, Solver, Tuning
 
 MOST_PENALTIES = 300
+
+
+class SplitErrors:
+    """One penalty's error on each split so far, and their `total`."""
+
+    def __init__(self) -> None:
+        self.rounded: Floats = []
+        self.total = Ratio(0)
+
+    def add(self, error: Ratio) -> None:
+        collect_garbage()
+        self.rounded.append(error.rounded())
+        self.total = plus_error(self.total, error)
+
+    def mean(self) -> Ratio:
+        return self.total / len(self.rounded)
 
 
 def tune(
@@ -36,7 +52,7 @@ def tune(
         if grid[0] < grid[-1]:  # back to the method's own order
             alphas.reverse()
             errors.reverse()
-    means = [mean_error(row) for row in errors]
+    means = [row.mean() for row in errors]
     best = best_penalty(alphas, means)
     if given and len(alphas) > 1 and best:
         for edge, word in ((min(alphas), "smaller"), (max(alphas), "larger")):
@@ -45,22 +61,22 @@ def tune(
     collect_garbage()
     exact = solver.at(best)
     cv_rmse = sqrt(means[alphas.index(best)]).rounded()
-    table = list(map(_rounded, errors))
+    table = [row.rounded for row in errors]
     tuning = Tuning(_rounded(alphas), len(splits.tests), table, _rounded(means), cv_rmse, notes)
     return kind(problem, exact, best, tuning)
 
 
 def _test(
     kind: type[PenalisedFit], problem: Problem, splits: SplitSums, alphas: list[Ratio]
-) -> tuple[list[list[Ratio]], list[str]]:
+) -> tuple[list[SplitErrors], list[str]]:
     """Each penalty's test error on each split, and notes on the splits."""
-    errors: list[list[Ratio]] = [[] for _ in alphas]
+    errors = [SplitErrors() for _ in alphas]
     notes = []
     is_wide = problem.size > 2 * problem.sums.count
     for number, (train, test) in enumerate(splits, 1):
         part = Problem(train, problem.intercept, problem.scale)
         for row, error in zip(errors, kind.solver(part, True).test_errors(alphas, test)):
-            row.append(error)
+            row.add(error)
         if len(part.columns) < len(problem.columns) and not is_wide:
             for name in sorted(set(part.left_out()) - set(problem.left_out())):
                 notes.append(f"{name} is constant in split {number}, and gets 0 there.")
@@ -86,10 +102,10 @@ def _continued(solver: Solver, grid: list[Ratio]) -> list[Ratio]:
     return grid
 
 
-def _is_still_falling(problem: Problem, alphas: list[Ratio], errors: list[list[Ratio]]) -> bool:
+def _is_still_falling(problem: Problem, alphas: list[Ratio], errors: list[SplitErrors]) -> bool:
     """Whether the least penalty beats the next by 1%, with an error that is more than rounding."""
-    lowest = mean_error(errors[-1])
-    second = mean_error(errors[-2])
+    lowest = errors[-1].mean()
+    second = errors[-2].mean()
     is_real = lowest > problem.sums.variance(-1) / (1 << 100)
     return is_real and lowest < second * Ratio(99, 100) and len(alphas) < MOST_PENALTIES
 
