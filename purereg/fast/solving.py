@@ -7,14 +7,13 @@ They give results that round as the exact ones do, and raise for the same matric
 from ..errors import singular
 from ..exact import Matrix, Ratio, Vector, common_divisor, over_one_denominator
 from ..matrix.algebra import (
-    diagonal,
     exact_inverse,
     exact_solutions,
-    exact_sum,
     integer_multiple,
     transpose,
 )
 from ..methods import dependence
+from ..methods.ridge import plus_diagonal
 from ..runtime import TYPE_CHECKING, IntegerMatrix, Integers, bit_length
 from .inverse import FIRST_BITS, RoughInverse, precisions
 from .refinement import refine
@@ -54,7 +53,7 @@ def solve_matrix(
 def solve_ridge(
     XtX: Matrix, Xty: Vector, penalties: Vector, accuracy: int = ACCURACY
 ) -> list[Ratio]:
-    return solve_vector(exact_sum(XtX, diagonal(penalties)), Xty, accuracy)
+    return solve_vector(plus_diagonal(XtX, penalties), Xty, accuracy)
 
 
 def solve_least_squares(

@@ -10,7 +10,7 @@ checks theirs, and rounds the results.
 """
 
 from ..errors import DataError, as_rows, singular
-from ..exact import Matrix, Number, Ratio, Vector, over_one_denominator, to_float
+from ..exact import Matrix, Ratio, Vector, over_one_denominator, to_float
 from ..runtime import INFINITY, TYPE_CHECKING, IntegerMatrix, mul
 
 if TYPE_CHECKING:
@@ -38,11 +38,6 @@ def diagonal(values: "Sequence[Entry]") -> "list[list[Entry | int]]":
 def symmetric(triangle: "list[list[Entry]]") -> "list[list[Entry]]":
     """The full matrix that has this lower triangle: entry (i, j) above it is entry (j, i)."""
     return [row + [below[i] for below in triangle[i + 1 :]] for i, row in enumerate(triangle)]
-
-
-def exact_sum(A: Matrix, B: Matrix) -> list[list[Number]]:
-    """A + B. Ridge's B is mostly zeros, so those are skipped."""
-    return [[(Ratio.of(a) + b) if b else a for a, b in zip(*rows)] for rows in zip(A, B)]
 
 
 def dot(a: Vector, b: Vector) -> Ratio:

@@ -15,7 +15,7 @@ make the fit depend on where y has its zero.
 
 from ..errors import positive
 from ..exact import Matrix, Ratio, Vector
-from ..matrix.algebra import diagonal, exact_solution, exact_sum
+from ..matrix.algebra import exact_solution
 from ..runtime import Floats
 from .design import Design
 from .irrational import leading_bits
@@ -52,7 +52,14 @@ def ridge_penalties(alpha: Ratio, squared_scales: list[Ratio], intercept: bool) 
 
 
 def solve_ridge(XtX: Matrix, Xty: Vector, penalties: Vector) -> list[Ratio]:
-    return exact_solution(exact_sum(XtX, diagonal(penalties)), Xty)
+    return exact_solution(plus_diagonal(XtX, penalties), Xty)
+
+
+def plus_diagonal(XtX: Matrix, penalties: Vector) -> Matrix:
+    A = [list(row) for row in XtX]
+    for j, penalty in enumerate(penalties):
+        A[j][j] = Ratio.of(A[j][j]) + penalty
+    return A
 
 
 E = Ratio(0x2B7E151628AED2A6ABF7158809CF4F3C7, 1 << 128)  # since `exp` varies between C libraries

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from ...exact import Matrix, Ratio
-from ...matrix.algebra import diagonal, exact_sum, transpose
+from ...matrix.algebra import diagonal, transpose
 from ...methods.irrational import sqrt
+from ...methods.ridge import plus_diagonal
 from ...methods.summary import residual_variance
 from ...models.fits.fit import LinearFit
 from .elimination import Elimination
@@ -33,8 +34,7 @@ def left_side(sheet: Worksheet, alpha: Ratio) -> tuple[str, Matrix]:
     XtX = sheet.normal_equations()[0]
     if not alpha:
         return sheet.Xt + "X", XtX
-    penalties = diagonal([alpha * d for d in sheet.squared_scales()])
-    return sheet.Xt + "X + αD", exact_sum(XtX, penalties)
+    return sheet.Xt + "X + αD", plus_diagonal(XtX, [alpha * d for d in sheet.squared_scales()])
 
 
 def solve_equations(sheet: Worksheet, alpha: Ratio) -> Elimination | None:
