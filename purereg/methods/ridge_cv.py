@@ -88,34 +88,33 @@ class RidgeOnSums:
         self, sums: "Table", precisions: Integers, intercept: bool, scale: "str | None"
     ) -> None:
         triangle, self.denominator = sums
-        self.ZtZ = symmetric(triangle)
+        ZtZ = symmetric(triangle)
         self.precisions = [EXACT] + precisions
         self.intercept = intercept
         first = 0 if intercept else 1
-        means = [self._means(j) for j in range(first, len(self.precisions))]
+        means = [means_of(ZtZ, j, self.precisions[j]) for j in range(first, len(ZtZ) - 1)]
         columns, self.squared_scales = columns_and_scales(means, intercept, scale)
         self.columns = [first + j for j in columns]
+        self.XtX = [[ZtZ[i][j] for j in self.columns] for i in self.columns]
+        self.Xty = [ZtZ[i][-1] for i in self.columns]
 
     def solve(self, alpha: Ratio) -> list[Ratio]:
         """The coefficients of the ones and of X, with 0 for each column that is not fitted."""
-        XtX = [[self.ZtZ[i][j] for j in self.columns] for i in self.columns]
-        Xty = [self.ZtZ[i][-1] for i in self.columns]
         if alpha == 0:
-            check_determined(XtX, [self.precisions[j] for j in self.columns])
+            check_determined(self.XtX, [self.precisions[j] for j in self.columns])
         penalties = ridge_penalties(alpha, self.squared_scales, self.intercept)
         penalties = [(Ratio.of(penalty) * self.denominator).reduced() for penalty in penalties]
         w = [Ratio(0)] * len(self.precisions)
-        for j, value in zip(self.columns, solve_ridge(XtX, Xty, penalties)):
+        for j, value in zip(self.columns, solve_ridge(self.XtX, self.Xty, penalties)):
             w[j] = value
         return w
 
-    def _means(self, j: int) -> "Means | None":
-        n = self.ZtZ[0][0]
-        total = self.ZtZ[0][j]
-        squares = self.ZtZ[j][j]
-        if is_constant(n, total, squares, None, self.precisions[j]):
-            return None
-        return Ratio(total, n), Ratio(squares, n)
+
+def means_of(ZtZ: IntegerMatrix, j: int, precision: int) -> "Means | None":
+    n = ZtZ[0][0]
+    if is_constant(n, ZtZ[0][j], ZtZ[j][j], None, precision):
+        return None
+    return Ratio(ZtZ[0][j], n), Ratio(ZtZ[j][j], n)
 
 
 def sums_of(X: Matrix, y: Vector, rows: "Iterable[int]") -> "Table":
