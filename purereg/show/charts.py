@@ -81,9 +81,9 @@ def prediction_charts(fit: Fit, data: Dataset) -> list[Chart]:
     ends = [min(actual), max(actual)]
     name = f"fitted {target}"
     first = Chart("Fitted against actual" + remark, f"actual {target}", name, actual, fitted)
-    first.line(ends, ends, None)
+    first.grey_line(ends, ends)
     second = Chart("Residuals" + remark, name, "actual − fitted", fitted, errors)
-    second.line([min(fitted), max(fitted)], [0, 0], None)
+    second.grey_line([min(fitted), max(fitted)], [0, 0])
     return [first, second]
 
 
@@ -94,10 +94,10 @@ def diagnostic_charts(rows: list[RowDiagnosis]) -> list[Svg]:
     quantiles = [NormalDist().inv_cdf((i + 0.5) / len(rows)) for i in range(len(rows))]
     ends = [quantiles[0], quantiles[-1]]
     normal = Chart("Normal quantile plot", "normal quantile", name, quantiles, sorted(residuals))
-    normal.line(ends, ends, None)
+    normal.grey_line(ends, ends)
     leverages = [row.leverage for row in rows]
     leverage = Chart("Residuals against leverage", "leverage", name, leverages, residuals)
-    leverage.line([0, max(leverages)], [0, 0], None)
+    leverage.grey_line([0, max(leverages)], [0, 0])
     return [normal.svg(), leverage.svg()]
 
 

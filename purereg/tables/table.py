@@ -130,7 +130,7 @@ class Table:
             rows = [[*row, weight] for row, weight in zip(rows, head.weights)]
         cells = [[str(float(v) if isinstance(v, Ratio) else v) for v in row] for row in rows]
         notes = [f"{len(rows)} of {len(self.data.rows)} rows.", *self.notes]
-        return html_table(header, cells, named_rows=True) + paragraphs(notes)
+        return html_table(header, cells) + paragraphs(notes)
 
     def _formula_rows(self) -> list[FormulaRow]:
         cells = decoded(self.data.schema.columns, self.data.rows)

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from decimal import Decimal
-from math import isfinite
+from math import ceil, floor, isfinite
 
 MARGIN = Decimal("0.04")  # of the values' span, left free at each end
 MOST_INTERVALS = 7
 
 
 class Axis:
-    """Ticks are Decimals, so that their labels are exact at any magnitude."""
+    """It shows the values between the pixels `start` and `end`.
 
-    def __init__(self, values: Sequence[float]) -> None:
+    Each of the `ticks` is a pixel and its label. They are worked out in Decimals, so that the
+    labels are exact at any magnitude.
+    """
+
+    def __init__(self, values: Sequence[float], start: int, end: int) -> None:
         finite = [value for value in values if isfinite(value)] or [0.0]
         self.low = min(finite)
         high = max(finite)
@@ -24,22 +28,26 @@ class Axis:
         low = Decimal(self.low)
         self.span = Decimal(high) - low
         self.float_span = float(self.span)
+        self.start = start
+        self.end = end
+        margin = float(MARGIN) * (end - start)
+        self.first = start + margin
+        self.length = end - start - 2 * margin
         step = _round_step(self.span)
-        first = ((low - self.span * MARGIN) / step).to_integral_value("ROUND_CEILING")
-        ticks = [(first + i) * step for i in range(MOST_INTERVALS + 3)]
-        self.ticks = [tick for tick in ticks if tick <= low + self.span * (1 + MARGIN)]
+        first = ceil((low - self.span * MARGIN) / step)
+        last = floor((low + self.span * (1 + MARGIN)) / step)
+        ticks = [i * step for i in range(first, last + 1)]
         # Labels that would differ only in their last digits are given from a common offset.
         long_labels = max(abs(low), abs(low + self.span)) > step * 10**5
-        self.offset = self.ticks[0] if long_labels else Decimal(0)
+        self.offset = ticks[0] if long_labels else Decimal(0)
+        self.ticks = [(self.pixel(tick), _decimal_text(tick - self.offset, 8)) for tick in ticks]
 
-    def share(self, value: float | Decimal) -> float:
-        """0 for the least value, and 1 for the greatest."""
+    def pixel(self, value: float | Decimal) -> float:
         if isinstance(value, Decimal) or not isfinite(self.float_span):
-            return float((Decimal(value) - Decimal(self.low)) / self.span)
-        return (value - self.low) / self.float_span
-
-    def labels(self) -> list[str]:
-        return [_decimal_text(tick - self.offset, 8) for tick in self.ticks]
+            share = float((Decimal(value) - Decimal(self.low)) / self.span)
+        else:
+            share = (value - self.low) / self.float_span
+        return self.first + share * self.length
 
     def offset_label(self) -> str:
         """What follows the axis's name, to say that its labels count from an offset."""
@@ -47,24 +55,6 @@ class Axis:
             return ""
         sign = " − " if self.offset > 0 else " + "
         return sign + _decimal_text(abs(self.offset), 20)
-
-
-class PixelAxis:
-    """An axis that runs from one pixel to another."""
-
-    def __init__(self, axis: Axis, start: int, end: int) -> None:
-        self.axis = axis
-        self.start = start
-        self.end = end
-        margin = float(MARGIN) * (end - start)
-        self.first = start + margin
-        self.length = end - start - 2 * margin
-
-    def pixel(self, value: float | Decimal) -> float:
-        return self.first + self.axis.share(value) * self.length
-
-    def ticks(self) -> list[tuple[float, str]]:
-        return list(zip(map(self.pixel, self.axis.ticks), self.axis.labels()))
 
 
 def _round_step(span: Decimal) -> Decimal:

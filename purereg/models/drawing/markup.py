@@ -17,19 +17,14 @@ def preformatted(text: str) -> str:
     return "<pre>" + "\n".join(map(as_markup, text.split("\n"))) + "</pre>"
 
 
-def html_table(
-    header: Sequence[str], rows: Sequence[Sequence[str]], named_rows: bool = False
-) -> str:
-    """`header` may be empty. With `named_rows`, each row's first cell is a heading too."""
-    lines = []
-    if header:
-        lines.append(_row(header, "<th>", "<th>"))
-    for row in rows:
-        lines.append(_row(row, "<th>" if named_rows else "<td>", "<td>"))
+def html_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """`header` may be empty. Each row's first cell names it."""
+    lines = [_row(header, "<th>")] if header else []
+    lines += [_row(row, "<td>") for row in rows]
     # On a narrow screen, a page can let the div scroll.
     return "<div><table>" + "\n".join(lines) + "</table></div>"
 
 
-def _row(cells: Sequence[str], first_tag: str, other_tag: str) -> str:
+def _row(cells: Sequence[str], later_tag: str) -> str:
     """HTML closes cells and rows by itself."""
-    return "<tr>" + first_tag + other_tag.join(map(as_markup, cells))
+    return "<tr><th>" + later_tag.join(map(as_markup, cells))

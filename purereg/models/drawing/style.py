@@ -55,7 +55,7 @@ def shortened(text: str, font_size: float, room: float) -> str:
 
 
 def distinct_pens(numbers: Sequence[int]) -> dict[int, str]:
-    """A different pen for each of these line numbers, while pens last.
+    """A different pen for each of these line numbers, which are fewer than the pens.
 
     Line n gets pen n, whichever other lines are drawn. Past the last pen the count starts again,
     and if two lines then meet at one pen, the later one takes a pen that no line has a claim to.
@@ -65,8 +65,5 @@ def distinct_pens(numbers: Sequence[int]) -> dict[int, str]:
     pens: dict[int, str] = {}
     for number in sorted(numbers):
         own = PENS[number % len(PENS)]
-        if own not in pens.values():
-            pens[number] = own
-        elif spare:
-            pens[number] = spare.pop(0)
+        pens[number] = spare.pop(0) if own in pens.values() else own
     return pens

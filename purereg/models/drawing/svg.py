@@ -8,9 +8,9 @@ from math import ceil, isfinite
 from pathlib import Path
 from typing import NamedTuple
 
-from .axis import Axis, PixelAxis
+from .axis import Axis
 from .markup import as_markup
-from .style import COLOURS, distinct_pens, shortened, text_width
+from .style import COLOURS, PENS, distinct_pens, shortened, text_width
 
 WIDTH = 680
 HEIGHT = 380
@@ -49,13 +49,6 @@ class Shape(NamedTuple):
     style: str
 
 
-class Line(NamedTuple):
-    x: Numbers
-    y: Numbers
-    name: str | None
-    number: int
-
-
 class Key(NamedTuple):
     """An entry in the legend."""
 
@@ -73,67 +66,50 @@ class Chart:
         self.y_name = y_name
         self.x = x
         self.y = y
-        self.lines: list[Line] = []
-        self.bands: list[Shape] = []
+        self.shapes: list[Shape] = []  # from the back to the front
         self.marks: list[float] = []
-        self.other_keys: list[Key] = []  # those of the bands and the marks
+        self.keys: list[Key] = []
 
-    def line(self, x: Numbers, y: Numbers, name: str | None, number: int | None = None) -> None:
-        """A line without a name is grey, lies under the others, and stays out of the legend.
+    def line(self, x: Numbers, y: Numbers, name: str, pen: str = "") -> None:
+        """By default, the line's place in the legend chooses its pen."""
+        pen = pen or PENS[len(self.keys) % len(PENS)]
+        self.shapes.append(Shape(x, y, pen))
+        self.keys.append(Key(name, pen))
 
-        `number` chooses the colour and dashes. By default, named lines count from 0.
-        """
-        if number is None:
-            number = max((line.number + 1 for line in self._named_lines()), default=0)
-        self.lines.append(Line(x, y, name, number))
+    def grey_line(self, x: Numbers, y: Numbers) -> None:
+        """It lies under the others, and stays out of the legend."""
+        self.shapes.insert(0, Shape(x, y, GREY))
 
     def band(self, x: Numbers, low: Numbers, high: Numbers, name: str) -> None:
         """In the colour of the first line."""
         style = f'fill="{COLOURS[0]}" opacity="0.18"'
-        self.bands.append(Shape([*x, *x[::-1]], [*low, *high[::-1]], style))
-        self.other_keys.append(Key(name, f'{style} stroke="{COLOURS[0]}" stroke-width="10"'))
+        self.shapes.append(Shape([*x, *x[::-1]], [*low, *high[::-1]], style))
+        self.keys.append(Key(name, f'{style} stroke="{COLOURS[0]}" stroke-width="10"'))
 
     def mark(self, x: float, name: str) -> None:
         """A vertical line, for a chosen setting."""
         self.marks.append(x)
-        self.other_keys.append(Key(name, DOTTED))
+        self.keys.append(Key(name, DOTTED))
 
     def svg(self) -> Svg:
-        shapes, keys = self._shapes_and_keys()
-        x_axis = Axis([*self.x, *self.marks, *(value for shape in shapes for value in shape.x)])
-        y_axis = Axis([*self.y, *(value for shape in shapes for value in shape.y)])
-        x = PixelAxis(x_axis, _left_margin(y_axis), WIDTH - _right_margin(keys))
-        y = PixelAxis(y_axis, BOTTOM, TOP)
+        x_values = [value for shape in self.shapes for value in shape.x]
+        y_values = [value for shape in self.shapes for value in shape.y]
+        y = Axis([*self.y, *y_values], BOTTOM, TOP)
+        right = WIDTH - _right_margin(self.keys)
+        x = Axis([*self.x, *self.marks, *x_values], _left_margin(y), right)
         parts = _grid(x, y) + self._titles(x, y) + _dots(_pixels(self.x, self.y, x, y))
-        for shape in shapes:
+        for shape in self.shapes:
             parts.append(_path(_trace(_pixels(shape.x, shape.y, x, y)), shape.style))
         for mark in self.marks:
             parts.append(_path(f"M{x.pixel(mark):.1f} {TOP}V{BOTTOM}", DOTTED))
-        return picture(WIDTH, self.title, parts + _legend(keys, x.end))
+        return picture(WIDTH, self.title, parts + _legend(self.keys, right))
 
-    def _named_lines(self) -> list[Line]:
-        return [line for line in self.lines if line.name is not None]
-
-    def _shapes_and_keys(self) -> tuple[list[Shape], list[Key]]:
-        """The shapes from the back to the front, and the legend from the top down."""
-        pens = distinct_pens([line.number for line in self._named_lines()])
-        grey = []
-        coloured = []
-        keys = []
-        for line in self.lines:
-            if line.name is not None and line.number in pens:
-                coloured.append(Shape(line.x, line.y, pens[line.number]))
-                keys.append(Key(line.name, pens[line.number]))
-            else:
-                grey.append(Shape(line.x, line.y, GREY))
-        return grey + coloured + self.bands, keys + self.other_keys
-
-    def _titles(self, x: PixelAxis, y: PixelAxis) -> list[str]:
+    def _titles(self, x: Axis, y: Axis) -> list[str]:
         title = shortened(self.title, LARGE_FONT, WIDTH - x.start)
         across = (x.start + x.end) / 2
         down = (TOP + BOTTOM) / 2
-        x_title = _axis_title(self.x_name, x.axis, 2 * min(across, WIDTH - across))
-        y_title = _axis_title(self.y_name, y.axis, 2 * min(down, HEIGHT - down))
+        x_title = _axis_title(self.x_name, x, 2 * min(across, WIDTH - across))
+        y_title = _axis_title(self.y_name, y, 2 * min(down, HEIGHT - down))
         style = f'{CENTRED} font-size="13"'
         return [
             _text(x.start, 24, title, f'font-size="{LARGE_FONT}"'),
@@ -154,7 +130,7 @@ def picture(width: int, title: str, parts: list[str]) -> Svg:
 
 def _left_margin(y_axis: Axis) -> int:
     """Room for the axis's title and its widest label."""
-    widest = max(text_width(label, LARGE_FONT) for label in y_axis.labels())
+    widest = max(text_width(label, LARGE_FONT) for _, label in y_axis.ticks)
     return max(LEAST_LEFT, 30 + ceil(widest))
 
 
@@ -172,12 +148,12 @@ def _axis_title(name: str, axis: Axis, room: float) -> str:
     return shortened(name, LARGE_FONT, room - text_width(offset, LARGE_FONT)) + offset
 
 
-def _grid(x: PixelAxis, y: PixelAxis) -> list[str]:
+def _grid(x: Axis, y: Axis) -> list[str]:
     parts = []
-    for pixel, label in x.ticks():
+    for pixel, label in x.ticks:
         parts.append(_path(f"M{pixel:.1f} {TOP}V{BOTTOM}", GRID))
         parts.append(_text(pixel, BOTTOM + 17, label, CENTRED))
-    for pixel, label in y.ticks():
+    for pixel, label in y.ticks:
         parts.append(_path(f"M{x.start} {pixel:.1f}H{x.end}", GRID))
         parts.append(_text(x.start - 6, pixel + 4, label, 'text-anchor="end"'))
     parts.append(_path(f"M{x.start} {TOP}V{BOTTOM}H{x.end}", 'fill="none" stroke="#444"'))
@@ -203,7 +179,7 @@ def _path(moves: str, style: str) -> str:
     return f'<path d="{moves}" {style}/>'
 
 
-def _pixels(xs: Numbers, ys: Numbers, x: PixelAxis, y: PixelAxis) -> list[tuple[float, float]]:
+def _pixels(xs: Numbers, ys: Numbers, x: Axis, y: Axis) -> list[tuple[float, float]]:
     return [(x.pixel(a), y.pixel(b)) for a, b in zip(xs, ys) if isfinite(a) and isfinite(b)]
 
 
@@ -247,7 +223,9 @@ def coefficient_chart(
     x = [x for x, _ in points]
     curves = list(zip(*[row for _, row in points]))
     largest = sorted(range(len(curves)), key=lambda j: -max(map(abs, curves[j])))
-    for j in sorted(largest[:MOST_LINES]):
-        name = names[j] if j in largest[:MOST_NAMED] else None
-        chart.line(x, curves[j], name, number=j)  # so a column looks the same in every plot
+    pens = distinct_pens(largest[:MOST_NAMED])  # so a column looks the same in every plot
+    for j, pen in pens.items():
+        chart.line(x, curves[j], names[j], pen)
+    for j in largest[MOST_NAMED:MOST_LINES]:
+        chart.grey_line(x, curves[j])
     return chart

@@ -64,7 +64,7 @@ class Comparison:
         from ..drawing.markup import html_table, paragraphs  # boards have no HTML
 
         header, *rows = self.cells()
-        figures = html_table(header, rows, named_rows=True)
+        figures = html_table(header, rows)
         return paragraphs([self._caption()]) + figures + paragraphs(self.notes)
 
     def _caption(self) -> str:

@@ -19,10 +19,10 @@ class Summary(Statistics):
         from ..drawing.markup import as_markup, html_table, preformatted  # boards have no HTML
 
         header, *rows = coefficients(self)
-        figures = html_table([], statistics(self), named_rows=True)
+        figures = html_table([], statistics(self))
         parts = [
             preformatted(formula(self)),
-            html_table(header, rows, named_rows=True),
+            html_table(header, rows),
             f'<div class="statistics">{figures}</div>',
         ]
         return "\n".join(parts + [f"<p>{as_markup(note)}</p>" for note in self.notes])

@@ -131,14 +131,19 @@ def _cell_width(cell: str) -> float:
     return ems(cell)
 
 
-def _cut(columns: range, widths: list[float], room: float) -> list[list[int]]:
-    """The columns in order, with as many in each piece as there is room for."""
-    pieces: list[list[int]] = [[]]
-    for j in columns:
-        if pieces[-1] and sum(widths[k] for k in [*pieces[-1], j]) > room:
-            pieces.append([])
-        pieces[-1].append(j)
+def _packed(groups: list[list[int]], widths: list[float], room: float) -> list[list[int]]:
+    """The groups of columns in order, with as many in each piece as there is room for."""
+    pieces: list[list[int]] = []
+    for group in groups:
+        if pieces and sum(widths[j] for j in pieces[-1] + group) <= room:
+            pieces[-1] += group
+        else:
+            pieces.append(group)
     return pieces
+
+
+def _cut(columns: range, widths: list[float], room: float) -> list[list[int]]:
+    return _packed([[j] for j in columns], widths, room)
 
 
 def _pieces(tableau: Tableau) -> list[list[int]]:
@@ -146,14 +151,10 @@ def _pieces(tableau: Tableau) -> list[list[int]]:
     widths = _column_widths(tableau)
     room = SMALL_LINE - BRACKETS
     edges = [0, *tableau.bars, len(widths)]
-    pieces: list[list[int]] = []
+    groups = []
     for start, end in zip(edges, edges[1:]):
-        for piece in _cut(range(start, end), widths, room):
-            if pieces and sum(widths[j] for j in pieces[-1] + piece) <= room:
-                pieces[-1] += piece
-            else:
-                pieces.append(piece)
-    return pieces
+        groups += _cut(range(start, end), widths, room)
+    return _packed(groups, widths, room)
 
 
 def _matrix(tableau: Tableau, columns: Sequence[int] = ()) -> str:
