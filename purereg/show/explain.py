@@ -7,7 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from inspect import isfunction, signature
+from inspect import signature
+from types import FunctionType
 
 from ..errors import DataError, SingularMatrixError, choice
 from ..methods.cross_validation import cross_validation, is_fold_count
@@ -74,7 +75,7 @@ def explain(
     is_brief = choice(brief, "brief", (False, True))
     if model is cross_validate:
         return explain_validation(is_brief, *arguments, **options)
-    if isfunction(model):
+    if isinstance(model, (FunctionType, partial)):
         return explain_function(is_brief, model, *arguments, **options)
     return explain_fit(is_brief, model, *arguments, **options)
 
@@ -88,7 +89,11 @@ def explain_function(
 ) -> Explanation:
     """The function runs first, so that what it refuses is refused in its own words."""
     if function not in (*MODELS, *MATRIX_TITLES, cross_validation):
-        raise DataError(f"{function.__name__} has no working. Pass a method, such as ridge.")
+        raise DataError(
+            "that function has no working. Pass one of these, followed by its arguments: "
+            "least_squares (which shows standard errors), ridge, lasso, stagewise, "
+            "locally_weighted, cross_validation, ridge_cv, or matrix.solve, inverse or determinant."
+        )
     given = signature(function).bind(*arguments, **options).arguments
     for name, value in given.items():
         if isinstance(value, Iterator):  # it is to be read twice

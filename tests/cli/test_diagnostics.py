@@ -90,7 +90,7 @@ def test_the_report_names_its_origin_and_ranks_rows_by_line(fit, tmp_path):
         "Residuals against leverage",
     ):
         assert part in page
-    listed = [(int(n), float(cook)) for n, cook in re.findall(r"<tr><td>(\d+)<td>([^<]*)", page)]
+    listed = [(int(n), float(cook)) for n, cook in re.findall(r"<tr><th>(\d+)<td>([^<]*)", page)]
     ranked = sorted(ROWS, key=lambda line: -by_deletion(line)[3])
     assert listed == [(line, close(by_deletion(line)[3], 5e-4)) for line in ranked]
 

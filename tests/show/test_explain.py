@@ -1,6 +1,7 @@
 import random
 import re
 from fractions import Fraction
+from functools import partial
 from itertools import combinations, permutations
 from math import prod
 
@@ -10,6 +11,7 @@ from support import DATA, MODELS, close, output, program
 
 import purereg as p
 from benchmarks import reference
+from purereg.methods.ridge import ridge
 
 X, Y = [[1], [2], [3]], [2, 3, 5]
 
@@ -58,8 +60,17 @@ def test_a_local_fit_shows_its_weights():
 
 def test_stagewise_shows_each_trial():
     text = squeezed(p.ForwardStagewise(1, 2, None), X, Y)
-    assert "x0 12.6666667 0.666666667 Step 2" in text  # 14/3 ± 6 + 2
-    assert "x0 4.66666667 0.666666667" in text
+    assert "x0 down 12.6666667 4.66666667 x0 up 0.666666667 0.666666667" in text  # 14/3 ± 6 + 2
+    assert "step 1: x0 up step 2: x0 up" in text
+
+
+def test_a_long_walk_on_many_columns_shows_the_trial_of_each_move_taken():
+    rows = p.matrix.identity(30)
+    key = p.explain(p.ForwardStagewise(1, 7, None, False), rows, [0] * 28 + [-2, 6], brief=True)
+    text = " ".join(key.split())
+    assert "step 4: x29 up x0 down" in text
+    assert "x29 up 29 20 13 8 RSS after trying step 5: x28 down step 6: x29 up step 7" in text
+    assert "x28 down 5 4 1 " in text
 
 
 def test_a_singular_fit_shows_the_pivot_that_vanishes():
@@ -187,7 +198,8 @@ def test_each_tableau_follows_from_the_last_by_its_stated_step(seed):
         ((p.matrix.solve, [[1]], [1, 2]), "B has 2"),
         ((p.matrix.solve, [[1]], [float("nan")]), "B has nan"),
         ((len, [[1]]), "Pass a model"),
-        ((p.matrix.transpose, [[1]]), "transpose has no working"),
+        ((p.matrix.transpose, [[1]]), "no working.*matrix.solve"),
+        ((partial(ridge, alpha=1), X, Y), "followed by its arguments"),
         ((p.Ridge(), X), "y is None"),
     ],
 )

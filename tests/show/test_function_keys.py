@@ -83,6 +83,7 @@ def test_a_stagewise_key_ends_at_the_last_step_and_not_the_best():
     text = key(stagewise, [[1], [2]], [1, 2], 0.5, 3)  # the second step is a perfect fit
     assert text.endswith("w = (0.5), for x0.")
     assert "last digits" not in explain(stagewise, [[1], [2]], [1, 2], 0.5, 3)
+    assert "to step 30." in key(stagewise, [[1], [2]], [1, 2], 0.5, 30)
 
 
 @pytest.mark.parametrize(

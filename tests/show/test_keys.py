@@ -168,8 +168,10 @@ def test_a_stagewise_key(seed):
     if intercept:
         w.insert(0, sum(t - predicted([0, *w], row) for row, t in zip(rows, y)) / 5)
     key = p.explain(p.ForwardStagewise(0.1, 4, scale, intercept), *as_given(rows, y), brief=True)
-    lines = re.findall(r"^ +\d +(.*) x\d (?:up|down)$", key, re.M)
-    assert numbers(" ".join(lines)) == shown(trials)
+    lines = re.findall(r"^ +x\d (?:up|down) +(.*)$", key, re.M)
+    assert flat(zip(*map(numbers, lines))) == shown(trials)
+    if scale:
+        assert vector_after("Z's coefficients, ", key) == shown(min(points, key=rss))
     assert vector_after("w = ", " ".join(key.split())) == shown(w)
 
 

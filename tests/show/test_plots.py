@@ -228,7 +228,7 @@ def test_reports_of_fits_that_leave_some_diagnostics_undefined():
 
     assert "leverage" not in page([[1], [2], [3]], [2, 4, 6])
     assert "leverage" not in page([[1], [2]], [2, 5])
-    assert "<tr><td>4<td>undefined<td>1<td>0" in page([[1], [1], [1], [2]], [1, 2, 4, 9])
+    assert "<tr><th>4<td>undefined<td>1<td>0" in page([[1], [1], [1], [2]], [1, 2, 4, 9])
 
 
 def test_a_report_leaves_a_penalty_of_0_out_of_its_path():

@@ -64,10 +64,10 @@ class Elimination:
             f"{self.document.number(self.determinant)}. So the inverse exists."
         )
 
-    def show_inverse(self) -> None:
+    def show_inverse(self, caption: str) -> None:
         """If the second part was I."""
         self.document.section("The inverse")
-        self.document.matrix(f"({self.labels[0]})⁻¹", self.parts()[1])
+        self.document.matrix(caption, self.parts()[1])
 
     def show_none_or_many(self, unknown: str) -> None:
         """For a singular A: the rest of the steps, and which solutions there are."""
@@ -185,7 +185,7 @@ def matrix_key(function: object, A: object, b: object, brief: bool) -> Document:
         return document
     elimination.show_determinant()
     if "I" in parts:
-        elimination.show_inverse()
+        elimination.show_inverse("A⁻¹")
     if "b" in parts:
         document.say(f"The last column says that x = {document.vector(elimination.solution())}.")
     return document

@@ -65,7 +65,7 @@ def solve_equations(sheet: Worksheet, alpha: Ratio) -> Elimination | None:
         document.say(f"det({label}) = {document.number(elimination.determinant)}.")
     else:
         elimination.show_determinant()
-        elimination.show_inverse()
+        elimination.show_inverse(f"({label})⁻¹")
     return elimination
 
 

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from ...exact import Number, Ratio
+from ...exact import Ratio
 from ...models.estimators.forward_stagewise import ForwardStagewise
 from ...models.fits.stagewise import StagewiseFit, net_steps
 from ...models.sums.centred import CentredSums
 from ...models.sums.problem import Problem
 from ...models.text import number
 from ..document import MOST_ROWS, as_typed
-from .elimination import EVERY_STEP
 from .worksheet import Worksheet, design_rows
 
 MOST_TRIALS = 20  # steps shown in full; of a longer path, only the first three
+STEPS_IN_A_TABLE = 4
 
 
 class Walk:
@@ -49,28 +49,30 @@ class WholeWalk(ForwardStagewise):
 def show_stagewise(sheet: Worksheet, fit: StagewiseFit) -> None:
     document = sheet.document
     walk = Walk(sheet.problem, fit.step)
-    target = "y − ȳ" if sheet.problem.intercept else "y"
     if sheet.problem.intercept or sheet.problem.scale:
-        _show_columns(sheet, walk, target)
+        _show_columns(sheet, walk)
     document.section("The moves")
     document.say(
-        f"The coefficients v start at 0, where the residuals are {target} and the RSS is "
-        f"{walk.rss([])}. Each step tries ±{document.number(walk.step)} on each, "
-        "and takes the first move with the least RSS."
+        f"The coefficients start at 0, where the RSS is {walk.rss([])}. Each step tries "
+        f"±{document.number(walk.step)} on each, and takes the first move with the least RSS."
     )
-    _show_trials(sheet, walk, fit.moves)
+    count = fit.steps if fit.steps <= MOST_TRIALS else 3
+    for start in range(0, count, STEPS_IN_A_TABLE):
+        _show_trials(sheet, walk, fit.moves, range(start, min(start + STEPS_IN_A_TABLE, count)))
     best = fit.moves[: fit.best]
-    end = f"Step {fit.best} is the last"
-    if best != fit.moves:
-        end = f"Of {len(fit.moves)} steps, step {fit.best} leaves the least RSS"
-    back = "The slopes are v" + (", each over its column's scale" if sheet.problem.scale else "")
+    if fit.best < fit.steps:
+        document.say(f"Of {fit.steps} steps, step {fit.best} leaves the least RSS.")
+    elif count < fit.steps:
+        document.say(f"It goes on in this way to step {fit.steps}.")
+    if sheet.problem.scale:
+        scaled = document.vector(walk.scaled(best))
+        document.say(f"The slopes are Z's coefficients, {scaled}, divided by the scales.")
     if sheet.problem.intercept:
-        back += ". The intercept is ȳ, less each slope times its column's mean"
-    document.say(f"{end}, and there v = {document.vector(walk.scaled(best))}. {back}.")
+        document.say("The intercept is ȳ, less each slope times its column's mean.")
     sheet.show_coefficients(walk.coefficients(best), fit.rounded)
 
 
-def _show_columns(sheet: Worksheet, walk: Walk, target: str) -> None:
+def _show_columns(sheet: Worksheet, walk: Walk) -> None:
     document = sheet.document
     problem = sheet.problem
     columns = walk.sums.columns
@@ -91,30 +93,21 @@ def _show_columns(sheet: Worksheet, walk: Walk, target: str) -> None:
     centred = [[value - centre for value, centre in zip(row, centres)] for row in rows]
     Z = [[value / scale for value, scale in zip(row, walk.sums.scales)] for row in centred]
     y = [row[-1] for row in centred]
-    document.matrix(f"[Z | {target}]", Z, y, height=len(sheet.data.rows))
+    caption = "[Z | y − ȳ]" if problem.intercept else "[Z | y]"
+    document.matrix(caption, Z, y, height=len(sheet.data.rows))
 
 
-def _show_trials(sheet: Worksheet, walk: Walk, moves: list[int]) -> None:
-    document = sheet.document
-    names = sheet.names
-    columns = walk.sums.columns
+def _show_trials(sheet: Worksheet, walk: Walk, moves: list[int], steps: range) -> None:
+    """A row for each move that is tried, and a column for each of these steps."""
 
     def in_words(move: int) -> str:
-        return f"{names[abs(move)]} {'up' if move > 0 else 'down'}"
+        return f"{sheet.names[abs(move)]} {'up' if move > 0 else 'down'}"
 
-    shown = moves if len(moves) <= MOST_TRIALS else moves[:3]
-    if document.brief and len(columns) <= EVERY_STEP:
-        choices = [move for j in columns for move in (-j, j)]
-        rows: list[list[str | Number]] = []
-        for done, move in enumerate(shown):
-            trials = [walk.rss([*moves[:done], choice]) for choice in choices]
-            rows.append([done + 1, *trials, in_words(move)])
-        document.say("The RSS after each trial is:")
-        document.table(["step", *map(in_words, choices), "move"], rows)
-        return
-    for done, move in enumerate(shown):
-        document.say(f"Step {done + 1} moves {in_words(move)}.")
-        rows = []
-        for j in sorted({*columns[:MOST_ROWS], abs(move)}):
-            rows.append([names[j], walk.rss([*moves[:done], -j]), walk.rss([*moves[:done], j])])
-        document.table(["", "RSS after a step down", "RSS after a step up"], rows)
+    moved = {abs(moves[done]) for done in steps}
+    others = [j for j in walk.sums.columns if j not in moved]
+    rows = []
+    for j in sorted([*moved, *others][:MOST_ROWS]):
+        for move in (-j, j):
+            rows.append([in_words(move), *(walk.rss([*moves[:done], move]) for done in steps)])
+    header = [f"step {done + 1}: {in_words(moves[done])}" for done in steps]
+    sheet.document.table(["RSS after trying", *header], rows)
