@@ -6,7 +6,7 @@
 (0.3333333333333333, [1.5])
 """
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

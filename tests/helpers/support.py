@@ -18,6 +18,11 @@ ROOT = Path(__file__).parents[2]
 DATA = ROOT / "data"
 
 
+def copy_package(destination):
+    """Without its caches, which other tests may be writing just then."""
+    shutil.copytree(ROOT / "purereg", destination, ignore=shutil.ignore_patterns("__pycache__"))
+
+
 def outside(name):
     """A file of the outside reference data."""
     path = reference.FOLDER / name

@@ -4,9 +4,10 @@ import ast
 import shutil
 import sys
 from graphlib import TopologicalSorter
+from pathlib import Path
 
 import pytest
-from support import ROOT, output
+from support import ROOT, copy_package, output
 
 PACKAGE = ROOT / "purereg"
 REFERENCE = ["runtime", "exact", "errors", "matrix", "methods"]
@@ -70,12 +71,10 @@ def test_only_the_sums_and_their_storage_know_how_fading_is_done():
 
 
 def copy_of(folder, parts):
-    (folder / "purereg").mkdir()
-    for path in PACKAGE.iterdir():
-        if path.name.split(".")[0] in parts:
-            (shutil.copytree if path.is_dir() else shutil.copy)(
-                path, folder / "purereg" / path.name
-            )
+    copy_package(folder / "purereg")
+    for path in (folder / "purereg").iterdir():
+        if path.name.split(".")[0] not in parts:
+            (shutil.rmtree if path.is_dir() else Path.unlink)(path)
     return {"cwd": folder, "PYTHONPATH": str(folder)}
 
 

@@ -58,6 +58,26 @@ def test_the_audit_page_names_real_functions_and_tests():
         assert f"def {test}(" in tests
 
 
+FILES_RUN = """
+import sys
+from purereg.methods.{0} import {0}
+seen = set()
+sys.setprofile(lambda frame, *_: seen.add(frame.f_code.co_filename))
+{0}([[i % 7 / 3, i * i % 11] for i in range(40)], list(range(40)), fit_intercept=True, **{1})
+sys.setprofile(None)
+print(*[name.rpartition("purereg")[2][1:-3] for name in seen if "purereg" in name])
+"""
+
+
+@pytest.mark.parametrize("call", ["least_squares", "summary", "ridge_cv"])
+def test_the_audit_page_lists_the_files_that_a_call_runs(call):
+    text = (ROOT / "docs/audit.md").read_text(encoding="utf-8")
+    rows = re.findall(rf"^\| (?:Any of these \||[\w -]+ \| `{call}`) \| (.*)", text, re.M)
+    script = FILES_RUN.format(call, {"scale": "std"} if call == "ridge_cv" else {})
+    run = set(output(sys.executable, "-c", script).split())
+    assert run | {"runtime"} == set(re.findall(r"`(.*?)`", "".join(rows)))
+
+
 def test_every_public_name_exists_and_is_in_the_reference():
     reference = (ROOT / "docs/api.md").read_text(encoding="utf-8")
     for name in purereg.__all__:

@@ -1,10 +1,9 @@
 """The models hold no second copy: on the plain route they follow an edit to the reference."""
 
-import shutil
 import sys
 
 import pytest
-from support import ROOT, close, output
+from support import close, copy_package, output
 
 DATA = "import purereg as p; X = [[0], [2], [4], [6]]; y = [1, 2, 6, 7]; "
 # Here Σ(x − x̄)² = 20, Σ(x − x̄)·y = 22, the variance of x is 5, and the least RSS is 1.8.
@@ -39,7 +38,7 @@ EDITS = {
 
 @pytest.mark.parametrize(("edit", "expression", "expected"), EDITS.values(), ids=EDITS)
 def test_the_models_follow(edit, expression, expected, tmp_path):
-    shutil.copytree(ROOT / "purereg", tmp_path / "purereg")
+    copy_package(tmp_path / "purereg")
 
     def value():
         place = {"cwd": tmp_path, "PYTHONPATH": "", "PUREREG_PLAIN": "1"}

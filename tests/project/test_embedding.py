@@ -1,12 +1,11 @@
 """The package works under another name, and inside a frozen program."""
 
 import json
-import shutil
 import sys
 
 import oracles
 import pytest
-from support import DATA, ROOT, close, output
+from support import DATA, ROOT, close, copy_package, output
 
 LONGLEY = DATA / "longley.csv"
 PROGRAM = """
@@ -42,7 +41,7 @@ def assert_is_longleys_fit(text, package):
 @pytest.fixture
 def host(tmp_path):
     """The options to run in a folder whose package `host` holds a copy of purereg."""
-    shutil.copytree(ROOT / "purereg", tmp_path / "host" / "purereg")
+    copy_package(tmp_path / "host" / "purereg")
     (tmp_path / "host" / "__init__.py").write_text("")
     (tmp_path / "host" / "program.py").write_text(PROGRAM.format(package=".purereg"))
     (tmp_path / "purereg.py").write_text("raise ImportError('the copy left its own package')")

@@ -17,7 +17,9 @@ def test_an_install_gives_the_command_and_nothing_else(route, tmp_path):
         tmp_path / "venv",
         {"PYTHONPATH": "", "cwd": tmp_path},
     )
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "build", "*.egg-info"))
+    shutil.copytree(
+        ROOT, source, ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__")
+    )
     output(sys.executable, "-m", "venv", venv)
     pip = (venv / "bin" / "python", "-m", "pip")
     if route == "wheel":

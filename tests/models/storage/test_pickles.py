@@ -3,13 +3,12 @@
 import copy
 import pickle
 import re
-import shutil
 import sys
 from fractions import Fraction
 
 import oracles
 import pytest
-from support import MODELS, ROOT, output
+from support import MODELS, ROOT, copy_package, output
 
 import purereg as p
 
@@ -81,7 +80,7 @@ def test_a_released_pickle_opens():
 
 
 def test_a_copy_of_the_package_inside_another_pickles(tmp_path):
-    shutil.copytree(ROOT / "purereg", tmp_path / "vendor" / "exact_fits")
+    copy_package(tmp_path / "vendor" / "exact_fits")
     script = """
 import pickle, sys
 from vendor.exact_fits import Ridge
