@@ -99,15 +99,18 @@ class Kernel:
         peak = top * log(2) + rate * nearest * nearest
         return start, [exp(peak - rate * d * d) for d in distances], drift
 
-    def rate(self, point: Point, k: float, neighbours: int = 0, allowance: float = 0.0) -> float:
+    def rate(self, point: Point, k: float, neighbours: int = 0, gap: float = 0.0) -> float:
         """1/(2k²), or 0 if that does not suit floats.
 
-        k is widened to reach so many rows. With an allowance, it is widened to no more than twice
-        what the nearest row lies beyond that.
+        k is widened to reach so many rows: with a gap, as sparingly as a model's `Widening` says.
         """
-        most = 2 * (self.reach(point, 1, allowance + k / 2) - allowance) if allowance else INFINITY
-        if neighbours and most > k:
-            k = max(k, min(most, self.reach(point, neighbours, k)))
+        reach = self.reach(point, neighbours, k) if neighbours else k
+        if gap and k < reach < INFINITY:
+            nearest = self.reach(point, 1, 0.0)
+            r = nearest / reach
+            share = r and sqrt((1 - r * r) / (4 * log(32 / r)))
+            reach = max(reach * share, min(reach, k + 4 * (nearest - gap)))
+        k = max(k, reach)
         return 0.5 / (k * k) if 1 / FARTHEST < k < WIDEST else 0.0
 
     def nearest_rows(self, point: Point, count: int) -> Integers:

@@ -2,7 +2,7 @@
 
 Far from the rows, a narrow kernel would extend the nearest few's noise. So a chosen bandwidth is
 widened at each query until (features + 2) rows lie within it. Where that would spoil the choice, as
-with replicates or little noise, it is widened only at queries that have no row near them.
+with replicates or little noise, it is widened sparingly within the gaps between the rows.
 """
 
 from math import frexp
@@ -26,6 +26,7 @@ ISOLATED = 5  # times the gap that nine rows in ten are within
 # Each is taken only if a neighbour's error is more than the third number times as large.
 REFINEMENTS = [(181 / 128, 181 / 256, 1.05), (19 / 16, 27 / 32, 1.2), (35 / 32, 59 / 64, 1.2)]
 SLIGHT = 0.04  # the share of the error that widening may add
+ROUNDING = 1e-18  # an error this small is as good as none
 
 
 def seeded_rows(count: int) -> Integers:
@@ -36,9 +37,8 @@ def choose_bandwidth(smoother: Smoother) -> tuple[Ratio, Widening, list[tuple[fl
     """The best bandwidth, its widening, and each serious candidate with its mean squared error."""
     problem = smoother.problem
     unit = smoother.distance_unit
-    widening = widening_for(smoother)
     if problem.sums.count <= len(problem.columns) or smoother.axes == [0]:
-        return unit * 2**WIDEST, widening, []  # every bandwidth gives the same fit
+        return unit * 2**WIDEST, widening_for(smoother), []  # every bandwidth gives the same fit
     search = BandwidthSearch(smoother)
     best = search.run()
     variance = problem.sums.variance(-1)
@@ -48,28 +48,12 @@ def choose_bandwidth(smoother: Smoother) -> tuple[Ratio, Widening, list[tuple[fl
         for k, error in sorted(search.errors.items())
         if search.rows and error <= limit < INFINITY
     ]
-    if candidates and search.is_spoiled(best, widening, candidates):
-        widening = sparing_widening(smoother, unit * best, candidates)
-    return unit * best, widening, candidates
+    gap = search.gaps[-1] if search.is_spoiled(best) else 0.0
+    return unit * best, widening_for(smoother, gap), candidates
 
 
-def widening_for(smoother: Smoother, allowance: float = 0.0) -> Widening:
-    return Widening(len(smoother.axes) + 2, allowance)
-
-
-def sparing_widening(
-    smoother: Smoother, bandwidth: Ratio, candidates: list[tuple[float, float]]
-) -> Widening:
-    """It begins at half the widest gap or, if that too spoils the choice, at the whole of it.
-
-    A saved model does not hold it, but has all that it takes to work it out again.
-    """
-    search = BandwidthSearch(smoother)
-    k = (bandwidth / smoother.distance_unit).rounded()
-    early = widening_for(smoother, search.gaps[-1] / 2)
-    if search.is_spoiled(k, early, candidates):
-        return widening_for(smoother, search.gaps[-1] - k / 2)
-    return early
+def widening_for(smoother: Smoother, gap: float = 0.0) -> Widening:
+    return Widening(len(smoother.axes) + 2, gap)
 
 
 class BandwidthSearch:
@@ -82,10 +66,11 @@ class BandwidthSearch:
     def __init__(self, smoother: Smoother) -> None:
         self.smoother = smoother
         rows = seeded_rows(len(smoother.row_weights))
-        self.nearest = {row: smoother.reach(row, 1) for row in rows}
+        nearest = [smoother.reach(row, 1) for row in rows]
+        self.has_replicates = 0 in nearest
         gaps = [
-            min(self.nearest[row] or smoother.reach(row, 1, skip_equal=True), 2.0**WIDEST)
-            for row in rows
+            min(distance or smoother.reach(row, 1, skip_equal=True), 2.0**WIDEST)
+            for row, distance in zip(rows, nearest)
         ]
         ranked = sorted(gaps)
         # Predicting an isolated row is extrapolation, whose error would drown all the others.
@@ -124,18 +109,13 @@ class BandwidthSearch:
             self._try(best * down)
         return self._best()
 
-    def is_spoiled(
-        self, k: float, widening: Widening, candidates: list[tuple[float, float]]
-    ) -> bool:
-        """Whether the widening adds more than a slight share to the least error."""
-        harm = 0.0
+    def is_spoiled(self, k: float) -> bool:
+        """Whether the full widening adds more than a slight share to this k's error."""
+        neighbours = widening_for(self.smoother).neighbours
+        error = 0.0
         for row, share in self._shares():
-            most = 2 * (self.nearest[row] - widening.allowance) if widening.allowance else INFINITY
-            wider = min(most, self.smoother.reach(row, widening.neighbours, k)) if most > k else k
-            if wider > k and self._square(row, k) < INFINITY:
-                harm += share * (self._square(row, wider) - self._square(row, k))
-        least = min([error for _, error in candidates])
-        return harm == INFINITY or self.smoother.y_deviation**2 * harm > SLIGHT * least
+            error += share * self._square(row, max(k, self.smoother.reach(row, neighbours, k)))
+        return error > (1 + SLIGHT) * self.errors[k] + ROUNDING
 
     def _may_improve_below(self, k: float) -> bool:
         """Replicates predict each other best once the kernel is far narrower than the gaps."""
@@ -143,12 +123,12 @@ class BandwidthSearch:
         # At a quarter of the gaps, other rows weigh under e⁻⁸, and only a tiny error shows them.
         floor = self.gaps[0] / 4 if error > 1e-4 else 2.0**NARROWEST
         is_falling = 1.001 * error < self.errors.get(2 * k, 0.0)
-        may_fall = 0 in self.nearest.values() and 2 * k > self.usual_gap
-        return k > floor and 1e-18 < error < INFINITY and (is_falling or may_fall)
+        may_fall = self.has_replicates and 2 * k > self.usual_gap
+        return k > floor and ROUNDING < error < INFINITY and (is_falling or may_fall)
 
     def _best(self) -> float:
         """The widest k whose error is, to within rounding, the least."""
-        enough = min(self.errors.values()) * 1.0001 + 1e-18
+        enough = min(self.errors.values()) * 1.0001 + ROUNDING
         return max(k for k, error in self.errors.items() if error <= enough)
 
     def _try(self, k: float) -> None:

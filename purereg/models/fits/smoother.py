@@ -1,5 +1,7 @@
 """A local model's rows, and the fit of `methods.locally_weighted` around any query."""
 
+from math import log
+
 from ...errors import PureregError
 from ...exact import Ratio, Vector, over_one_denominator
 from ...matrix.algebra import dot, transpose
@@ -28,23 +30,27 @@ SPARE_ROWS = 5  # a very narrow kernel is first tried on so many more rows than 
 class Widening:
     """At each query, k grows until so many `neighbours` lie within it.
 
-    With an `allowance`, it grows to no more than twice what the nearest row lies beyond that.
+    With a `gap` it grows sparingly, and fully only as the nearest row falls farther away than that.
+    Two close rows would carry the slope of their noise a long way. So the last neighbour keeps the
+    weight (r/32)², beside the nearest one's 1, where r is the nearest one's share of its distance.
+    Then the slope magnifies the noise about 8 times at most, and at a row itself nothing changes.
     """
 
-    def __init__(self, neighbours: int = 0, allowance: float = 0.0) -> None:
+    def __init__(self, neighbours: int = 0, gap: float = 0.0) -> None:
         self.neighbours = neighbours
-        self.allowance = allowance
+        self.gap = gap
 
     def widened(self, k: Ratio, squares: list[Ratio]) -> Ratio:
-        if not self.neighbours:
-            return k
-        reach = _reach(squares, self.neighbours)
-        if self.allowance:
-            reach = min(reach, (_reach(squares, 1) - self.allowance) * 2)
+        reach = _reach(squares, self.neighbours) if self.neighbours else k
+        if self.gap and reach > k:
+            nearest = _reach(squares, 1)
+            r = (nearest / reach).rounded()
+            share = r and ((1 - r * r) / (4 * log(32 / r))) ** 0.5
+            reach = max(reach * share, min(reach, k + (nearest - self.gap) * 4))
         return max(k, reach)
 
     def in_floats(self, k: Ratio) -> tuple[float, int, float]:
-        return k.rounded(), self.neighbours, self.allowance
+        return k.rounded(), self.neighbours, self.gap
 
 
 class Smoother:

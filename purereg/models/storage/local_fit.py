@@ -2,7 +2,7 @@
 
 from ...errors import positive
 from ..data.schema import Schema
-from ..fits.bandwidth import sparing_widening, widening_for
+from ..fits.bandwidth import BandwidthSearch, widening_for
 from ..fits.local import LocalFit
 from ..fits.smoother import Smoother, Widening
 from ..sums.rows import sums_of
@@ -15,7 +15,7 @@ def write_local_fit(fit: LocalFit) -> Record:
     details = {
         "bandwidth": write_value(fit.bandwidth),
         "errors": write_value(fit.errors),
-        "searched": bool(fit.widening.neighbours) and not fit.widening.allowance,
+        "searched": bool(fit.widening.neighbours) and not fit.widening.gap,
     }
     rows = write_rows(fit.smoother.data)
     return dict(write_problem(fit.problem), method="local", details=details, rows=rows)
@@ -39,5 +39,5 @@ def read_local_fit(item: object, schema: Schema) -> LocalFit:
     if flag(details["searched"]):
         widening = widening_for(smoother)
     elif errors:  # it was chosen, and widening it at every query would have spoiled it
-        widening = sparing_widening(smoother, bandwidth, errors)
+        widening = widening_for(smoother, BandwidthSearch(smoother).gaps[-1])
     return LocalFit(smoother, bandwidth, widening, errors)

@@ -65,7 +65,7 @@ def _show_weights(sheet: Worksheet, fit: LocalFit, query: Dataset) -> list[Decim
         if widened > k:
             squared_k = widened * widened
             text += f" The model chose that k, and here widens it to {document.number(widened)}"
-            aim = "towards" if fit.widening.allowance else "to reach"
+            aim = "towards" if fit.widening.gap else "to reach"
             text += f" {aim} the nearest {min(fit.widening.neighbours, len(squares))} rows."
     exponents = [-square / (squared_k * 2) for square in squares]
     greatest = exponents[nearest[0]]

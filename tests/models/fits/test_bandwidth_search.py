@@ -109,13 +109,12 @@ def test_replicates_are_predicted_by_each_other():
     assert model.predict([[0], [1], [4]]) == pytest.approx([0.1, 80.1, 100.1], abs=0.1)
 
 
-def test_a_bandwidth_that_widening_would_spoil_is_widened_only_away_from_the_rows():
+def test_a_bandwidth_that_widening_would_spoil_is_fully_widened_only_away_from_the_rows():
     model = LocalRegression(scale=None).fit(DOSES, RESPONSES)
-    bandwidths = {
-        1.25: model.bandwidth_,
-        4.75: 2 * (0.75 - 0.5),
-        9: 6,
-    }  # the third nearest to 9 is 3
+    k = model.bandwidth_
+    # From 1.25, the rows at 1 and 2 weigh as 1 to (1/3 / 32)². Only 5.25 and 9 are past the gaps.
+    sparing = math.sqrt((0.75**2 - 0.25**2) / (2 * math.log(96**2)))
+    bandwidths = {1: k, 1.25: max(k, sparing), 5.25: k + 4 * (1.25 - 1), 9: 6}
     expected = [coefficients(DOSES, RESPONSES, [x], k)[0] for x, k in bandwidths.items()]
     for copy in (model, loads(dumps(model))):
         assert copy.predict([[x] for x in bandwidths]) == close(expected)
@@ -123,9 +122,20 @@ def test_a_bandwidth_that_widening_would_spoil_is_widened_only_away_from_the_row
     assert sorted(json.loads(dumps(model))["fit"]["details"]) == ["bandwidth", "errors", "searched"]
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_the_slope_of_two_close_rows_is_not_carried_across_a_gap(seed):
+    rng = random.Random(seed)
+    xs = [0.2, 0.3, 0.5, 0.8, 1.1, 1.5, 2, 2.001, 3.2, 4, 5.5]
+    y = [20 * math.log(x) + rng.gauss(0, 0.1) for x in xs]
+    model = LocalRegression().fit([[x] for x in xs], y)
+    queries = [x / 10 for x in range(10, 55)]
+    truth = [20 * math.log(x) for x in queries]
+    assert model.predict([[x] for x in queries]) == pytest.approx(truth, abs=3)
+
+
 def test_a_model_that_was_saved_with_the_full_widening_keeps_it():
     model = LocalRegression(scale=None).fit(DOSES, RESPONSES)
-    model.fitted().widening.allowance = 0.0
+    model.fitted().widening.gap = 0.0
     assert json.loads(dumps(model))["fit"]["details"]["searched"] is True
     assert loads(dumps(model)).predict([[1]]) == close(coefficients(DOSES, RESPONSES, [1], 1)[:1])
 
@@ -172,8 +182,14 @@ def test_the_choice_is_within_a_tenth_of_brute_force_with_or_without_widening(la
     def widened(query, rest):
         fit = model.fitted()
         nearest, _, third, *_ = sorted(abs(x - query) for x, _ in rest)
-        allowance = fit.widening.allowance * fit.smoother.distance_unit.rounded()
-        return max(model.bandwidth_, min(third, 2 * (nearest - allowance)) if allowance else third)
+        gap = fit.widening.gap * fit.smoother.distance_unit.rounded()
+        k = model.bandwidth_
+        if not gap:
+            return max(k, third)
+        sparing = (
+            nearest and math.sqrt((third**2 - nearest**2) / math.log(32 * third / nearest)) / 2
+        )
+        return max(k, sparing, min(third, k + 4 * (nearest - gap)))
 
     best = min(error(lambda *_, k=2 ** (step / 4): k) for step in range(-28, 20))
     assert error(lambda *_: model.bandwidth_) <= 1.1 * best
