@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from math import isfinite, log, sqrt
+from operator import add
 from statistics import NormalDist
 
 from ..errors import DataError, finite
@@ -15,7 +16,7 @@ from ..models.fits.fit import Fit
 from ..models.fits.least_squares import LeastSquaresFit
 from ..models.fits.local import LocalFit
 from ..models.fits.penalised import PenalisedFit
-from ..models.fits.stagewise import StagewiseFit
+from ..models.fits.stagewise import StagewiseFit, net_steps
 from ..models.inference.influence import Influence, RowDiagnosis
 from ..models.text import number
 
@@ -41,7 +42,12 @@ def local_curves(fits: Iterable[LocalFit], data: Dataset) -> Svg:
 
 def stagewise_path(fit: StagewiseFit) -> Svg:
     names = fit.schema.terms.names()[1:]
-    points = fit.path_points(len(fit.moves) // MOST_PATH_POINTS + 1)
+    stride = fit.steps // MOST_PATH_POINTS + 1
+    points = []
+    counts = [0] * fit.problem.size
+    for start in range(0, fit.steps + stride, stride):
+        points.append((min(start, fit.steps), [n * fit.step for n in counts[1:]]))
+        counts = list(map(add, counts, net_steps(fit.moves[start : start + stride], len(counts))))
     return coefficient_chart(fit.title, names, fit.problem.scale, "step", points).svg()
 
 

@@ -47,7 +47,7 @@ class ForwardStagewise(StreamingModel):
     @property
     def path_(self) -> list[Floats]:
         """The scaled coefficients after each step."""
-        return [point for _, point in self.fitted().path_points(1)[1:]]
+        return list(self.fitted().path())
 
     def solve(self, problem: Problem) -> StagewiseFit:
         step = None if self.step is None else Ratio.of(self.step)

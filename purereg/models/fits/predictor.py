@@ -13,8 +13,16 @@ too where the form would be too long: centring turns a⁵b⁵c⁵d⁵e⁵f⁵ in
 from math import isfinite
 
 from ...errors import DataError
-from ...exact import Ratio, Vector
-from ...runtime import FLOAT_BITS, MAX_EXPONENT, TYPE_CHECKING, Floats, add, mul
+from ...exact import Ratio, Vector, over_one_denominator, ratio, to_float
+from ...runtime import (
+    DIVISION_ROUNDS_RIGHT,
+    FLOAT_BITS,
+    MAX_EXPONENT,
+    TYPE_CHECKING,
+    Floats,
+    add,
+    mul,
+)
 from ..data.dataset import Dataset
 from ..sums.base import Sums
 
@@ -52,7 +60,15 @@ class Curve:
             centre = self.float_centre
             width = self.float_width
             return [(x - centre) / width for x in column]
-        return [((Ratio.of(x) - self.centre) / self.width).rounded() for x in column]
+        # t = x·scale − shift, in integers, since each Ratio would cost as much as the rounding.
+        (scale, shift), unit = over_one_denominator([self.width**-1, self.centre / self.width])
+        fractions = [(x * scale - shift * own, own * unit) for x, own in map(ratio, column)]
+        if DIVISION_ROUNDS_RIGHT:
+            try:
+                return [top / below for top, below in fractions]  # far quicker than `to_float`
+            except OverflowError:
+                pass
+        return [to_float(top, below) for top, below in fractions]
 
 
 class Predictor:

@@ -4,13 +4,16 @@ from ...errors import DataError, listing
 from ...exact import Ratio, over_one_denominator
 from ...methods.irrational import sqrt
 from ...methods.stagewise import MOST_STEPS, moves, strides_of, tie_margin
-from ...runtime import INFINITY, Floats, Integers
+from ...runtime import INFINITY, TYPE_CHECKING, Floats, Integers
 from ..progress import show_progress
 from ..sums.centred import CentredSums
 from ..sums.problem import Problem
 from .fit import LinearFit
 from .least_squares import unpenalised
 from .penalised import as_float_if_possible
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 STEPS_PER_DEVIATION = 1000  # a default step moves the fit by this part of y's standard deviation
 SMALLER_STEPS = 3  # times that a default step which stops short is divided by 8
@@ -44,18 +47,15 @@ class StagewiseFit(LinearFit):
     def scaled(self) -> Floats:
         return [n * self.step for n in net_steps(self.moves[: self.best], self.problem.size)[1:]]
 
-    def path_points(self, stride: int) -> list[tuple[int, Floats]]:
-        """The start, every `stride`th step and the last, each with its scaled coefficients."""
+    def path(self) -> "Iterator[Floats]":
+        """The scaled coefficients after each step."""
         counts = [0] * self.problem.size
         point = [0.0] * (self.problem.size - 1)
-        points = [(0, point[:])]
-        for taken, move in enumerate(self.moves, 1):
+        for move in self.moves:
             j = abs(move)
             counts[j] += 1 if move > 0 else -1
             point[j - 1] = counts[j] * self.step
-            if not taken % stride or taken == self.steps:
-                points.append((taken, point[:]))
-        return points
+            yield point[:]
 
 
 def fit_stagewise(problem: Problem, step: "Ratio | None", n_steps: "int | None") -> StagewiseFit:

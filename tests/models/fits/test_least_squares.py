@@ -1,3 +1,4 @@
+import math
 import random
 from fractions import Fraction
 
@@ -6,6 +7,8 @@ import pytest
 from oracles import coefficients, hard_problem, rounded
 
 from purereg import LinearRegression, Ridge, SingularMatrixError, ridge_path
+from purereg.exact import Ratio
+from purereg.models.fits.predictor import Curve
 
 
 @pytest.mark.parametrize("seed", range(80))
@@ -177,3 +180,18 @@ def test_a_perfect_wide_fit_in_thirds_is_perfect():
     y = [row[0] // 3 for row in X]
     model = LinearRegression().fit(X, y)
     assert (model.summary().rss, model.summary().aic, model.score(X[:1], y[:1])) == (0, None, 1)
+
+
+def test_an_offset_of_an_exact_number_is_rounded_once():
+    generator = random.Random(0)
+    for _ in range(50):
+        exponent = generator.randrange(-60, 60)
+        centre = Fraction(generator.randrange(-(10**20), 10**20), 1 << 30)
+        column = [centre + Fraction(generator.randrange(-999, 999), 86400) for _ in range(5)]
+        curve = Curve(Ratio.of(centre), exponent, [1.0])
+        expected = [float((x - centre) / Fraction(2) ** exponent) for x in column]
+        assert curve.offsets(column) == expected
+
+
+def test_an_offset_past_the_floats_is_infinite():
+    assert Curve(Ratio(0), 0, [1.0]).offsets([-(10**400), Fraction(1, 4)]) == [-math.inf, 0.25]
