@@ -137,7 +137,7 @@ class Progress:
 
     def __enter__(self) -> None:
         self.next_time = time.monotonic() + QUIET_SECONDS
-        self.stage = self.split = ""
+        self.method = self.stage = ""
         if sys.stderr.isatty():
             listeners.append(self.show)
 
@@ -149,12 +149,12 @@ class Progress:
     def show(self, task: str, done: int, total: int) -> None:
         text = f"{task} {min(100 * done // max(total, 1), 100)}%"
         if task.startswith("comparing"):  # its steps report too, so keep it in view
-            self.stage = f"{task} ({done + 1} of {total}): "
-            self.split = ""
+            self.method = self.stage = f"{task} ({done + 1} of {total})"
             text = ""
         elif task == "cross-validating" and self.stage:
-            self.split = f"{done} of {total} splits done, "
+            self.stage = f"{self.method}: {done} of {total} splits done"
             text = ""
         if time.monotonic() >= self.next_time:
             self.next_time = time.monotonic() + 0.1
-            print(ERASE_LINE + self.stage + self.split + text, end="", file=sys.stderr, flush=True)
+            line = ", ".join(filter(None, [self.stage, text]))
+            print(ERASE_LINE + line, end="", file=sys.stderr, flush=True)

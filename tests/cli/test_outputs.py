@@ -8,6 +8,7 @@ import pytest
 from support import PUREREG, printed, program, run
 
 import purereg as p
+from purereg.cli.output import ERASE_LINE, Progress
 
 ROWS = "x,y\n1,2\n2,5\n4,8\n"
 
@@ -101,3 +102,18 @@ def test_termination_while_saving_leaves_nothing_behind(shell, tmp_path):
     arguments = ["fit", "d.csv", "--degree", "2", "--save", "m.json"]
     assert run(sys.executable, "-c", script, *arguments, cwd=tmp_path).returncode == 143
     assert contents(tmp_path) == before
+
+
+def test_the_progress_of_a_comparison_keeps_its_method_in_view(capsys):
+    progress = Progress()
+    steps = [("comparing ridge", 2, 6), ("cross-validating", 3, 10), ("solving", 1, 4)]
+    with progress:
+        for step in [*steps, ("comparing lasso", 3, 6)]:
+            progress.next_time = 0
+            progress.show(*step)
+    assert capsys.readouterr().err.split(ERASE_LINE)[1:] == [
+        "comparing ridge (3 of 6)",
+        "comparing ridge (3 of 6): 3 of 10 splits done",
+        "comparing ridge (3 of 6): 3 of 10 splits done, solving 25%",
+        "comparing lasso (4 of 6)",
+    ]
