@@ -12,18 +12,24 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .public import *  # noqa: F403
 
-# Modules load on first use, so that a board pays only for what it calls.
+# The one table of methods. A row has the method's name, which is also its fit's `name` and its
+# value for --model; its module; its model; and the one that chooses the penalty, if it has one.
+_METHODS = """\
+ols models.estimators.linear_regression LinearRegression
+ridge models.estimators.ridge_models Ridge RidgeCV
+lasso models.estimators.lasso_models Lasso LassoCV
+stagewise models.estimators.forward_stagewise ForwardStagewise
+local models.estimators.local_regression LocalRegression"""
+
+# The modules of the other public names. All load on first use, so a board pays for what it calls.
 _HOMES = """\
 errors DataError NotFittedError PureregError SingularMatrixError
 matrix matrix
 models.sums.metrics correlation r_squared rmse rss
 models.estimators.anova anova
 models.estimators.compare compare
-models.estimators.lasso_models Lasso LassoCV lasso_path
-models.estimators.linear_regression LinearRegression
-models.estimators.local_regression LocalRegression
-models.estimators.ridge_models Ridge RidgeCV ridge_path
-models.estimators.forward_stagewise ForwardStagewise
+models.estimators.lasso_models lasso_path
+models.estimators.ridge_models ridge_path
 models.estimators.moments Moments
 show.code export
 show.explain explain
@@ -36,12 +42,15 @@ tables.from_formula from_formula
 models.estimators.validation cross_validate"""
 
 
+def _homes() -> list[str]:
+    return [row.split(" ", 1)[1] for row in _METHODS.split("\n")] + _HOMES.split("\n")
+
+
 def __dir__() -> list[str]:
     from .runtime import SMALL_HEAP
 
     absent = ("show", "tables") if SMALL_HEAP else ()
-    homes = [home for home in _HOMES.split("\n") if not home.startswith(absent)]
-    return [name for home in homes for name in home.split()[1:]]
+    return [name for home in _homes() if not home.startswith(absent) for name in home.split()[1:]]
 
 
 def __getattr__(name: str) -> object:
@@ -49,7 +58,7 @@ def __getattr__(name: str) -> object:
         return __dir__()
     if name in globals():  # each save asks for its model's class
         return globals()[name]
-    for home in _HOMES.split("\n"):
+    for home in _homes():
         path, *names = home.split()
         if name in names:
             from .runtime import packed

@@ -14,7 +14,7 @@ from .predictor import Predictor, centred_form, has_centred_form
 class Fit:
     """It is given its `aliases` if solving found them. Otherwise they are found when needed."""
 
-    name = ""  # the method's, in `estimators.catalogue`. Code tells the kinds apart by this
+    name = ""  # as in the package's table of methods. Code tells the kinds apart by this
     title = ""  # for display
     parameters: tuple[str, ...] = ()  # its settings. The first is the one that a search chooses
     shrinks = False  # as a penalty does, which settles most dependence among the columns

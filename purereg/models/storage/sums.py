@@ -25,7 +25,7 @@ from .fields import (
 MOST_ROWS = 1 << 62
 MOST_BITS = 128  # of a float
 MOST_LOG = 1 << 90  # of a weight, in fixed point
-# The format fixes these. They are those of `methods.forgetting`, which a board may not have loaded.
+# The format fixes these. They are those of `forgetting`, which a board may not have loaded.
 GUARD_BITS = 384
 MOST_GRACE = 1024
 

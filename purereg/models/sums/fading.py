@@ -1,4 +1,4 @@
-"""Giving less weight to the rows so far, by `methods.forgetting`."""
+"""Giving less weight to the rows so far, by `methods.running.forgetting`."""
 
 from ...errors import SingularMatrixError
 from ...exact import Ratio

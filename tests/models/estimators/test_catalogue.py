@@ -48,12 +48,12 @@ class Halved(purereg.LinearRegression):
 def test_the_table_has_just_the_public_models():
     public = [getattr(purereg, name) for name in purereg.__all__]
     models = {each for each in public if isinstance(each, type) and issubclass(each, Model)}
-    assert {model_named(name) for row in METHODS for name in row[1:]} == models
+    assert {model_named(name) for row in METHODS for name in row[2:]} == models
 
 
 @pytest.mark.parametrize("row", METHODS, ids=lambda row: row[0])
 def test_each_model_makes_the_fit_that_its_row_names(row):
-    method, *names = row
+    method, _, *names = row
     for name, is_tuned in zip(names, (False, True)):
         model = model_for(method, is_tuned).fit(X, Y)
         assert (type(model).__name__, model.is_tuned) == (name, is_tuned)
