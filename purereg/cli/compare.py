@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from functools import partial
 
 from ..errors import DataError
 from ..models.data.splits import plan_splits
-from ..models.estimators.anova import Anova, f_test
+from ..models.estimators.anova import f_test
 from ..models.estimators.compare import compare_methods
 from ..models.estimators.linear_regression import LinearRegression
 from ..models.estimators.validation import validate
 from ..models.fits.least_squares import LeastSquaresFit
 from ..models.inference.summary import summarise
 from ..models.text import number, table
+from ..runtime import Any
 from ..tables.reader import TableReader, refuse_idle_features
 from ..tables.sheet import open_sheet
 from ..tables.table import Table
@@ -21,41 +23,7 @@ from . import arguments, inputs
 from .cores import on_cores
 from .output import as_json, note, result
 
-MANY_CELLS = (
-    20_000  # then the folds go to the cores at once, since timing two would leave cores idle
-)
-
-
-class FormulaResult:
-    """One formula's figures. `test` is its F test against the formula numbered `against`."""
-
-    def __init__(
-        self, formula: str, table: Table, options: Namespace, earlier: list[FormulaResult]
-    ) -> None:
-        model = LinearRegression(degree=options.degree or 1)
-        self.formula = formula
-        self.fit = model.fit_data(table.data).fitted()
-        self.errors = validate(model, *plan_splits(table.data, _folds(options), options.seed or 0))
-        self.aic = summarise(self.fit, 0.95).aic
-        self.against: int | None = None
-        self.test: Anova | None = None
-        for position, other in enumerate(earlier, 1):  # the latest that is nested with it counts
-            test = _test_if_nested(other.fit, self.fit) or _test_if_nested(self.fit, other.fit)
-            if test:
-                self.against = position
-                self.test = test
-
-    def as_data(self) -> dict[str, object]:
-        return {
-            "formula": self.formula,
-            "rmse": self.errors.rmse,
-            "spread": self.errors.spread,
-            "aic": self.aic,
-            "against": self.against,
-            "f_statistic": self.test.f_statistic if self.test else None,
-            "df": self.test.df if self.test else None,
-            "p_value": self.test.p_value if self.test else None,
-        }
+MANY_CELLS = 20_000  # then folds go to the cores at once, since timing two would leave cores idle
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -81,11 +49,17 @@ def run(options: Namespace) -> None:
 def _compare_formulas(options: Namespace) -> None:
     tables, notes = _shared_rows(options)
     note(*notes)
-    results: list[FormulaResult] = []
+    rows = []
+    fits: list[LeastSquaresFit] = []
     for formula, each in zip(options.formula, tables):
-        results.append(FormulaResult(formula, each, options, results))
-    fields = {"formulas": [each.as_data() for each in results], "notes": notes}
-    result(as_json(fields) if options.json else _as_text(results))
+        model = LinearRegression(degree=options.degree or 1)
+        fit = model.fit_data(each.data).fitted()
+        errors = validate(model, *plan_splits(each.data, _folds(options), options.seed or 0))
+        aic = summarise(fit, 0.95).aic
+        row = {"formula": formula, "rmse": errors.rmse, "spread": errors.spread, "aic": aic}
+        rows.append(row | _f_test(fit, fits))
+        fits.append(fit)
+    result(as_json({"formulas": rows, "notes": notes}) if options.json else _as_text(rows))
 
 
 def _shared_rows(options: Namespace) -> tuple[list[Table], list[str]]:
@@ -113,21 +87,24 @@ def _folds(options: Namespace) -> int:
     return 10 if options.cv is None else int(options.cv)
 
 
-def _test_if_nested(small: LeastSquaresFit, large: LeastSquaresFit) -> Anova | None:
-    try:
-        return f_test(small, large)
-    except DataError:
-        return None
+def _f_test(fit: LeastSquaresFit, earlier: list[LeastSquaresFit]) -> dict[str, object]:
+    """The test against the latest of the earlier fits that is nested with this one."""
+    for position in range(len(earlier), 0, -1):
+        other = earlier[position - 1]
+        for small, large in ((other, fit), (fit, other)):
+            with suppress(DataError):
+                return {"against": position, **vars(f_test(small, large))}
+    return dict.fromkeys(["against", "f_statistic", "df", "p_value"])
 
 
-def _as_text(results: list[FormulaResult]) -> str:
+def _as_text(rows: list[dict[str, Any]]) -> str:
     lines = [["", "formula", "test RMSE", "spread", "AIC", "F test"]]
-    for position, each in enumerate(results, 1):
+    for position, row in enumerate(rows, 1):
         verdict = "" if position == 1 else "not nested with an earlier formula"
-        if each.test:
-            added, left = each.test.df
-            verdict = f"{number(each.test.f_statistic, 8)} against {each.against}, "
-            verdict += f"on {added} and {left} df, p {number(each.test.p_value, 3)}"
-        figures = [number(each.errors.rmse, 5), number(each.errors.spread, 2), number(each.aic, 7)]
-        lines.append([str(position), each.formula, *figures, verdict])
+        if row["against"]:
+            added, left = row["df"]
+            verdict = f"{number(row['f_statistic'], 8)} against {row['against']}, "
+            verdict += f"on {added} and {left} df, p {number(row['p_value'], 3)}"
+        figures = [number(row["rmse"], 5), number(row["spread"], 2), number(row["aic"], 7)]
+        lines.append([str(position), row["formula"], *figures, verdict])
     return "\n".join(table(lines, "llrrrl")) + "\n"

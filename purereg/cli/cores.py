@@ -62,7 +62,6 @@ def _finish_in_workers(
     size = len(items) // BATCHES + 1
     batches = [items[start : start + size] for start in range(len(results), len(items), size)]
     count = min(_core_count(), MOST_WORKERS, len(batches))
-    others = set(active_children())
     with ProcessPoolExecutor(count, initializer=_start_worker, initargs=(function,)) as pool:
         try:
             for future in [pool.submit(_run_batch, batch) for batch in batches]:
@@ -71,7 +70,7 @@ def _finish_in_workers(
                 results += future.result()
                 show_progress(task, len(results), len(items))
         except BaseException:  # such as Ctrl-C. The pool itself would wait for its work to end
-            for worker in set(active_children()) - others:
+            for worker in active_children():
                 worker.terminate()
             raise
 
