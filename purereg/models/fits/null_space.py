@@ -11,6 +11,9 @@ from ...runtime import TYPE_CHECKING, IntegerMatrix, Integers, bit_length
 from ..sums.base import Sums
 
 if TYPE_CHECKING:
+    from typing import TypeVar
+
+    Key = TypeVar("Key")
     Sparse = dict[int, Ratio]  # a vector over the design's columns, without its zeros
 else:
     Sparse = object
@@ -46,8 +49,8 @@ def _exact_null_space(sums: Sums, columns: Integers) -> list[Sparse]:
         for i in pivot_row:  # by symmetry, these are the rows that have column k
             if i != k:
                 factor = (rows[i][k] / pivot_row[k]).reduced()
-                _subtract(rows[i], factor, pivot_row)
-                _subtract(combinations[i], factor, combinations[k])
+                subtract(rows[i], factor, pivot_row)
+                subtract(combinations[i], factor, combinations[k])
     return _with_distinct_last_columns(aliases)
 
 
@@ -57,13 +60,13 @@ def _with_distinct_last_columns(aliases: list[Sparse]) -> list[Sparse]:
     for alias in aliases:
         last = max(alias)
         while last in by_last:
-            _subtract(alias, alias[last] / by_last[last][last], by_last[last])
+            subtract(alias, alias[last] / by_last[last][last], by_last[last])
             last = max(alias)
         by_last[last] = {j: (entry / alias[last]).reduced() for j, entry in alias.items()}
     return [by_last[last] for last in sorted(by_last)]
 
 
-def _subtract(vector: Sparse, factor: Ratio, other: Sparse) -> None:
+def subtract(vector: "dict[Key, Ratio]", factor: Ratio, other: "dict[Key, Ratio]") -> None:
     """vector ← vector − factor·other."""
     for j, entry in other.items():
         difference = vector.pop(j, Ratio(0)) - factor * entry

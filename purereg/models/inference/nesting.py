@@ -8,17 +8,15 @@ from ...errors import DataError
 from ...exact import Ratio, Vector
 from ...matrix.algebra import dot
 from ...runtime import TYPE_CHECKING
+from ..fits.null_space import subtract
 from ..formulas.expressions import NONE_OF, Call, Expression, columns_in, evaluate_or_none
 from ..sums.base import Sums
 from ..sums.problem import Problem
 
 if TYPE_CHECKING:
-    from typing import TypeVar
-
     # A factor is (a category, one of its levels), or ("", the text of any other expression).
     Monomial = tuple[tuple[str, str], ...]  # its factors, in order
     Polynomial = dict[Monomial, Ratio]
-    Key = TypeVar("Key")
 
 MOST_MONOMIALS = 10_000
 TOLERANCE = Ratio(1, 10**12)  # arithmetic such as I(a + b) was rounded to floats in each row
@@ -120,35 +118,30 @@ class Span:
         self.rows: list[tuple[Monomial, Polynomial, dict[int, Ratio]]] = []
 
     def add(self, polynomial: "Polynomial", column: int) -> None:
-        rest, made_from = self._reduced(polynomial, {column: Ratio(1)})
-        if rest:
-            self.rows.append((max(rest), rest, made_from))
+        made_from = {column: Ratio(1)}
+        self._reduce(polynomial, made_from)
+        if polynomial:
+            self.rows.append((max(polynomial), polynomial, made_from))
 
     def combination(self, polynomial: "Polynomial", size: int) -> "list[Ratio] | None":
         """The weight of each column, if they can make this polynomial."""
-        rest, taken = self._reduced(polynomial, {})
-        return None if rest else [-taken.get(j, Ratio(0)) for j in range(size)]
+        taken: dict[int, Ratio] = {}
+        self._reduce(polynomial, taken)
+        return None if polynomial else [-taken.get(j, Ratio(0)) for j in range(size)]
 
-    def _reduced(
-        self, polynomial: "Polynomial", made_from: dict[int, Ratio]
-    ) -> "tuple[Polynomial, dict[int, Ratio]]":
+    def _reduce(self, polynomial: "Polynomial", made_from: dict[int, Ratio]) -> None:
+        """Take from the polynomial, in place, all that the rows can make of it."""
         for pivot, row, columns in self.rows:
             if pivot in polynomial:
-                multiple = -polynomial[pivot] / row[pivot]
-                polynomial = _plus(polynomial, row, multiple)
-                made_from = _plus(made_from, columns, multiple)
-        return polynomial, made_from
+                factor = polynomial[pivot] / row[pivot]
+                subtract(polynomial, factor, row)
+                subtract(made_from, factor, columns)
 
 
-def _plus(
-    first: "dict[Key, Ratio]", second: "dict[Key, Ratio]", multiple: Ratio
-) -> "dict[Key, Ratio]":
+def _plus(first: "Polynomial", second: "Polynomial", multiple: Ratio) -> "Polynomial":
     """first + multiple·second, without any zeros."""
     total = dict(first)
-    for key, value in second.items():
-        entry = (value * multiple + total.pop(key, 0)).reduced()
-        if entry:
-            total[key] = entry
+    subtract(total, -multiple, second)
     return total
 
 
@@ -163,8 +156,8 @@ def _product(first: "Polynomial", second: "Polynomial") -> "Polynomial":
             if len({category for category, _ in levels}) == len(levels):
                 numbers = [factor for factor in left + right if not factor[0]]
                 monomial = tuple(sorted(numbers + list(levels)))
-                result[monomial] = a * b + result.get(monomial, 0)
-    return {monomial: value for monomial, value in result.items() if value}
+                subtract(result, -a, {monomial: b})
+    return result
 
 
 def _reproduces(weights: Vector, sums: Sums, expected: list[Ratio]) -> bool:
