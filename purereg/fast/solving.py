@@ -56,11 +56,9 @@ def solve_ridge(
     return solve_vector(plus_diagonal(XtX, penalties), Xty, accuracy)
 
 
-def solve_least_squares(
-    XtX: IntegerMatrix, Xty: Integers, rounding: IntegerMatrix, report: "Report" = None
-) -> list[Ratio]:
+def solve_least_squares(XtX: IntegerMatrix, Xty: Integers, rounding: IntegerMatrix) -> list[Ratio]:
     whole, multiple = _lowest_terms(XtX)
-    rough = _checked_inverse(whole, rounding, report)
+    rough = _checked_inverse(whole, rounding)
     if rough is None:
         return solve_vector(XtX, Xty)
     return _refined(rough, Xty, multiple, ACCURACY)
@@ -82,12 +80,10 @@ def inverse(A: IntegerMatrix, report: "Report" = None) -> tuple[IntegerMatrix, R
     return integers, Ratio(1, denominator)
 
 
-def _checked_inverse(
-    A: IntegerMatrix, rounding: IntegerMatrix, report: "Report" = None
-) -> "RoughInverse | None":
+def _checked_inverse(A: IntegerMatrix, rounding: IntegerMatrix) -> "RoughInverse | None":
     """Raise as the determinant check would. Return the inverse that proved A sound, if one did."""
     for bits in precisions(A):
-        rough = RoughInverse(A, bits, report)
+        rough = RoughInverse(A, bits)
         if rough.accuracy >= ENOUGH and outweighs_rounding(rough, rounding):
             return rough
         if any(map(any, rounding)):

@@ -11,7 +11,8 @@ from purereg import LassoCV, LocalRegression, RidgeCV
 from purereg.fast import local_exact, local_fits, local_plane
 from purereg.fast.lasso_signs import FloatSearch
 from purereg.fast.local_plane import WeightedSums
-from purereg.models.fits import penalised, smoother
+from purereg.models.fits import smoother
+from purereg.models.sums.base import Sums
 
 
 @pytest.fixture(autouse=True)
@@ -117,7 +118,7 @@ def test_wide_test_errors_need_no_exact_solve(kind, intercept, monkeypatch):
     X, y, weights = wide(intercept, 12, 40)
     model = kind(alphas=[9, 0.3, 0.01], cv=3, fit_intercept=intercept)
     with monkeypatch.context() as patch:
-        forbid(patch, penalised.Solver, "in_fold")
+        forbid(patch, Sums, "mean_squared_error")
         quick = model.fit(X, y, weights).fitted().tuning.errors
     monkeypatch.setattr(type(model.fitted()).solver, "quick_errors", lambda *_: [None] * 3)
     solved = model.fit(X, y, weights).fitted().tuning.errors
@@ -130,7 +131,7 @@ def test_copied_columns_are_no_tie_and_the_first_copy_is_tested(monkeypatch):
     X = [[*row, -row[0], 2 * row[2], row[1] + (i < 12)] for i, row in enumerate(X)]
     model = LassoCV(alphas=[0.5, 0.01], cv=[(range(12, 36), range(12))])
     with monkeypatch.context() as patch:
-        forbid(patch, penalised.Solver, "in_fold")
+        forbid(patch, Sums, "mean_squared_error")
         quick = model.fit(X, y).fitted().tuning.errors
     monkeypatch.setenv("PUREREG_PLAIN", "1")
     assert quick == [close(row, 1e-10) for row in model.fit(X, y).fitted().tuning.errors]

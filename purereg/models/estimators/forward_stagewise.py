@@ -63,6 +63,3 @@ class ForwardStagewise(StreamingModel):
             positive(self.step, "step")
         if self.n_steps is not None:
             whole(self.n_steps, "n_steps", 1, MOST_STEPS)
-
-    def _scale(self) -> "str | None":
-        return self.scale

@@ -32,6 +32,7 @@ class Model(Regressor):
     fit_class: "type[Fit]"  # it has the method's `name` and `title`
     is_tuned = False  # whether it chooses a penalty by cross-validation
     fit_intercept = True
+    scale: "str | None" = None
 
     def fit(self, X: object, y: object, sample_weight: object = None) -> "Self":
         """Fit to the rows of X and the targets y, and return the model."""
@@ -114,7 +115,7 @@ class Model(Regressor):
         return 1
 
     def _scale(self) -> "str | None":
-        return None
+        return self.scale
 
     def _shown(self, name: str) -> object:
         """A setting, as the model's repr gives it."""

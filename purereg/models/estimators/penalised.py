@@ -4,7 +4,7 @@ from ...errors import DataError, NotFittedError, positive, whole
 from ...exact import Number, Ratio
 from ...methods.cross_validation import check_fold_count, checked_penalties, is_fold_count
 from ...runtime import TYPE_CHECKING, Floats
-from ..data.chosen import AUTO, chosen, scale_for
+from ..data.chosen import chosen, scale_for
 from ..data.dataset import Dataset
 from ..data.read import read
 from ..data.schema import Schema
@@ -29,8 +29,7 @@ class PenalisedModel(StreamingModel):
     """A model with a given penalty `alpha`."""
 
     fit_class: "type[PenalisedFit]"
-    alpha: Number = 1.0
-    scale: "str | None" = AUTO
+    alpha: Number
 
     def solve(self, problem: Problem) -> PenalisedFit:
         return fit_penalised(self.fit_class, problem, self.alpha)
@@ -48,7 +47,6 @@ class PenalisedModel(StreamingModel):
 
 def path_of(model: PenalisedModel, X: object, y: object, weights: object, alphas: object) -> "Path":
     """The path of the model's method, with its settings but for the penalty."""
-    from ...methods.cross_validation import checked_penalties
     from ..fits.paths import fit_path
 
     problem = model.problem(sums_of(model.prepare(read(X, y, weights))))
@@ -113,7 +111,7 @@ class TunedModel(StreamingModel):
             return super().fit_data(data, in_fold)
         data, splits = plan_splits(self.prepare(data), self.cv, self.random_state)
         sums = split_sums(data, splits)
-        return self.restore(Stream(data.schema, 1, 0, {0: sums.total}), self._tune(sums, in_fold))
+        return self.restore(Stream(data.schema, {0: sums.total}), self._tune(sums, in_fold))
 
     def fit_sums(self, sums: Sums, in_fold: bool = False) -> "Self":
         raise DataError("one set of sums cannot be cross-validated. Use fit or partial_fit.")
@@ -127,14 +125,11 @@ class TunedModel(StreamingModel):
         assert tuning
         return tuning
 
-    def _scale(self) -> "str | None":
-        return self.scale
-
     def _new_stream(self, schema: Schema) -> Stream:
         if not is_fold_count(self.cv):
             raise DataError("a stream needs cv to be a number of folds. Set one, or use fit.")
         folds = whole(self.cv, "cv", 2)
-        return Stream(schema, folds, whole(self.random_state, "random_state", 0), {})
+        return Stream(schema, {}, folds, whole(self.random_state, "random_state", 0))
 
     def _continued(self) -> Stream:
         stream = super()._continued()

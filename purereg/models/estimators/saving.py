@@ -115,7 +115,7 @@ def _write_streaming(model: StreamingModel, folds: bool) -> Record:
                 "To save it as it is, pass folds=True."
             ) from None
     if fit and stream.folds > 1 and not folds:
-        stream = Stream(stream.schema, 1, 0, {0: fit.sums})
+        stream = Stream(stream.schema, {0: fit.sums})
     # Rows are private, so they are written only where a table of sums would be far longer.
     is_very_wide = len(stream.schema.terms) > 2 * stream.count()
     return {

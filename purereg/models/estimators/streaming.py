@@ -90,7 +90,7 @@ class StreamingModel(Model):
         return self.restore(stream, self._solve_stream(stream, in_fold))
 
     def fit_sums(self, sums: Sums, in_fold: bool = False) -> "Self":
-        stream = Stream(sums.schema, 1, 0, {0: sums})
+        stream = Stream(sums.schema, {0: sums})
         return self.restore(stream, self._solve_stream(stream, in_fold))
 
     def add_data(self, data: Dataset) -> "Self":
@@ -136,7 +136,7 @@ class StreamingModel(Model):
         return checked_degree(self.degree)
 
     def _new_stream(self, schema: Schema) -> Stream:
-        return Stream(schema, 1, 0, {})
+        return Stream(schema, {})
 
     def _solve_stream(self, stream: Stream, in_fold: bool) -> LinearFit:
         return solved(self.solve, self.problem(stream.total()), in_fold)

@@ -144,7 +144,7 @@ def trials(
     if splits and isinstance(model, StreamingModel) and not model.is_tuned:
         for train_sums, test_sums in split_sums(data, splits):
             copy = unfitted_copy(model).fit_sums(train_sums, in_fold=True)
-            yield copy, test_sums.residual_squares(copy.fitted().exact) / test_sums.total_weight()
+            yield copy, test_sums.mean_squared_error(copy.fitted().exact)
         return
     for split in splits:
         train = data.take(split.training_rows(len(data.rows)))
@@ -185,7 +185,7 @@ def _validate_other_library(model: Any, data: Dataset, splits: list[Split]) -> C
         weights = {"sample_weight": train.weights} if train.weights else {}
         copy.fit([rows[i] for i in positions], train.y, **weights)
         tested = paired(test.y, copy.predict([rows[i] for i in split.test]), test.weights)
-        errors.append(tested.residual_squares(PREDICTED) / tested.total_weight())
+        errors.append(tested.mean_squared_error(PREDICTED))
         models.append(copy)
         show_progress("cross-validating", len(models), len(splits))
     return CrossValidation(errors, [], models)

@@ -44,7 +44,7 @@ class LassoSolver(Solver):
 
     def quick_errors(self, alphas: list[Ratio], test: Sums) -> "list[Ratio | None]":
         if not self._quick:
-            return [None] * len(alphas)
+            return super().quick_errors(alphas, test)
         train = self.problem.sums
         if self.problem.size <= 2 * train.count:  # most columns may enter, so a table repays
             test = test.tabulated()

@@ -7,7 +7,7 @@ from ...runtime import TYPE_CHECKING, Floats
 from ..data.chosen import chosen
 from ..sums.problem import Problem
 from ..text import number
-from .penalised import PenalisedFit
+from .penalised import PenalisedFit, fit_penalised
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -52,4 +52,4 @@ class Path:
 def fit_path(kind: type[PenalisedFit], problem: Problem, alphas: "list[Ratio] | None") -> Path:
     """With no `alphas`, the method's default grid is used."""
     solver = kind.solver(problem, True)
-    return Path([kind(problem, solver.at(alpha), alpha) for alpha in alphas or solver.grid()])
+    return Path([fit_penalised(kind, problem, alpha, solver) for alpha in alphas or solver.grid()])

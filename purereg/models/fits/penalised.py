@@ -28,24 +28,20 @@ class Solver:
 
     def quick_errors(self, alphas: list[Ratio], test: Sums) -> "list[Ratio | None]":
         """An accelerator's test error for each penalty, or None where it has none."""
-        raise NotImplementedError
+        return [None] * len(alphas)
 
     def at(self, alpha: Ratio) -> list[Ratio]:
+        """The coefficients. Without a penalty, a column that the rows do not determine gets 0."""
         if alpha and self.problem.slope_columns():
             return self.penalised(alpha)
-        return solve_determined(self.problem)[1]
-
-    def in_fold(self, alpha: Ratio) -> list[Ratio]:
-        """The same, but a column that the rows do not determine gets 0."""
-        return self.at(alpha) if alpha else unpenalised(self.problem)
+        return unpenalised(self.problem)
 
     def test_errors(self, alphas: list[Ratio], test: Sums) -> list[Ratio]:
         """The mean squared error on the test rows, for each penalty."""
         errors = []
         for alpha, error in zip(alphas, self.quick_errors(alphas, test)):
             if error is None:
-                error = test.residual_squares(self.in_fold(alpha)) / test.total_weight()
-                error = leading_bits(error, 100)  # to save memory
+                error = leading_bits(test.mean_squared_error(self.at(alpha)), 100)  # to save memory
                 collect_garbage()
             errors.append(error)
         return errors
@@ -95,24 +91,25 @@ class PenalisedFit(LinearFit):
         tuning: "Tuning | None" = None,
         aliases: "list[dict[int, Ratio]] | None" = None,
     ) -> None:
-        has_zero = not all(exact[j] for j in problem.columns)
-        if not alpha and aliases is None and has_zero and problem.schema.categories():
-            from .aliases import without_aliased
-
-            # A path or a search that came to a penalty of 0 may have left out dependent columns.
-            problem, aliases = without_aliased(problem)
         super().__init__(problem, exact, aliases)
         self.shrinks = bool(alpha)
         self.alpha = alpha
         self.tuning = tuning
 
 
-def fit_penalised(kind: type[PenalisedFit], problem: Problem, alpha: Number) -> PenalisedFit:
-    """`kind` is `RidgeFit` or `LassoFit`."""
+def fit_penalised(
+    kind: type[PenalisedFit],
+    problem: Problem,
+    alpha: Number,
+    solver: "Solver | None" = None,
+    tuning: "Tuning | None" = None,
+) -> PenalisedFit:
+    """A penalty of 0 is least squares. A path or a search passes the `solver` that it has."""
     if not alpha:
         solved, exact, aliases = solve_determined(problem)
-        return kind(solved, exact, alpha, aliases=aliases)
-    return kind(problem, kind.solver(problem, False).at(Ratio.of(alpha)), alpha)
+        return kind(solved, exact, alpha, tuning, aliases)
+    solver = solver or kind.solver(problem, False)
+    return kind(problem, solver.at(Ratio.of(alpha)), alpha, tuning)
 
 
 def as_float_if_possible(value: Ratio) -> Ratio:

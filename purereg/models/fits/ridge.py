@@ -19,12 +19,11 @@ class RidgeSolver(Solver):
     def __init__(self, problem: Problem, many: bool) -> None:
         super().__init__(problem, many)
         self.squared_scales = [problem.squared_scale(j) for j in problem.slope_columns()]
-        self._wide: WideRidge | None = None
+        self._wide = self._wide_solver() if self.squared_scales else None
 
     def penalised(self, alpha: Ratio) -> list[Ratio]:
         problem = self.problem
-        wide = self._wide_solver()
-        w = wide.solve(alpha) if wide else None
+        w = self._wide.solve(alpha) if self._wide else None
         if w is None:
             multiple = problem.sums.tabulated().denominator()  # the equations are times this
             penalties = ridge_penalties(alpha, self.squared_scales, problem.intercept)
@@ -38,15 +37,14 @@ class RidgeSolver(Solver):
     def quick_errors(self, alphas: list[Ratio], test: Sums) -> "list[Ratio | None]":
         problem = self.problem
         slopes = problem.slope_columns()
-        wide = self._wide_solver() if slopes else None
-        if wide and isinstance(test, KeptRows):
+        if self._wide and isinstance(test, KeptRows):
             design = test.design()
             columns = [[v * design.factors[j] for v in design.columns[j]] for j in slopes + [-1]]
             weights = design.weighted(design.columns[0])
-            return wide.test_errors(alphas, columns, design.unit, weights)
+            return self._wide.test_errors(alphas, columns, design.unit, weights)
         errors_of = quick_ridge_errors(len(slopes), problem.sums.count)
         if errors_of is None:
-            return [None] * len(alphas)
+            return super().quick_errors(alphas, test)
         return errors_of(
             alphas,
             problem.sums.tabulated().entry,
@@ -68,12 +66,12 @@ class RidgeSolver(Solver):
     def _wide_solver(self) -> "WideRidge | None":
         """With more columns than rows, an accelerator solves for one unknown a row."""
         problem = self.problem
-        if self._wide is None and isinstance(problem.sums, KeptRows):
+        if isinstance(problem.sums, KeptRows):
             wide_ridge = quick_wide_ridge()
             if wide_ridge:
                 design = problem.sums.design()
                 columns = problem.slope_columns() + [-1]
-                self._wide = wide_ridge(
+                return wide_ridge(
                     [design.columns[j] for j in columns],
                     [design.units[j] for j in columns],
                     design.weighted(design.columns[0]),
@@ -81,7 +79,7 @@ class RidgeSolver(Solver):
                     problem.intercept,
                     self.squared_scales,
                 )
-        return self._wide
+        return None
 
 
 class RidgeFit(PenalisedFit):

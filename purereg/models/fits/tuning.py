@@ -8,7 +8,7 @@ from ..progress import show_progress
 from ..sums.folds import SplitSums
 from ..sums.problem import Problem
 from .least_squares import unpenalised
-from .penalised import PenalisedFit, Solver, Tuning
+from .penalised import PenalisedFit, Solver, Tuning, fit_penalised
 
 MOST_PENALTIES = 300
 
@@ -59,11 +59,10 @@ def tune(
             if edge == best:
                 notes.append(f"The best penalty is at the edge of the grid. Try {word} ones.")
     collect_garbage()
-    exact = solver.at(best)
     cv_rmse = sqrt(means[alphas.index(best)]).rounded()
     table = [row.rounded for row in errors]
     tuning = Tuning(_rounded(alphas), len(splits.tests), table, _rounded(means), cv_rmse, notes)
-    return kind(problem, exact, best, tuning)
+    return fit_penalised(kind, problem, best, solver, tuning)
 
 
 def _test(

@@ -26,7 +26,7 @@ LARGE = 1e15
 class Influence:
     """`variance` is s², or None if no degree of freedom is left.
 
-    `deviation` is s as a float. `is_noisy` tells whether there is any scatter to judge rows by.
+    `deviation` is s as a float.
     """
 
     def __init__(self, fit: LeastSquaresFit) -> None:
@@ -36,7 +36,6 @@ class Influence:
         self.unknowns = len(fit.problem.columns)
         self.rss = least_rss(fit)
         self.variance = residual_variance(self.rss, self.df) if self.df else None
-        self.is_noisy = bool(self.variance)
         self.deviation = float_root(self.variance or Ratio(0))
         self.short_rss = leading_bits(self.rss, WORKING_BITS)
 
@@ -141,7 +140,7 @@ class RowDiagnosis:
         self.standardised: float | None = None
         self.cooks_distance: float | None = None
         self._rest = rest = 1 - leverage if leverage < 0.5 else (Ratio(1) - h).rounded()
-        if influence.is_noisy and rest > NEGLIGIBLE:
+        if influence.variance and rest > NEGLIGIBLE:
             self.standardised = e = self._in_deviations() / math.sqrt(rest)
             self.cooks_distance = e * e * leverage / (influence.unknowns * rest)
 

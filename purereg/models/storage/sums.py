@@ -52,7 +52,7 @@ def read_stream(item: object, schema: Schema) -> Stream:
         parts[fold] = read_sums(content, schema)
         require(parts[fold].count > 0 and parts[fold].entry(0, 0) > 0, "its sums are of no rows")
     seed = _read_whole(saved["seed"], 0)
-    stream = Stream(schema, folds, seed, parts, integer(saved["grace"], 0, MOST_GRACE))
+    stream = Stream(schema, parts, folds, seed, integer(saved["grace"], 0, MOST_GRACE))
     # Rows go to the folds in rounds, so each row of an unfinished round is in a fold of its own.
     require(stream.count() % folds <= len(parts), "its rows do not match its folds")
     return stream

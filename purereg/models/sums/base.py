@@ -74,6 +74,9 @@ class Sums:
         """The RSS, Σ w·(y − prediction)², for coefficients with the intercept first."""
         return self.sum_of_squares(list(coefficients) + [-1])
 
+    def mean_squared_error(self, coefficients: Vector) -> Ratio:
+        return self.residual_squares(coefficients) / self.total_weight()
+
     def scatter(self, j: int) -> int:
         """n·Σz² − (Σz)²: the variance of column j, times entry(0, 0)²."""
         return self.entry(0, 0) * self.entry(j, j) - self.entry(0, j) ** 2

@@ -26,8 +26,7 @@ def rss(actual: object, predicted: object, sample_weight: object = None) -> floa
 
 def rmse(actual: object, predicted: object, sample_weight: object = None) -> float:
     """The root mean squared error, √(RSS/Σw)."""
-    sums = paired(actual, predicted, sample_weight)
-    return sqrt(sums.residual_squares(PREDICTED) / sums.total_weight()).rounded()
+    return sqrt(paired(actual, predicted, sample_weight).mean_squared_error(PREDICTED)).rounded()
 
 
 def r_squared(actual: object, predicted: object, sample_weight: object = None) -> float:

@@ -17,7 +17,7 @@ class Stream:
     """Rows go to so many `folds`, shuffled by the `seed`. `parts` has their sums."""
 
     def __init__(
-        self, schema: Schema, folds: int, seed: int, parts: dict[int, Sums], grace: int = 0
+        self, schema: Schema, parts: dict[int, Sums], folds: int = 1, seed: int = 0, grace: int = 0
     ) -> None:
         self.schema = schema
         self.folds = folds
@@ -53,7 +53,7 @@ class Stream:
                 collect_garbage()
             sums = sums_of(batch)
             parts[fold] = add_sums(parts[fold], sums) if fold in parts else sums
-        return Stream(data.schema, self.folds, self.seed, parts, self.grace)
+        return Stream(data.schema, parts, self.folds, self.seed, self.grace)
 
     def with_row(self, row: Vector, y: Number, weight: "Number | None") -> "Stream | None":
         """A short way for a row of plain numbers. None if the row must go to `with_rows`."""
@@ -68,7 +68,7 @@ class Stream:
             return None
         parts = dict(self.parts)
         parts[fold] = _plus_row(sums, row, y, weight)
-        return Stream(schema, self.folds, self.seed, parts, self.grace)
+        return Stream(schema, parts, self.folds, self.seed, self.grace)
 
     def faded(self, factor: Ratio) -> "Stream":
         from .fading import faded
@@ -78,7 +78,7 @@ class Stream:
         for fold, part in self.parts.items():
             parts[fold], grace = faded(part, factor, self.grace)
             graces.append(grace)
-        return Stream(self.schema, self.folds, self.seed, parts, min(graces or [0]))
+        return Stream(self.schema, parts, self.folds, self.seed, min(graces or [0]))
 
     def _positions(self, count: int) -> dict[int, Integers]:
         """Which of the next rows fall to each fold."""

@@ -82,7 +82,7 @@ def _show_first_split(document: Document, fit: PenalisedFit, data: Dataset, spli
     train = sums_of(data.take(split.training_rows(len(data.rows))))
     problem = Problem(train, fit.problem.intercept, fit.problem.scale)
     alpha = penalty_of(fit)
-    w = fit.solver(problem, False).in_fold(alpha)
+    w = fit.solver(problem, False).at(alpha)
     document.heading("One fold of cross-validation")
     error = show_split(document, type(fit)(problem, w, alpha), data, split, "Split 1")
     document.say(f"That is split 1's entry in the table, {number(error.rounded())}.")

@@ -130,7 +130,7 @@ def _coefficients(sheet: Worksheet, fit: Fit) -> list[Ratio]:
     if isinstance(fit, StagewiseFit):
         return Walk(sheet.problem, fit.step).coefficients(fit.moves[: fit.best])
     if isinstance(fit, PenalisedFit):
-        return fit.solver(sheet.problem, False).in_fold(penalty_of(fit))
+        return fit.solver(sheet.problem, False).at(penalty_of(fit))
     return fit.exact if isinstance(fit, MethodFit) else unpenalised(sheet.problem)
 
 

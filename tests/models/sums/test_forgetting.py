@@ -165,7 +165,7 @@ def test_the_short_way_for_one_row_gives_the_sums_of_a_block(model, degree):
     y = [1, 0.25, 3, -2]
     weights = [0.5, 3, 1, 2.0]
     block = model(degree=degree).partial_fit(X, y, weights).stream()
-    stream = Stream(block.schema, block.folds, block.seed, {})
+    stream = Stream(block.schema, {}, block.folds, block.seed)
     for row in zip(X, y, weights):
         stream = stream.with_row(*row)
     assert stream.parts.keys() == block.parts.keys()
