@@ -66,23 +66,28 @@ def as_list(values: object, name: str) -> list[Any]:
 
 
 def as_rows(values: object, name: str) -> list[Any]:
-    """A list of rows that all have the same length."""
+    """A list of rows that all have the same length, and in which row[j] is the jth value."""
     rows = as_list(values, name)
     if rows and not is_sequence(rows[0]):
         raise DataError(
             f"{name} must be a list of rows, but row 0 is {brief(rows[0])}. Reshape your "
             f"data: [[x] for x in {name}] for one feature, or [{name}] for one row."
         )
-    try:
-        if len(set(map(len, rows))) <= 1:
-            return rows
-    except TypeError:
-        pass
-    i = [is_sequence(row) and len(row) == len(rows[0]) for row in rows].index(False)
-    raise DataError(
-        f"row {i} of {name} has {len(rows[i]) if is_sequence(rows[i]) else 1} values, and row 0 "
-        f"has {len(rows[0])}. Give every row a list with one value for each column."
-    )
+    if set(map(type, rows)) - {list, tuple}:
+        rows = rows[:]
+        for i, row in enumerate(rows):
+            # An array stays, to tell the width of its floats. A series is indexed by its keys.
+            if hasattr(row, "keys") or not (hasattr(row, "tolist") and is_sequence(row)):
+                rows[i] = as_list(row, f"row {i} of {name}")
+    if len(set(map(len, rows))) > 1:
+        i = 1
+        while len(rows[i]) == len(rows[0]):
+            i += 1
+        raise DataError(
+            f"row {i} of {name} has {len(rows[i])} values, and row 0 has {len(rows[0])}. "
+            "Give every row a list with one value for each column."
+        )
+    return rows
 
 
 def is_sequence(value: object) -> bool:

@@ -46,7 +46,7 @@ def test_what_the_checks_let_through():
             "row 1 of A has 2 values, and row 0 has 1",
         ),
         (lambda: errors.as_rows(["ab", "cd"], "A"), "row 0 is 'ab'. Reshape"),
-        (lambda: errors.as_rows([[1], [2], 3], "A"), "row 2 of A has 1 values"),
+        (lambda: errors.as_rows([[1], [2], 3], "A"), "row 2 of A is 3. Pass a list"),
         (lambda: errors.finite(None, "y", "row 3"), "y has None in row 3.*Drop or fill"),
         (lambda: errors.finite(1j, "y", "row 3"), "Complex data"),
         (lambda: errors.finite("1", "y", "row 3"), "Convert text"),

@@ -55,3 +55,34 @@ def test_a_frame_is_not_read_as_its_transpose(library, maker):
         for arguments in ((frame, [5, 11]), ([[1, 0], [0, 1]], frame)):
             with pytest.raises(DataError, match="data frame"):
                 call(*arguments)
+
+
+CALLS_ON_ROWS = [
+    matrix.transpose,
+    lambda A: matrix.multiply(A, [1, 0]),
+    lambda A: least_squares(A, [1, 2, 4]),
+    lambda A: least_squares(A, [1, 2, 4], fit_intercept=True),
+]
+
+
+@pytest.mark.parametrize("call", CALLS_ON_ROWS)
+@pytest.mark.parametrize("row", [{0: 3, 1: 5}, {"a": 3, "b": 5}, {3, 5}, "35", b"35"])
+def test_a_row_that_is_no_sequence_of_numbers_is_refused(call, row):
+    with pytest.raises(DataError, match="Pass a list"):
+        call([[1, 2], [2, 1], row])
+
+
+@pytest.mark.parametrize("call", CALLS_ON_ROWS)
+@pytest.mark.parametrize("labels", [["a", "b"], [1, 0]])
+def test_a_row_is_read_in_its_order_and_not_by_its_labels(call, labels):
+    rows = [[1, 2], [2, 1], [3, 5]]
+    series = pytest.importorskip("pandas").Series
+    assert call([series(row, labels) for row in rows]) == call(rows)
+    assert call([dict(zip(labels, row)).values() for row in rows]) == call(rows)
+
+
+def test_the_rounding_of_every_entry_adds_up():
+    """Each of the four moves the determinant by about 1.5·ε/gap of itself, and ε is 2⁻⁵⁰."""
+    assert matrix.solve([[1.5, 1.5], [1.5, 1.5 + 7 * 2.0**-50]], [3, 3]) == [2, 0]
+    with pytest.raises(SingularMatrixError, match="exact=True"):
+        matrix.solve([[1.5, 1.5], [1.5, 1.5 + 5 * 2.0**-50]], [3, 3])
