@@ -5,7 +5,9 @@ Beside it, a constant column is only a multiple of the ones, and has nothing to 
 of the equations, and gets the coefficient 0.
 
 A column counts as constant if it varies by no more than its rounding, as 0.3 and 0.1 + 0.2 do. In
-the terms of `dependence`, its variance is then at most ε² of its mean square.
+the terms of `dependence`, its variance is then at most ε² of its mean square. One odd row among
+many, or one of tiny weight, hardly shows in a variance. So where the least and the greatest value
+are known, they must also differ by less than the share 4ε of the greatest.
 """
 
 from ..errors import SingularMatrixError, choice, singular
@@ -62,7 +64,10 @@ class Design:
         return [rounded(fitted[j]) if j in fitted else 0.0 for j in range(self.size)]
 
     def renumbered(self, error: SingularMatrixError) -> SingularMatrixError:
-        """The same error, counting the columns of the caller's X, which has no ones."""
+        """The same error, counting the columns of the caller's X, which has no ones.
+
+        Without the ones, its `combination` adds up to a constant, which need not be 0.
+        """
         if not self.intercept:
             return error
         multiples = dict(zip(self.columns, error.combination))

@@ -13,7 +13,7 @@ RSS needs only their table: with v = (w, −1), the residuals are −Zv, so
 """
 
 from ..errors import SingularMatrixError, choice
-from ..exact import EXACT, Matrix, Ratio, Vector
+from ..exact import EXACT, Matrix, Ratio, Vector, over_one_denominator
 from ..matrix.algebra import (
     cross_products,
     dot,
@@ -66,15 +66,15 @@ def ridge_cv(
     for train, test in splits_of(splits, len(rows)):
         test_sums = sums_of(rows, y, test)
         if sorted(train + test) == every_row:
-            train_sums = sums_without(all_sums, test_sums)
+            fit = RidgeOnSums(sums_without(all_sums, test_sums), [], precisions, intercept, scale)
         else:
-            train_sums = sums_of(rows, y, train)
-        fit = RidgeOnSums(train_sums, precisions, intercept, scale)
+            seen = [rows[i] for i in train]
+            fit = RidgeOnSums(sums_of(rows, y, train), seen, precisions, intercept, scale)
         for i, alpha in enumerate(grid):
             totals[i] = plus_error(totals[i], mean_squared_error(test_sums, fit.solve(alpha)))
 
     best = best_penalty(grid, totals)
-    fit = RidgeOnSums(all_sums, precisions, intercept, scale)
+    fit = RidgeOnSums(all_sums, rows, precisions, intercept, scale)
     if not fit.squared_scales:
         raise SingularMatrixError(NOTHING_VARIES)
     w = fit.solve(best)
@@ -82,17 +82,20 @@ def ridge_cv(
 
 
 class RidgeOnSums:
-    """Ridge on the rows behind a table of sums, for any α. It fits these `columns` of Z."""
+    """Ridge on the rows behind a table of sums, for any α. It fits these `columns` of Z.
+
+    X has those rows, to help tell which columns are constant. For a subtraction it is empty.
+    """
 
     def __init__(
-        self, sums: "Table", precisions: Integers, intercept: bool, scale: "str | None"
+        self, sums: "Table", X: Matrix, precisions: Integers, intercept: bool, scale: "str | None"
     ) -> None:
         triangle, self.denominator = sums
         ZtZ = symmetric(triangle)
         self.precisions = [EXACT] + precisions
         self.intercept = intercept
         first = 0 if intercept else 1
-        means = [means_of(ZtZ, j, self.precisions[j]) for j in range(first, len(ZtZ) - 1)]
+        means = [means_of(ZtZ, X, j, self.precisions[j]) for j in range(first, len(ZtZ) - 1)]
         columns, self.squared_scales = columns_and_scales(means, intercept, scale)
         self.columns = [first + j for j in columns]
         self.XtX = [[ZtZ[i][j] for j in self.columns] for i in self.columns]
@@ -103,16 +106,20 @@ class RidgeOnSums:
         if alpha == 0:
             check_determined(self.XtX, [self.precisions[j] for j in self.columns])
         penalties = ridge_penalties(alpha, self.squared_scales, self.intercept)
-        penalties = [(Ratio.of(penalty) * self.denominator).reduced() for penalty in penalties]
+        # The sums are kept times their denominator, so the penalties must be too.
+        penalties = [(penalty * self.denominator).reduced() for penalty in penalties]
         w = [Ratio(0)] * len(self.precisions)
         for j, value in zip(self.columns, solve_ridge(self.XtX, self.Xty, penalties)):
             w[j] = value
         return w
 
 
-def means_of(ZtZ: IntegerMatrix, j: int, precision: int) -> "Means | None":
+def means_of(ZtZ: IntegerMatrix, X: Matrix, j: int, precision: int) -> "Means | None":
+    """Those of column j of Z, which is column j − 1 of X."""
     n = ZtZ[0][0]
-    if is_constant(n, ZtZ[0][j], ZtZ[j][j], None, precision):
+    x, _ = over_one_denominator([row[j - 1] for row in X])
+    ends = (Ratio(min(x)), Ratio(max(x))) if x else None
+    if is_constant(n, ZtZ[0][j], ZtZ[j][j], ends, precision):
         return None
     return Ratio(ZtZ[0][j], n), Ratio(ZtZ[j][j], n)
 

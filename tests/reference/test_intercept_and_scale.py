@@ -159,3 +159,37 @@ def test_a_dependent_column_is_named_by_its_place_in_the_callers_X(reference, ro
     for method in (reference.least_squares, reference.summary):
         with pytest.raises(reference.SingularMatrixError, match=f"column {blamed} "):
             method(rows, [1, 2, 4, 3], None, True)
+
+
+@pytest.mark.parametrize(("units", "is_fitted"), [(23, False), (25, True)])
+@pytest.mark.parametrize("sign", [1, -1])
+@both_forms
+def test_one_odd_row_makes_a_column_vary_from_four_times_its_rounding(
+    reference, sign, units, is_fitted
+):
+    """4ε of 1.5 is 24 units in its last place. So many rows hide that in the variance."""
+    X = [[i % 7, sign * 1.5] for i in range(100)]
+    X[3][1] += units * 2.0**-52
+    y = [i % 7 + i * i % 5 for i in range(100)]
+    fitted = X if is_fitted else [row[:1] for row in X]
+    exact = oracles.rounded(oracles.ridge(fitted, y, None, 1, "std")) + [0] * (not is_fitted)
+    assert reference.ridge(X, y, 1, True, "std") == exact
+    assert reference.ridge_cv(X, y, [1], 4, True, "std") == (1, exact)
+    y[3] = y[99] = 500
+    X[99] = X[3]
+    for cv in (4, [(range(90), [99])]):
+        model = p.RidgeCV([1e6, 1], cv).fit(X, y)
+        assert reference.ridge_cv(X, y, [1e6, 1], cv, True, "std") == (model.alpha_, of(model))
+
+
+@both_forms
+def test_with_fewer_rows_than_folds_each_row_is_a_fold(reference):
+    errors = reference.cross_validation(reference.least_squares, [[1], [1], [1]], [0, 2, 4], 10)
+    assert sorted(errors) == [0, 9, 9]
+
+
+@both_forms
+def test_a_share_of_many_rows_and_a_test_of_one_row(reference):
+    assert len(reference.random_splits(1001, 1, 0.999)[0][1]) == 1000
+    assert len(reference.random_splits(1000, 1, 0.6)[0][1]) == 600
+    assert [len(test) for _, test in reference.random_splits(5, 2, 1)] == [1, 1]
