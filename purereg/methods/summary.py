@@ -18,10 +18,11 @@ from ..errors import DataError, brief
 from ..exact import Matrix, Ratio
 from ..matrix.algebra import cross_products, dot, exact_inverse, rounded, symmetric, transpose
 from ..runtime import INFINITY, TYPE_CHECKING, Any, Integers
-from .design import Design
+from .design import Design, is_constant
 from .distributions import t_tail
 from .irrational import sqrt
 from .least_squares import exact_least_squares
+from .running.sums import FADED_PRECISION
 
 if TYPE_CHECKING:
     from .running_fit import RunningFit
@@ -72,6 +73,10 @@ def running_summary(fit: "RunningFit") -> dict[str, Any]:
     if sums.guard_bits:
         for key in ("stderr", "t_values", "p_values", "residual_sd", "df_resid"):
             found[key] = None
+        n = sums.triangle[0][0]
+        y_sums = sums.triangle[-1]
+        if intercept and is_constant(n, y_sums[0], y_sums[-1], None, FADED_PRECISION):
+            found["r_squared"] = None  # the TSS is 0, but for what fading cut from the sums
     else:
         found.update(inference(ZtZ, w, rows, list(range(fit.size)), fit.size))
     return found

@@ -88,3 +88,13 @@ def test_each_saved_version_has_a_summary(reference):
         text = (ROOT / f"tests/saved/running_fit/{version}-plain.txt").read_text()
         fit = reference.RunningFit.loads(reference.RunningFit.loads(text).dumps())
         assert reference.running_summary(fit) == {**expected, "r_squared": r_squared}
+
+
+@pytest.mark.parametrize(("last", "has_r_squared"), [(20.1, False), (20.1 + 1e-14, True)])
+@both_forms
+def test_after_forget_a_constant_y_has_no_r_squared(reference, last, has_r_squared):
+    fit = reference.RunningFit(2)
+    for x, y in enumerate([20.1] * 29 + [last]):
+        fit.forget(0.9)
+        fit.add([1, x], y)
+    assert (reference.running_summary(fit)["r_squared"] is not None) == has_r_squared
