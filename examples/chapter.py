@@ -3,8 +3,8 @@
     python -m purereg bundle all > examples/fit.py
     python examples/chapter.py
 
-It imports nothing but that file, so it runs on MicroPython too. On a small heap, call `main` with
-fewer rows: at least 200.
+It imports nothing but that file, so it runs on MicroPython too. Give that `-X heapsize=16M`, since
+its usual 2 MB hold neither the rows nor the longest path.
 """
 
 from fit import locally_weighted, multiply, random_splits, ridge, ridge_cv, stagewise, summary

@@ -52,7 +52,11 @@ def cross_validation(method: "Method", X: object, y: object, splits: object) -> 
 
 
 def plus_error(total: Ratio, error: Ratio) -> Ratio:
-    """The total of the splits' errors, with one more. It is cut short, to save time and memory."""
+    """The total of the splits' errors, with one more.
+
+    It is cut to 100 bits, to save time and memory. So totals that agree to some 29 digits may count
+    as equal, or in the wrong order.
+    """
     return leading_bits(total + leading_bits(error, 100), 100)
 
 

@@ -46,7 +46,7 @@ def checked_gauss_jordan(tableau: IntegerMatrix, shares: IntegerMatrix) -> int:
         try:
             gauss_jordan(minus_rounding(XtX, shares), definite=True)
         except SingularMatrixError as error:
-            cause = "One float makes its column count as rounded: give times as ints, or drop it."
+            cause = "A column with any float counts as rounded. Drop it, or give times as ints."
             raise singular(error.combination, cause)  # noqa: B904  (boards warn of `from`)
     return determinant
 

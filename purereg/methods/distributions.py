@@ -1,7 +1,13 @@
 """Tail probabilities of Student's t and Fisher's F, accurate far into the tails.
 
-Both are the regularised incomplete beta function Iₓ(a, b). It is evaluated from the log odds
-ln((1 − x)/x), so that neither x near 1 nor a huge statistic loses digits.
+F is (U/m)/(V/n), where U and V are independent sums of m and n squares of standard normal numbers.
+The share V/(U + V) has the beta distribution, whose lower tail is the regularised incomplete beta
+function Iₓ(a, b), with a = n/2 and b = m/2. F is large just when that share is small, so
+
+    P(F > f) = Iₓ(n/2, m/2),  where x = n/(n + m·f).
+
+And t², with n degrees of freedom, is an F with m = 1. Iₓ is evaluated from the log odds,
+ln((1 − x)/x) = ln(m·f/n), so that neither x near 1 nor a huge statistic loses digits.
 """
 
 import math
@@ -56,9 +62,9 @@ def _beta_tail(log_odds: float, a: float, b: float) -> float:
     x = math.exp(log_x)
     y = math.exp(log_y)
     front = math.exp(a * log_x + b * log_y - _log_beta(a, b))
-    if a * y >= b * x:
+    if a * y >= b * x:  # the fraction converges quickly for x up to the mean, a/(a + b)
         return front / _continued_fraction(a, b, x, y)
-    return 1 - front / _continued_fraction(b, a, y, x)  # it converges on one side of the mean
+    return 1 - front / _continued_fraction(b, a, y, x)  # Iₓ(a, b) = 1 − I_y(b, a)
 
 
 def _continued_fraction(a: float, b: float, x: float, y: float) -> float:

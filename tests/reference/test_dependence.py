@@ -54,5 +54,5 @@ def test_the_refusal_says_when_a_float_is_the_cause():
         fit.add([1, time], time % 5)
     assert fit.coefficients()
     fit.add([1, 2.0**60], 1)
-    with pytest.raises(SingularMatrixError, match="One float"):
+    with pytest.raises(SingularMatrixError, match="any float counts as rounded"):
         fit.coefficients()
