@@ -107,24 +107,19 @@ def _read_tally(saved: Record, schema: Schema) -> Tally:
     count = integer(saved["count"], 0, MOST_ROWS)
     log_weights = read_integer(saved["log_weights"])
     require(abs(log_weights) <= (count + 1) * MOST_LOG, "its weights are out of range")
-    computed = []
-    if schema.formula:
-        from ..data.variables import calls_among
-
-        computed = list(calls_among(schema.terms.variables))
     precisions = [
         EXACT if bits == EXACT else integer(bits, SLACK_BITS, MOST_BITS)
         for bits in items(saved["precisions"], variables)
     ]
     schema.round_times([v for v, bits in zip(schema.terms.variables, precisions) if bits != EXACT])
     if saved["ranges"] is None:
-        return Tally(count, log_weights, precisions, None, computed)
+        return Tally(count, log_weights, precisions, None)
     ranges: list[tuple[Ratio, Ratio]] = []
     for ends in items(saved["ranges"], variables):
         low, high = map(read_ratio, items(ends, 2))
         require(low <= high, "a range ends before it starts")
         ranges.append((low, high))
-    return Tally(count, log_weights, precisions, ranges, computed)
+    return Tally(count, log_weights, precisions, ranges)
 
 
 def _read_whole(item: object, least: int) -> int:

@@ -24,7 +24,7 @@ class Tally:
     variable, `precisions` has the bits that it was rounded to, and `ranges` its least and greatest
     value. The ranges are unknown after a subtraction.
 
-    A variable that is `computed` from others inherits their errors, whatever its own size. Its bits
+    A variable that is computed from others inherits their errors, whatever its own size. Its bits
     count from its greatest value down to its greatest error, so they and its range give the error.
     """
 
@@ -34,13 +34,11 @@ class Tally:
         log_weights: int,
         precisions: Integers,
         ranges: "list[tuple[Ratio, Ratio]] | None",
-        computed: "Integers | None" = None,
     ) -> None:
         self.count = count
         self.log_weights = log_weights
         self.precisions = precisions
         self.ranges = ranges
-        self.computed = computed or []
 
 
 class Sums:

@@ -92,11 +92,18 @@ class Design:
         log_weights = sum(map(fixed_log, self.data.weights or ()))
         precisions = [column.precision for column in self.variables]
         ranges = [(Ratio(c.low, c.unit), Ratio(c.high, c.unit)) for c in self.variables]
-        computed = []
-        for j, error in self._inherited_errors().items():
-            computed.append(j)
-            precisions[j] = min(precisions[j], self.variables[j].bits_above(error))
-        return Tally(len(self.data.rows), log_weights, precisions, ranges, computed)
+        data = self.data
+        schema = data.schema
+        if schema.formula:
+            from ..data.variables import greatest_errors
+
+            values = [column.numbers for column in self.variables]
+            errors = greatest_errors(
+                schema.terms.variables, values, schema.features, data.rows, data.bits
+            )
+            for j, error in errors.items():
+                precisions[j] = min(precisions[j], self.variables[j].bits_above(error))
+        return Tally(len(data.rows), log_weights, precisions, ranges)
 
     def denominator(self) -> int:
         """That of a weight times the product of two entries."""
@@ -123,18 +130,6 @@ class Design:
             if entry:
                 total = list(map(add, total, map(mul, column, [factor * entry] * len(column))))
         return total, denominator * self.unit
-
-    def _inherited_errors(self) -> dict[int, float]:
-        data = self.data
-        schema = data.schema
-        if not schema.formula:
-            return {}
-        from ..data.variables import greatest_errors
-
-        values = [column.numbers for column in self.variables]
-        return greatest_errors(
-            schema.terms.variables, values, schema.features, data.rows, data.bits
-        )
 
     def _lengths(self) -> Integers:
         """For each column, a number of bits that none of its integers exceeds."""

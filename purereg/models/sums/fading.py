@@ -19,7 +19,7 @@ def faded(sums: Sums, factor: Ratio, grace: int) -> tuple[SummedRows, int]:
     tally = sums.tally
     if not sums.is_faded:
         precisions = [min(bits, FADED_PRECISION) for bits in tally.precisions]
-        tally = Tally(tally.count, tally.log_weights, precisions, tally.ranges, tally.computed)
+        tally = Tally(tally.count, tally.log_weights, precisions, tally.ranges)
     rounding: IntegerMatrix = []
     if grace * factor.numerator < factor.denominator:  # it is read only when the grace runs out
         rounding = _rounding_shares(

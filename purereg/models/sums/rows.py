@@ -79,7 +79,7 @@ def add_sums(first: Sums, second: Sums) -> Sums:
         return combine(first.tabulated(), second.tabulated(), 1)
     data = copy_of([first.data, second.data])
     if _is_wide(data):
-        return KeptRows(data, _combine_tallies(first.tally, second.tally, 1))
+        return KeptRows(data, _combine_tallies(first.tally, second.tally, 1, first.schema))
     return sum_rows(data)
 
 
@@ -125,7 +125,7 @@ def combine(
     triangle = [
         [a * x + b * y for x, y in zip(*rows)] for rows in zip(first.triangle, second.triangle)
     ]
-    tally = _combine_tallies(first.tally, second.tally, sign)
+    tally = _combine_tallies(first.tally, second.tally, sign, first.schema)
     total = SummedRows(schema or first.schema, tally, triangle, denominator, guard_bits)
     if sign < 0:
         for j, row in enumerate(triangle):
@@ -134,16 +134,19 @@ def combine(
     return total
 
 
-def _combine_tallies(first: Tally, second: Tally, sign: int) -> Tally:
+def _combine_tallies(first: Tally, second: Tally, sign: int, schema: Schema) -> Tally:
     ranges = None
     if sign > 0 and first.ranges is not None and second.ranges is not None:
         ranges = [(min(p[0], q[0]), max(p[1], q[1])) for p, q in zip(first.ranges, second.ranges)]
     precisions = list(map(min, first.precisions, second.precisions))
-    computed = first.computed or second.computed
-    for j in computed:
-        precisions[j] = _computed_precision(first, second, j) if sign > 0 else first.precisions[j]
+    if schema.formula:
+        from ..data.variables import calls_among
+
+        for j in calls_among(schema.terms.variables):
+            bits = _computed_precision(first, second, j) if sign > 0 else first.precisions[j]
+            precisions[j] = bits
     count = first.count + sign * second.count
-    return Tally(count, first.log_weights + sign * second.log_weights, precisions, ranges, computed)
+    return Tally(count, first.log_weights + sign * second.log_weights, precisions, ranges)
 
 
 def _computed_precision(first: Tally, second: Tally, j: int) -> int:
