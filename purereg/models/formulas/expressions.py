@@ -9,7 +9,7 @@ import math
 
 from ...errors import DataError, brief, listing
 from ...exact import Number, Ratio, Vector
-from ...runtime import DIVISION_ROUNDS_RIGHT, FLOAT_BITS, TYPE_CHECKING
+from ...runtime import DIVISION_ROUNDS_RIGHT, FLOAT_BITS, TYPE_CHECKING, Any, add, mul, sub
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
@@ -30,12 +30,13 @@ NONE_OF = "none"  # 1 if all its arguments are 0: the indicator of a reference l
 PLAIN_KINDS = {float, int}
 NO_VALUE = (ArithmeticError, ValueError, TypeError)  # what an operation raises outside its domain
 
-EXACT_OPERATIONS: "dict[str, Callable[..., Ratio]]" = {
-    "+": lambda a, b: Ratio.of(a) + b,
-    "-": lambda a, b: Ratio.of(a) - b,
-    "*": lambda a, b: Ratio.of(a) * b,
-    "/": lambda a, b: Ratio.of(a) / b,
-    "abs": lambda a: abs(Ratio.of(a)),
+# These are exact if the first argument is a Ratio.
+ARITHMETIC: "dict[str, Callable[..., Any]]" = {
+    "+": add,
+    "-": sub,
+    "*": mul,
+    "/": lambda a, b: a / b,
+    "abs": abs,
 }
 FLOAT_OPERATIONS: "dict[str, Callable[..., float]]" = {
     "^": math.pow,
@@ -73,11 +74,9 @@ def columns_in(expression: Expression) -> list[str]:
     if not isinstance(expression, Call):
         return [expression] if isinstance(expression, str) else []
     names = []
-    seen = set()
     for argument in expression.arguments:
         for name in columns_in(argument):
-            if name not in seen:
-                seen.add(name)
+            if name not in names:
                 names.append(name)
     return names
 
@@ -168,7 +167,7 @@ def evaluate_or_none(
     operation = expression.operation if isinstance(expression, Call) else None
     if isinstance(expression, str) or operation == NONE_OF:
         return list(values)
-    if operation in EXACT_OPERATIONS:
+    if operation in ARITHMETIC:
         return for_each_row(_whole_or_float, [values], None)
     return list(as_floats(values, None))
 
@@ -185,8 +184,9 @@ def _column(expression: Expression, columns: "Mapping[str, Cells]", count: int) 
     arguments = [_column(argument, columns, count) for argument in expression.arguments]
     if operation == NONE_OF:
         return [None if None in row else int(not any(row)) for row in zip(*arguments)]
-    if operation in EXACT_OPERATIONS:
-        return for_each_row(EXACT_OPERATIONS[operation], arguments, None)
+    if operation in ARITHMETIC:
+        arguments[0] = for_each_row(Ratio.of, arguments[:1], None)
+        return for_each_row(ARITHMETIC[operation], arguments, None)
     floats = [as_floats(argument, None) for argument in arguments]
     return for_each_row(FLOAT_OPERATIONS[operation], floats, None)
 

@@ -60,8 +60,6 @@ class Request:
 
     def _expanded(self, others: list[str], categories: set[str]) -> Expansion:
         terms, intercept = expand(self._right, others, categories)
-        if not terms and intercept is False:
-            raise DataError("the formula has no term and no intercept. Add a column after the ~.")
         terms = _without_lines_within_levels(terms)
         self._check_one_spelling([factor for term in terms for factor in term])
         return Expansion(terms, intercept)

@@ -8,9 +8,17 @@ A row's error depends on that row alone, so it is the same however the rows are 
 
 import math
 
-from ...exact import EXACT, SLACK_BITS, Number, Vector, precision_of
-from ...runtime import FLOAT_BITS, TYPE_CHECKING, Floats, add, mul, sub
-from .expressions import FLOAT_OPERATIONS, Call, Expression, as_floats, finite_float, for_each_row
+from ...exact import SLACK_BITS, Vector, precision_of
+from ...runtime import FLOAT_BITS, TYPE_CHECKING, Floats
+from .expressions import (
+    ARITHMETIC,
+    FLOAT_OPERATIONS,
+    Call,
+    Expression,
+    as_floats,
+    finite_float,
+    for_each_row,
+)
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
@@ -39,14 +47,6 @@ RULES: "dict[str, Callable[..., float]]" = {
     "sqrt": lambda a, da: da / (2.0 * math.sqrt(a)),
     "sin": lambda a, da: abs(math.cos(a)) * da,
     "cos": lambda a, da: abs(math.sin(a)) * da,
-}
-# An error need only be about right, so floats will do for the exact operations too.
-ARITHMETIC: "dict[str, Callable[..., float]]" = {
-    "+": add,
-    "-": sub,
-    "*": mul,
-    "/": lambda a, b: a / b,
-    "abs": abs,
 }
 
 
@@ -85,7 +85,7 @@ def _inexact(
     arguments = [_inexact(each, columns, bits, count) for each in expression.arguments]
     operands = [values for values, _ in arguments]
     errors = _inherited(operation, arguments)
-    if operation in ARITHMETIC:
+    if operation in ARITHMETIC:  # an error need only be about right, so floats will do
         return for_each_row(ARITHMETIC[operation], operands, UNKNOWN), errors
     values = for_each_row(FLOAT_OPERATIONS[operation], operands, UNKNOWN)
     return values, [error + abs(value) * OWN_ROUNDING for value, error in zip(values, errors)]
@@ -100,13 +100,9 @@ def _as_given(cells: Vector, bits: int) -> Inexact:
     values = as_floats(cells, UNKNOWN)
     if kinds == {int}:
         return values, [0.0] * len(values)
-    return values, [abs(value) * _share(cell, bits) for value, cell in zip(values, cells)]
+    # An exact number's precision is so great that its error comes to 0.
+    return values, [math.ldexp(abs(v), -precision_of([c], bits)) for v, c in zip(values, cells)]
 
 
 def _are_floats(cells: Vector, kinds: set[type]) -> "TypeGuard[Sequence[float]]":
     return kinds == {float}
-
-
-def _share(cell: Number, bits: int) -> float:
-    precision = precision_of([cell], bits)
-    return 0.0 if precision == EXACT else math.ldexp(1.0, -precision)
