@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice
 from operator import itemgetter
+from unicodedata import normalize
 
 from ..errors import DataError, brief
 from ..models import progress
@@ -28,7 +29,10 @@ SMALL_FILE = 1 << 19  # bytes; the cells of such a file stay in memory between p
 # Labels of rows that sum up other rows. Only a FOOTER can mean nothing else in the last row.
 FOOTER = re.compile(r"(?i)((grand )?totals?|sum|mean|summe|gesamt|合计):?")
 TOTAL = re.compile(r"(?i)\s*((.* )?(sub-?)?totals?|subtotal .*):?\s*")
-SUMMARY = re.compile(r"(?i)\s*(all|overall|sum|mean|average|avg|median|summe|gesamt|合计)\W*")
+SUMS_UP = r"(?:sum|mean|average|avg|median|summe|gesamt|(?:gesamt)?ergebnis|合计)"
+SUMMARY = re.compile(rf"(?i)\s*(all|overall|(grand )?{SUMS_UP})\W*")
+# A subtotal, such as "North Average" or "Total (North)", if it stands right below North.
+OF_GROUP = re.compile(rf"(?i)(.+) {SUMS_UP}|(?:totals?|{SUMS_UP})(?: for| of)?\W+(\w.*?)\)?")
 COMMENTED_OUT = re.compile(r"#(?!N/A|.*[!?]$)")  # but no error of a spreadsheet
 # Words, or a marker such as ***End***. A single word may be a row that was cut short.
 REMARK = re.compile(r"[^\W\d].* .*|[*<>=[(].*[^\W\d].*")
@@ -56,8 +60,6 @@ class Block:
         if position not in self._texts:
             texts = list(map(str.strip, self.cells[position]))
             if not "".join(texts).isascii():
-                from unicodedata import normalize
-
                 texts = [normalize("NFC", text) for text in texts]
             self._texts[position] = texts
         return self._texts[position]
@@ -189,6 +191,9 @@ def _rows_of_totals(labels: Sequence[str], is_first_column: bool) -> list[int]:
     found = set(filter(TOTAL.fullmatch, labels)) if has_total else set()
     if is_first_column:
         distinct = set(labels)
+        for match in filter(None, map(OF_GROUP.fullmatch, distinct)):
+            if labels[labels.index(match[0]) - 1] in match.groups():
+                found.add(match[0])
         summaries = set(filter(SUMMARY.fullmatch, distinct))
         statistics = summaries.union(filter(STATISTIC.fullmatch, distinct))
         if not are_names(len(distinct), len(labels)):

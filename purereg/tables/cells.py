@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import compress, repeat
 from math import hypot, isfinite
 from operator import not_
+from unicodedata import normalize
 
 from ..models.data.guesses import MARKS, MISSING_TEXT, OTHER_MARK, plain
 from ..runtime import TYPE_CHECKING
@@ -79,8 +80,5 @@ def clean_numbers(cells: Sequence[str], mark: str) -> list[Value] | None:
 
 def loose(name: str) -> str:
     """A name without what people vary when they type it."""
-    if not name.isascii():
-        from unicodedata import normalize
-
-        name = normalize("NFKC", name)
+    name = normalize("NFKC", name)
     return "".join(name.casefold().replace("_", " ").split())

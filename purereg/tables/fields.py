@@ -153,11 +153,8 @@ class CategoryField:
 
     def read(self, block: Block) -> list[str]:
         """Each row's level. The reference holds the place of any other text."""
-        texts = self.texts(block)
         known = set(self.column.levels)
-        if known.issuperset(texts):
-            return texts
-        return [text if text in known else self.column.levels[0] for text in texts]
+        return [text if text in known else self.column.levels[0] for text in self.texts(block)]
 
     def texts(self, block: Block) -> list[str]:
         texts = block.texts(self.position)
@@ -184,13 +181,12 @@ def remedies_for(faults: dict[int, str], cells: Sequence[str], feature: str | No
     The faults are by line. `feature` names the column, if it can be categories or be left out.
     """
     codes = list(dict.fromkeys(map(str.strip, faults.values())))
-    has_stuck_text = all(map(stuck_text, codes))
     options = []
     if len(codes) <= MOST_CODES and all(map(_may_be_code, codes)):
         options.append(f"{advice('--missing', ','.join(codes))} if that means no value")
     if 2 * len(faults) <= len(cells):
         options.append(f"{skip_advice(faults)} to leave such rows out")
-    fix = "Remove such text" if has_stuck_text else "Correct it"
+    fix = "Remove such text" if all(map(stuck_text, codes)) else "Correct it"
     if feature is None:
         return ", or pass ".join([fix, *options]) + "."
     levels = len(set(cells))

@@ -123,9 +123,8 @@ def _complete_rows(used: list[Series]) -> list[int]:
 
 
 def _has_one_level(series: Series, rows: list[int]) -> bool:
-    first = level_of(series.values[rows[0]])
     has_levels = series.is_text or series.is_boolean
-    return has_levels and all(level_of(series.values[i]) == first for i in rows)
+    return has_levels and len({level_of(series.values[i]) for i in rows}) == 1
 
 
 def _narrowed(column: Column, series: Series) -> Column:

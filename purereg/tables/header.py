@@ -12,8 +12,7 @@ from ..models.data.guesses import UNITS, is_date, is_number, plain
 from .options import skip_advice
 from .shape import Shape, filled, is_reading, records
 
-FIRST_YEAR = 1800
-LAST_YEAR = 2100
+YEARS = set(range(1800, 2101))
 ASK_HEADER = "Pass --header yes if it names the columns, or --header no if it does not."
 
 
@@ -228,24 +227,24 @@ def _has_labels(shape: Shape, start: int) -> bool:
 
 
 def _may_be_names(shape: Shape, line: int) -> bool:
-    """Whether the numbers are years, or rise as wavelengths and column numbers do."""
+    """Whether the numbers are years, dwarf those below, or rise as wavelengths and places do."""
     row = shape.rows[line]
     below = [each for number, each in shape.rows.items() if number > line][: len(shape.sample)]
     values = _numbers(shape, row)
     others = [value for each in below for value in _numbers(shape, each)]
-    if values and _are_years(values) and not _are_years(others):
+    are_years = values and YEARS.issuperset(values) and not YEARS.issuperset(others)
+    are_huge = len(below) > 2 and len(set(values)) > 1 and min(values) > 2 * max([1, *others])
+    if are_years or are_huge:
         return True
     if len(values) < 2 or values != sorted(set(values)):
         return False
     only_whole = all(map(float.is_integer, values)) and not any(map(float.is_integer, others))
-    is_apart = len(below) > 2 and (only_whole or values[0] > 2 * max([1, *others]))
     has_label = len(shape.present(row)) > len(values) or not row[0]
-    return has_label or is_apart or values == list(range(len(values)))
+    return has_label or (only_whole and len(below) > 2) or values == list(range(len(values)))
 
 
 def _numbers(shape: Shape, row: list[str]) -> list[float]:
-    cells = [row[j] for j in shape.numeric if j < len(row)]
-    texts = [plain(cell, ".") or plain(cell, ",") for cell in cells]
+    texts = [plain(cell, ".") or plain(cell, ",") for cell in shape.where_numeric(row)]
     return [float(text) for text in texts if text]
 
 
@@ -296,7 +295,3 @@ def _follows_blank(shape: Shape, line: int) -> bool:
 
 def _are_numbers(row: list[str]) -> bool:
     return filled(row) > 1 and all(is_number(cell) for cell in row if cell)
-
-
-def _are_years(values: list[float]) -> bool:
-    return all(value.is_integer() and FIRST_YEAR <= value <= LAST_YEAR for value in values)

@@ -17,7 +17,7 @@ from .body import Block, Body
 from .cells import loose
 from .fields import CategoryField, DateField, NumberField, ValueField, numeric_level, with_gaps
 from .options import listed
-from .sheet import Sheet, open_sheet
+from .sheet import ROW_LABELS, Sheet, open_sheet
 from .suspects import ColumnTally, refuse_codes, refuse_negative
 
 if TYPE_CHECKING:
@@ -54,9 +54,7 @@ class PredictionReader:
         self.header = [header[j] for j in self._shown]
         self._weights = 1 if weights is None else _weights_in(sheet, weights)
         weighing = sheet.find_all(columns_in(self._weights), "--weights")
-        names = [column.name for column in columns]
-        free = [j for j in self._shown if sheet.names[j] != self._weights or self._weights in names]
-        matches = list(zip(columns, self._match(free, others)))
+        matches = list(zip(columns, self._match(others)))
         categorical = {j for column, j in matches if isinstance(column, CategoryColumn)}
         self._body = Body(sheet, categorical, for_prediction=True)
         fields = {j: self._text_field(column, j) for column, j in matches}
@@ -84,12 +82,14 @@ class PredictionReader:
             return sheet.positions[column.features[0]]
         return sheet.positions.get(column.name) if has_twin else sheet.named(column.name)
 
-    def _match(self, free: list[int], others: Collection[str]) -> list[int]:
-        """Where the model's columns are, among the free ones."""
+    def _match(self, others: Collection[str]) -> list[int]:
+        """Where the model's columns are. None is one that is there only for the weights."""
         sheet = self._sheet
         names = [column.name for column in self._columns]
+        free = [j for j in self._shown if sheet.names[j] != self._weights or self._weights in names]
         likes = Counter(map(loose, {*names, *others}))
         found = [self._position(column, likes[loose(column.name)] > 1) for column in self._columns]
+        found = list(map(_places_as_saved(sheet, names).get, names, found))
         absent = [name for name, j in zip(names, found) if j not in free]
         if not absent:
             return [j for j in found if j is not None]
@@ -152,6 +152,14 @@ class BooleanField(ValueField):
 
     def _parse(self, block: Block) -> Parsed:
         return with_gaps([TRUTH_VALUES.get(text.lower()) for text in block.texts(self.position)])
+
+
+def _places_as_saved(sheet: Sheet, names: list[str]) -> dict[str, int]:
+    """An older model may call the row labels x1, and so the header's own x1, say, x1.2."""
+    j = sheet.positions.get("x1", 0)
+    renamed = f"x1.{j + 1}"
+    is_older = sheet.names[0] == ROW_LABELS and renamed in names and renamed not in sheet.names
+    return {"x1": 0, renamed: j} if j and is_older else {}
 
 
 def _respelling(levels: list[str]) -> Callable[[str], str] | None:

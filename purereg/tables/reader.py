@@ -8,7 +8,7 @@ from itertools import accumulate, compress
 
 from ..errors import DataError, listing
 from ..models.data.coding import Cells, by_value, check_distinct, coded_rows
-from ..models.data.columns import CategoryColumn, Column
+from ..models.data.columns import CategoryColumn, Column, features_of
 from ..models.data.dataset import Dataset
 from ..models.data.guesses import is_gap
 from ..models.data.schema import Reading, Schema
@@ -46,12 +46,11 @@ class CompleteRows:
 
     def __init__(self, block: Block, incomplete: set[int]) -> None:
         self.block = block
-        self._incomplete = incomplete
         self._wanted = [i not in incomplete for i in range(len(block.lines))] if incomplete else []
         self.lines = self.select(block.lines)
 
     def select(self, column: Sequence[Cell]) -> Sequence[Cell]:
-        return list(compress(column, self._wanted)) if self._incomplete else column
+        return list(compress(column, self._wanted)) if self._wanted else column
 
 
 class TableReader:
@@ -90,17 +89,17 @@ class TableReader:
         roles = self._roles
         target = spelled(roles.target)
         columns: list[Column] = [field.column for field in self._features]
-        is_mean_only = roles.request is not None and not roles.features  # y ~ 1
+        is_mean_only = roles.request and not roles.features  # y ~ 1
         if not (columns or is_mean_only):
             remedy = "Add a column, or pass --features or --separator."
             raise DataError(" ".join([f"{target} has no feature.", *self.notes, remedy]))
-        check_width(sum(len(column.features) for column in columns))
+        check_width(len(features_of(columns)))
         check_distinct(columns)
-        if roles.request is None:
-            return Schema(columns, True, target, reading=reading)
-        from ..models.data.variables import formula_on
+        formula = None
+        if roles.request:
+            from ..models.data.variables import formula_on
 
-        formula = formula_on(roles.request, columns, roles.others)
+            formula = formula_on(roles.request, columns, roles.others)
         return Schema(columns, True, target, formula, reading)
 
     def _reading(self, weights: Selector | None, formula: str | None) -> Reading:
@@ -176,7 +175,7 @@ class TableReader:
                 continue
             categories[field.position] = field
             gaps = sorted(field.missing - {""})
-            if gaps and field.name not in self._roles.categorical:
+            if gaps and field.position not in self._body.categorical:
                 remedy = f"If it is a level, pass {advice('--categorical', field.name)}"
                 self._sheet.note(f"{gaps[0]} in column {field.name} is read as missing. {remedy}")
         return categories

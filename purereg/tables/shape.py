@@ -56,9 +56,13 @@ class Shape:
     def present(self, cells: list[str]) -> list[str]:
         return [cell for cell in cells if not (is_missing(cell) or cell in self._codes)]
 
+    def where_numeric(self, row: list[str]) -> list[str]:
+        """The row's cells in the columns of numbers, without gaps."""
+        return self.present([row[j] for j in self.numeric if j < len(row)])
+
     def count(self, row: list[str]) -> tuple[int, int]:
         """How many words and how many numbers the row has in the columns of numbers."""
-        cells = self.present([row[j] for j in self.numeric if j < len(row)])
+        cells = self.where_numeric(row)
         numbers = sum(map(is_reading, cells))
         return len(cells) - numbers, numbers
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
 from itertools import filterfalse, islice
 
 from ..errors import DataError
@@ -11,6 +10,7 @@ from ..models.data.coding import MAX_LEVELS
 from ..models.data.guesses import (
     FEW_LEVELS,
     OTHER_MARK,
+    SAMPLE_CELLS,
     are_dates,
     are_names,
     are_numbers,
@@ -34,8 +34,6 @@ DATES = "dates"
 LABELS = "row labels"
 NAMES = "names"
 NOTHING = "no values"
-
-SAMPLE_CELLS = 100
 
 
 def kind_of(body: Body, position: int, is_feature: bool) -> str:
@@ -92,12 +90,6 @@ def are_seasons(body: Body, position: int) -> bool:
     raise DataError(f"column {name}: {values[0]} may be a season or a month. {remedy}")
 
 
-def _cells(body: Body, position: int) -> Iterator[tuple[int, str]]:
-    """Each cell of a column, after its line."""
-    for block in body.blocks():
-        yield from zip(block.lines, block.cells[position])
-
-
 def check_date_format(body: Body) -> None:
     """Refuse a --date-format that no cell has, since the dates would be read as something else."""
     patterns = body.sheet.date_formats
@@ -115,7 +107,8 @@ def find_date_format(body: Body, position: int, clock: bool | None = None) -> st
     `clock` says whether they must be clock times or must be dates.
     """
     sheet = body.sheet
-    present = ((line, cell) for line, cell in _cells(body, position) if not is_missing(cell))
+    cells = (pair for block in body.blocks() for pair in zip(block.lines, block.cells[position]))
+    present = ((line, cell) for line, cell in cells if not is_missing(cell))
     line, first = next(present, (0, ""))
     if not line:
         return date_formats.CLOCK if clock else date_formats.ISO

@@ -27,9 +27,11 @@ if TYPE_CHECKING:
 
 WHOLE_NINES = ["-9", *(sign + "9" * length for sign in "+-" for length in range(2, 11))]
 NINES = {float(whole + "." + "9" * decimals) for whole in WHOLE_NINES for decimals in range(5)}
-OVERLOADS = {9.9e37, -9.9e37, 9.91e37}  # what bench instruments write for no reading
-CODES = NINES | OVERLOADS
+# Instruments write an overload as 9.9E+37, and programs a gap as the greatest number they hold.
+HUGE = 1e30
+UNRELATED = 1e15  # times the size of the column's other values
 HIGHEST_NEGATIVE_CODE = -99
+MOST_SUSPECTS = 20  # in a block; a column with more holds such values
 FEWEST_TERMS = 3  # of a total
 PRINTED_PRECISION = 1e-4
 
@@ -52,7 +54,8 @@ class ColumnTally:
         if any(map(self._is_suspect, ends)):
             floats = list(map(float, column))
             present = set(map(float, values))
-            for value in filter(self._is_suspect, CODES.intersection(present) | {ends[0]}):
+            codes = {value for value in present if value in NINES or abs(value) > HUGE}
+            for value in filter(self._is_suspect, sorted(codes | {ends[0]})[:MOST_SUSPECTS]):
                 self.lines.setdefault(value, block.lines[floats.index(value)])
                 self._counts[value] += floats.count(value)
                 present.remove(value)
@@ -60,21 +63,21 @@ class ColumnTally:
         self._ends = _ends(self._ends + ends)
 
     def _is_suspect(self, value: float) -> bool:
+        if abs(value) > HUGE:
+            return abs(value) > UNRELATED * max(map(abs, self._ends), default=0)
         has_negatives = min(self._ends, default=0) < 0
-        return value in CODES or (value <= HIGHEST_NEGATIVE_CODE and not has_negatives)
+        return value in NINES or (value <= HIGHEST_NEGATIVE_CODE and not has_negatives)
 
-    def likely_code(self) -> float | None:
-        """A value that may stand for a missing one."""
-        for value in sorted(self.lines):
-            others = self._ends + list(self.lines.keys() - CODES - {value})
-            low, high = _ends(others) or [0, 0]
-            is_far = low < high and not low - 2 * (high - low) <= value <= high + 2 * (high - low)
-            is_lone_negative = value <= HIGHEST_NEGATIVE_CODE and low >= 0
-            if value in NINES and (is_far or is_lone_negative):
-                return value
-            if value in OVERLOADS or (is_far and is_lone_negative and self._counts[value] > 1):
-                return value
-        return None
+    def is_code(self, value: float) -> bool:
+        """Whether the suspect may stand for a missing value."""
+        if abs(value) > HUGE:
+            return any(self._ends) and self._is_suspect(value)
+        low, high = _ends(self._ends + list(self.lines.keys() - NINES - {value})) or [0, 0]
+        is_far = low < high and not low - 2 * (high - low) <= value <= high + 2 * (high - low)
+        is_lone_negative = value <= HIGHEST_NEGATIVE_CODE and low >= 0
+        if value in NINES:
+            return is_far or is_lone_negative
+        return is_far and is_lone_negative and self._counts[value] > 1
 
 
 def _ends(values: Sequence[Ordered]) -> list[Ordered]:
@@ -84,12 +87,12 @@ def _ends(values: Sequence[Ordered]) -> list[Ordered]:
 def refuse_codes(
     sheet: Sheet, tallies: list[ColumnTally], matters: Callable[[float], bool] = bool
 ) -> None:
-    """Refuse the first likely code that `matters`, with advice for those of every column."""
+    """Refuse the first likely code that `matters`, with advice for them all."""
     places = []
     for tally in tallies:
-        code = tally.likely_code()
-        if code and matters(code):
-            places.append((tally.lines[code], tally.field.position, f"{code:.15g}"))
+        for code, line in tally.lines.items():
+            if tally.is_code(code) and matters(code):
+                places.append((line, tally.field.position, str(code).removesuffix(".0")))
     if places and NONE not in sheet.missing:
         codes = ",".join(dict.fromkeys(code for _, _, code in places))
         complaint = (

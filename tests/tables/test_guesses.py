@@ -302,3 +302,65 @@ def test_clean_tables_are_read(tmp_path):
     for _ in range(200):
         text, y = clean_table(rng)
         assert read(tmp_path, text).y == y
+
+
+@pytest.mark.parametrize("form", ["Total {}", "Total ({})", "Total for {}", "{} Sum", "{} Average"])
+def test_a_subtotal_is_known_by_its_group(tmp_path, form):
+    text = f"region,x,y\nN,1,2\nN,2,5\n{form.format('N')},3,7\n"
+    text += f"S,4,7\nS,6,13\n{form.format('S')},10,20\nGrand Average,3.25,6.75\n"
+    assert "Pass --skip 4,7-8 if so" in refusal(tmp_path, text)
+    assert read(tmp_path, text, skip="4,7-8").y == [2, 5, 7, 13]
+
+
+def test_a_label_that_names_no_group_is_data(tmp_path):
+    grades = ["Recall", "Above Average", "Total Recall", "Below Average"] * 2
+    assert len(read(tmp_path, beside_numbers("grade", grades)).y) == 8
+
+
+@pytest.mark.parametrize("names", ["4000,3998,3996", "650,450,550"])
+@pytest.mark.parametrize("label", ["", "a,"])
+def test_numbers_that_dwarf_the_rows_may_be_names_in_any_order(tmp_path, names, label):
+    rows = [label + row for row in ("98.1,97,99", "96,98.2,95", "91,90,97.5", "93,99,92")]
+    text = "\n".join([(label and "sample,") + names, *rows])
+    assert "--header yes" in refusal(tmp_path, text)
+    assert read(tmp_path, text, header=True).y == [99, 95, 97.5, 92]
+
+
+@pytest.mark.parametrize("unit", ["m2", "m/s", "kg/m3"])
+def test_any_text_after_three_numbers_is_a_unit(tmp_path, unit):
+    text = beside_numbers("size", [f"{size} {unit}" for size in (1, 2, 5, 1, 2, 5)])
+    assert f"'{unit}' stuck to it" in refusal(tmp_path, text)
+
+
+@pytest.mark.parametrize("sign", ["#DIV/0!", "#NAME?", "\\N", "NaT", "n.a.", "na"])
+def test_a_sign_for_no_value_is_no_level(tmp_path, sign):
+    text = beside_numbers("answer", ["yes", "no", sign] * 3)
+    assert "stand for no value" in refusal(tmp_path, text)
+    assert read(tmp_path, text, missing=sign).categories == {"answer": ["no", "yes"]}
+
+
+@pytest.mark.parametrize("exact", [False, True])
+@pytest.mark.parametrize(
+    "codes", ["9.99999e+37", "-3.4028234663852886e+38", "1e+99", "-9.9e+37,9.9e+37,9.91e+37"]
+)
+def test_one_refusal_names_every_huge_code(tmp_path, codes, exact):
+    text = beside_numbers("volts", ["0.1", "0.4", *codes.split(","), "0.2", "0.7"])
+    assert f"--missing={codes} if" in refusal(tmp_path, text, exact=exact)
+    assert len(read(tmp_path, text, missing=codes, exact=exact).y) == 4
+
+
+@pytest.mark.parametrize("count", [4, 50])
+@pytest.mark.parametrize("first", ["0", "6e24", "9.9e37"])
+def test_huge_numbers_among_their_like_are_values(tmp_path, first, count):
+    masses = [first, *(f"{i}e36" for i in range(1, count))]
+    assert len(read(tmp_path, beside_numbers("mass", masses)).y) == count
+
+
+def test_a_model_that_knows_the_header_s_x1_by_a_later_name(predict):
+    """Before the row labels were Unnamed: 0, they were x1, and a real x1 had to give way."""
+    text = '"","x1","y"\n"1",5,10\n"2",1,2\n'
+    alone = LinearRegression().fit({"x1.2": [1, 2, 3]}, [2, 4, 6])
+    assert predict(alone, text) == [10, 2]
+    both = LinearRegression().fit({"x1": [1, 0, 0], "x1.2": [0, 1, 0]}, [100, 2, 0])
+    assert predict(both, text) == [110, 202]
+    assert "no column named 'x1.2'" in predict(alone, "day,x1\n1,5\n")

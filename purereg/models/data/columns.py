@@ -37,6 +37,10 @@ class CategoryColumn(Column):
         super().__init__(name, self.indicators[1:])
 
 
+def features_of(columns: list[Column]) -> list[str]:
+    return [name for column in columns for name in column.features]
+
+
 class LeftOutColumn:
     """Text that names the rows, or never varies. A stream watches it, in case that changes.
 

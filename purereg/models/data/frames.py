@@ -37,8 +37,12 @@ def read_container(X: Any, like: "Schema | None", for_stream: bool) -> Dataset:
             f"X has 0 feature(s) (shape=({len(rows)}, 0)) while a minimum of 1 is required. "
             "Add a column."
         )
-    if any(map(is_time, rows[0])):
-        return Frame(OrderedDict(enumerate(zip(*rows)))).dataset(like, for_stream)
+    # A named tuple, or a row of a structured array, has both an order and names.
+    fields = getattr(rows[0], "_fields", getattr(getattr(X, "dtype", None), "names", None)) or ()
+    has_names = like and all(column.name in fields for column in like.columns)
+    if has_names or any(map(is_time, rows[0])):
+        labels = fields if has_names else range(width)
+        return Frame(OrderedDict(zip(labels, zip(*rows)))).dataset(like, for_stream)
     bits = min(map(float_width, (X, array, rows[0])))
     return Dataset(like or unnamed_schema(width), rows, [bits] * width)
 

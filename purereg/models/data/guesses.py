@@ -12,12 +12,16 @@ if TYPE_CHECKING:
 
 MISSING_TEXT = {"", "?", ".", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
 MARKS = "*?.:-–—"  # by themselves, they stand for no number
+NO_VALUE = r"#.*[!?]$|\\N$|NaT$|na$|[Nn]\.[Aa]\.?$"  # as #REF! does, these may stand for a gap
 OTHER_MARK = {".": ",", ",": "."}
 SPELLINGS = dict(zip("−－．０\xa0\u202f\u2009'’", "--.0     "))
-CURRENCIES = set("$ € £ ¥ ₹ ₩ ₽ ₺ ₪ ₦ ₱ ฿ R$ US$ A$ C$ Rs Rs. Rp RM kr kr. zł Kč Ft".split())  # noqa: SIM905
-CURRENCIES.update("USD EUR GBP JPY CNY INR CHF CAD AUD".split())  # noqa: SIM905
+CURRENCIES = set(
+    "$ € £ ¥ ₹ ₩ ₽ ₺ ₪ ₦ ₱ ฿ R$ US$ A$ C$ Rs Rs. Rp RM kr kr. zł Kč Ft "  # noqa: SIM905
+    "USD EUR GBP JPY CNY INR CHF CAD AUD".split()
+)
 UNITS = set("% mm cm m km in ft mg g kg lb ml l ms s min h v mv ma hz pa kpa k °c °f".split())  # noqa: SIM905
 FEW_LEVELS = 10
+SAMPLE_CELLS = 100  # so many of a column's first cells show what it holds
 # Programs give these names to their row labels. People give the others to counts of the rows.
 LABEL_NAMES = {"", "unnamed: 0", "rownames", "row.names", "row_names"}
 COUNTER = r"(#|row.*|unnamed.*|level_0|index|idx|obs|record|serial|(.*[ ._])?n[or])\.?$"
@@ -132,7 +136,7 @@ def are_numbers(texts: "Collection[str]") -> bool:
     if 2 * sum(bool(is_number(text) or stuck_text(text)) for text in texts) >= len(texts):
         return bool(texts)
     word, *others = {number_and_word(text)[1] for text in texts}
-    return len(texts) > 2 and not others and word.isalpha() and word != "th"
+    return len(texts) > 2 and not (others or are_dates(texts)) and word not in ("", "th")
 
 
 def is_date(cell: str) -> bool:
@@ -141,7 +145,7 @@ def is_date(cell: str) -> bool:
     month = re.match(MONTH, text)
     if month:
         return bool(re.match(AFTER_MONTH, month.group(3)))
-    return text[:1].isdigit() and any(re.match(pattern, text) for pattern in DATE_PATTERNS)
+    return any(re.match(pattern, text) for pattern in DATE_PATTERNS)
 
 
 def are_dates(texts: "Collection[str]") -> bool:
@@ -151,7 +155,7 @@ def are_dates(texts: "Collection[str]") -> bool:
 
 def is_compact_date(text: str) -> bool:
     """Whether it is a date such as 20240131, which could pass for a number."""
-    return len(text) >= 8 and text[:8].isdigit() and bool(re.match(COMPACT_DATE, text))
+    return bool(re.match(COMPACT_DATE, text))
 
 
 def are_names(levels: int, cells: int) -> bool:
@@ -190,10 +194,10 @@ def doubtful_levels(
     """
     if are_numbers(levels):
         words = [level for level in levels if not is_number(level)]
-        return words or levels, "is not a number, but the column seems to hold numbers"
+        return words, "is not a number, but the column seems to hold numbers"
     if are_names(len(levels), cells) and not is_asked_for:
         return None
-    marks = [level for level in levels if set(level) <= set(MARKS)]
+    marks = [level for level in levels if set(level) <= set(MARKS) or re.match(NO_VALUE, level)]
     if marks and any(level.lower() != level.upper() for level in levels):
         return marks, "may be a level, or stand for no value"
     spellings: dict[str, str] = {}

@@ -9,6 +9,7 @@ from .coding import MAX_LEVELS, category, check_distinct, level_of
 from .columns import Column, DateColumn, LeftOutColumn, NumberColumn
 from .containers import is_missing
 from .guesses import (
+    SAMPLE_CELLS,
     are_dates,
     are_names,
     doubtful_levels,
@@ -19,8 +20,6 @@ from .guesses import (
 )
 from .schema import Schema
 from .series import Series
-
-SAMPLE_CELLS = 100
 
 
 def schema_of(frame: list[Series], named: bool) -> Schema:

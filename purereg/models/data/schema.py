@@ -5,7 +5,7 @@ A degree or a formula becomes terms here, so no later code asks which it was.
 
 from ...errors import DataError, is_sequence, whole
 from ...runtime import TYPE_CHECKING, Any, Integers
-from .columns import CategoryColumn, Column, DateColumn, LeftOutColumn, NumberColumn
+from .columns import CategoryColumn, Column, DateColumn, LeftOutColumn, NumberColumn, features_of
 
 if TYPE_CHECKING:
     from ..formulas.expressions import Expression
@@ -96,7 +96,7 @@ class Schema:
         self.reading = reading or Reading()
         self.left_out = left_out or []
         self.terms = make_terms(columns, formula, 1, True) if terms is None else terms
-        self.features = [name for column in columns for name in column.features]
+        self.features = features_of(columns)
         self.response: Expression = formula.target if formula else target  # y, from the columns
         self.allows_intercept = formula.intercept if formula else True
         self.variables_are_features = self.terms.variables == self.features
@@ -136,9 +136,10 @@ class Schema:
         """Whether the same row of features would mean something else under the other schema."""
         if self.columns is other.columns or not (self.named and other.named):
             return False
-        if self.categories() and other.categories():  # the reference levels must agree too
-            return self.categories() != other.categories() or self.features != other.features
-        return self.features != other.features
+        if self.features != other.features:
+            return True
+        own = self.categories()  # the reference levels must agree too
+        return bool(own) and other.categories() not in ([], own)
 
 
 def unnamed_schema(count: int) -> Schema:
@@ -155,7 +156,7 @@ def checked_degree(degree: Any) -> "int | Integers":
 def make_terms(
     columns: list[Column], formula: "Formula | None", degree: "int | Integers", intercept: bool
 ) -> Terms:
-    features = [name for column in columns for name in column.features]
+    features = features_of(columns)
     degrees = [degree] * len(features) if isinstance(degree, int) else degree
     if len(degrees) != len(features):
         raise DataError(

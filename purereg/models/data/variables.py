@@ -6,7 +6,7 @@ from ..formulas.expressions import NONE_OF, Call, Expression, evaluate
 from ..formulas.formula import Formula, Term, code_terms
 from ..formulas.rounding import greatest_error
 from .coding import are_booleans
-from .columns import CategoryColumn, Column
+from .columns import CategoryColumn, Column, features_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -40,7 +40,7 @@ def coded_terms(
 
 def powers_as_factors(columns: list[Column], degrees: Integers) -> list[tuple[Expression, ...]]:
     """The terms of the formula that these columns and their features' degrees amount to."""
-    degree_of = dict(zip([name for column in columns for name in column.features], degrees))
+    degree_of = dict(zip(features_of(columns), degrees))
     terms: list[tuple[Expression, ...]] = []
     for column in columns:
         if isinstance(column, CategoryColumn):

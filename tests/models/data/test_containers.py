@@ -3,6 +3,7 @@
 import pickle
 import random
 from array import array
+from collections import namedtuple
 from datetime import date, datetime, time, timedelta
 from fractions import Fraction
 from math import log
@@ -239,3 +240,11 @@ def test_a_tables_computed_target_names_a_new_model_but_joins_no_other():
     with pytest.raises(p.DataError, match="Use one target"):
         fit({"x": X}).partial_fit({"x": X}, logs.y)
     assert fit({"x": X}).score({"x": X}, p.from_formula("z ~ x", {"x": X, "z": Y}).y) > 0
+
+
+def test_named_tuples_and_structured_arrays_are_matched_by_name():
+    model = fit({"a": [1, 2, 3, 4], "b": [2, 1, 5, 4]}, [12, 21, 35, 44])
+    assert model.predict([namedtuple("Row", "b a")(1, 9)]) == [91]
+    assert model.predict([namedtuple("Row", "u v")(1, 9)]) == [19]
+    numpy = pytest.importorskip("numpy")
+    assert model.predict(numpy.array([(1, 9)], dtype=[("b", "f8"), ("a", "f8")])) == [91]
