@@ -109,7 +109,7 @@ class Kernel:
             nearest = self.reach(point, 1, 0.0)
             r = nearest / reach
             share = r and sqrt((1 - r * r) / (4 * log(32 / r)))
-            reach = max(reach * share, min(reach, k + 4 * (nearest - gap)))
+            reach = max(reach * share, min(reach, 2 * (nearest - gap)))
         k = max(k, reach)
         return 0.5 / (k * k) if 1 / FARTHEST < k < WIDEST else 0.0
 

@@ -164,10 +164,7 @@ class CategoryField:
         return [levels[text] for text in texts]
 
     def gaps(self, block: Block) -> list[int]:
-        texts = block.texts(self.position)
-        if self.missing.isdisjoint(texts):
-            return []
-        return [i for i, text in enumerate(texts) if text in self.missing]
+        return [i for i, text in enumerate(block.texts(self.position)) if text in self.missing]
 
 
 def with_gaps(found: list[Value | None]) -> Parsed:

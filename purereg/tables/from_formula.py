@@ -41,7 +41,7 @@ def from_formula(formula: str, data: object, weights: object = None) -> Table:
     if isinstance(weights, str):
         weighting = find(weights) or arithmetic(parse(weights, find, names))
     others = [name for name in names if name not in outputs and name != weighting]
-    weighing = [] if weighting is None else columns_in(weighting)
+    weighing = columns_in(weighting)
     outputs += weighing
 
     inputs = request.columns_used(others)

@@ -116,25 +116,24 @@ class PredictionReader:
             for tally in tallies:
                 tally.add(block)
             refuse_codes(self._sheet, tallies, has_answer)
-            unusable: set[int] = set()
-            for field in self._fields:
-                unusable.update(field.gaps(block))
-                if isinstance(field, CategoryField):
-                    unusable.update(self._unknown_levels(field, block))
+            unusable = {i for field in self._fields for i in self._unusable(field, block)}
             values: list[Cells] = [field.read(block) for field in self._fields]
             features = coded_rows(self._columns, values, len(block.lines))
             rows = [None if i in unusable else row for i, row in enumerate(features)]
             cells = zip(*(block.verbatim[j] for j in self._shown))
             yield list(zip(cells, rows, self._row_weights(block)))
 
-    def _unknown_levels(self, field: CategoryField, block: Block) -> list[int]:
-        known = field.missing.union(field.column.levels)
-        rows = [i for i, text in enumerate(field.texts(block)) if text not in known]
-        if rows:
+    def _unusable(self, field: Field, block: Block) -> list[int]:
+        """The rows with a gap, or with a level that the model does not know."""
+        if not isinstance(field, CategoryField):
+            return field.gaps(block)
+        known = set(field.column.levels)
+        texts = field.texts(block)
+        if set(texts) - known - field.missing:
             self._sheet.note(
                 f"The model knows only {listing(field.column.levels)} in {field.name}."
             )
-        return rows
+        return [i for i, text in enumerate(texts) if text not in known]
 
     def _row_weights(self, block: Block) -> list[Number | None]:
         columns = {}

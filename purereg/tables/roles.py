@@ -44,7 +44,7 @@ class Roles:
         reserved = self.categorical.union(self._listed, self._excluded)
         self.target = self._find_target(target, reserved)
         self._refuse_two_roles(reserved)
-        self._weighing = [] if self.weights is None else columns_in(self.weights)
+        self._weighing = columns_in(self.weights)
         self.outputs = list(dict.fromkeys(columns_in(self.target) + self._weighing))
         taken = [*columns_in(self.target), self.weights, *self._excluded]
         candidates = sheet.names if features is None else self._listed

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from itertools import groupby
 
 from ..errors import DataError, brief
@@ -33,7 +34,7 @@ class Shape:
         self.sample = self._sample()
         self.width = max(map(filled, self.sample), default=0)
         columns = list(zip(*self.sample))
-        self.numeric = [j for j in range(self.width) if self._has_numbers(list(columns[j]))]
+        self.numeric = [j for j in range(self.width) if self._has_numbers(columns[j])]
         self._unused = [j for j, cells in enumerate(columns) if not any(cells)]
 
     def _sample(self) -> list[list[str]]:
@@ -49,11 +50,11 @@ class Shape:
                 break
         return sample or [row for row in self.rows.values() if len(row) == self.length]
 
-    def _has_numbers(self, cells: list[str]) -> bool:
+    def _has_numbers(self, cells: Iterable[str]) -> bool:
         present = self.present(cells)
         return 3 * sum(map(is_reading, present)) >= len(present) > 0
 
-    def present(self, cells: list[str]) -> list[str]:
+    def present(self, cells: Iterable[str]) -> list[str]:
         return [cell for cell in cells if not (is_missing(cell) or cell in self._codes)]
 
     def where_numeric(self, row: list[str]) -> list[str]:

@@ -57,7 +57,7 @@ class Sheet:
         self.source = Source(file, name, encoding, [line_range(s) for s in skipped if s != NONE])
         self.shape = self._find_shape(separator)
         self.header = Header(self.shape, header)
-        self.notes = list(self.header.notes)
+        self.notes = self.header.notes
         self.names = self._distinct_names()
         self.positions = {name: j for j, name in enumerate(self.names)}
         self.excluded = set(self.find_all(exclude, "--exclude"))

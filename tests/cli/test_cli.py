@@ -100,7 +100,7 @@ def test_predict_keeps_every_row_and_counts_the_doubtful(cli, tmp_path):
     train.write_text("a,kind,=y\n1,u,3\n2,u,5\n3,v,17\n4,v,19\n5,u,11.5\n6,v,23\n")
     new.write_text("Kind;note;A\nv;=1+1;3,5\nw;-x;2\nu;@a;\nu;ok;-9\nu;far;1e308\n")
     cli("fit", train, "--save", saved)
-    result = cli("predict", saved, new, "--interval", "prediction")
+    result = cli("predict", saved, new, "--interval", "prediction", "--missing", "none")
     header, *rows = csv.reader(result.out.splitlines())
     assert header == ["Kind", "note", "A", "predicted_=y", "lower", "upper"]
     assert [row[1:3] for row in rows[:4]] == [

@@ -46,10 +46,9 @@ def choose_bandwidth(smoother: Smoother) -> tuple[Ratio, Widening, list[tuple[fl
     candidates = [
         ((unit * k).rounded(), (variance * error).rounded())
         for k, error in sorted(search.errors.items())
-        if search.rows and error <= limit < INFINITY
+        if search.rows and error <= limit
     ]
-    gap = search.gaps[-1] if search.is_spoiled(best) else 0.0
-    return unit * best, widening_for(smoother, gap), candidates
+    return unit * best, search.widening(best), candidates
 
 
 def widening_for(smoother: Smoother, gap: float = 0.0) -> Widening:
@@ -66,11 +65,10 @@ class BandwidthSearch:
     def __init__(self, smoother: Smoother) -> None:
         self.smoother = smoother
         rows = seeded_rows(len(smoother.row_weights))
-        nearest = [smoother.reach(row, 1) for row in rows]
-        self.has_replicates = 0 in nearest
+        self.nearest = {row: smoother.reach(row, 1) for row in rows}
         gaps = [
-            min(distance or smoother.reach(row, 1, skip_equal=True), 2.0**WIDEST)
-            for row, distance in zip(rows, nearest)
+            min(self.nearest[row] or smoother.reach(row, 1, skip_equal=True), 2.0**WIDEST)
+            for row in rows
         ]
         ranked = sorted(gaps)
         # Predicting an isolated row is extrapolation, whose error would drown all the others.
@@ -91,7 +89,7 @@ class BandwidthSearch:
         if self.smoother.accelerator:
             self.rings = self.smoother.accelerator.rings()
         # A row that even the widest cannot predict says nothing about k.
-        self.rows = [row for row in self.rows if self._square(row, 2.0**WIDEST) < INFINITY]
+        self._keep_predictable(2.0**WIDEST)
         # The widest goes first, as the one to beat. Narrow kernels are cheap, and once a good one
         # is known a poor one is abandoned after a few queries; so go upwards, the narrowest last.
         for power in [WIDEST] + self.powers[2:] + self.powers[:2][::-1]:
@@ -109,13 +107,22 @@ class BandwidthSearch:
             self._try(best * down)
         return self._best()
 
-    def is_spoiled(self, k: float) -> bool:
-        """Whether the full widening adds more than a slight share to this k's error."""
-        neighbours = widening_for(self.smoother).neighbours
-        error = 0.0
-        for row, share in self._shares():
-            error += share * self._square(row, max(k, self.smoother.reach(row, neighbours, k)))
-        return error > (1 + SLIGHT) * self.errors[k] + ROUNDING
+    def widening(self, k: float) -> Widening:
+        """The fullest that adds no more than a slight share to this k's error.
+
+        A saved model does not hold it, but has all that it takes to work it out again.
+        """
+        self._keep_predictable(k)
+        limit = (1 + SLIGHT) * self._error(k, Widening(), INFINITY) + ROUNDING
+        widest_gap = self.gaps[-1]
+        for gap in (0.0, widest_gap / 2):
+            widening = widening_for(self.smoother, gap)
+            if self._error(k, widening, limit) < INFINITY:
+                return widening
+        return widening_for(self.smoother, widest_gap - k / 2)
+
+    def _keep_predictable(self, k: float) -> None:
+        self.rows = [row for row in self.rows if self._square(row, k) < INFINITY]
 
     def _may_improve_below(self, k: float) -> bool:
         """Replicates predict each other best once the kernel is far narrower than the gaps."""
@@ -123,7 +130,7 @@ class BandwidthSearch:
         # At a quarter of the gaps, other rows weigh under e⁻⁸, and only a tiny error shows them.
         floor = self.gaps[0] / 4 if error > 1e-4 else 2.0**NARROWEST
         is_falling = 1.001 * error < self.errors.get(2 * k, 0.0)
-        may_fall = self.has_replicates and 2 * k > self.usual_gap
+        may_fall = 0 in self.nearest.values() and 2 * k > self.usual_gap
         return k > floor and ROUNDING < error < INFINITY and (is_falling or may_fall)
 
     def _best(self) -> float:
@@ -132,20 +139,27 @@ class BandwidthSearch:
         return max(k for k, error in self.errors.items() if error <= enough)
 
     def _try(self, k: float) -> None:
-        self.errors[k] = INFINITY
-        limit = HOPELESS * min(self.errors.values())
-        mean_square = 0.0
-        for row, share in self._shares():
-            mean_square += share * self._square(row, k)
-            if not mean_square <= limit:
-                return
-        self.errors[k] = mean_square
+        limit = HOPELESS * min(self.errors.values(), default=INFINITY)
+        self.errors[k] = self._error(k, Widening(), limit)
 
-    def _shares(self) -> list[tuple[int, float]]:
-        """Each row, and its share of their weight."""
+    def _error(self, k: float, widening: Widening, limit: float) -> float:
+        """The rows' weighted mean squared error, or infinity as soon as it passes the limit."""
         weights = self.smoother.row_weights
         total = sum([weights[row] for row in self.rows])
-        return [(row, to_float(weights[row], total)) for row in self.rows]
+        mean_square = 0.0
+        for row in self.rows:
+            square = self._square(row, self._widened(row, k, widening))
+            mean_square += to_float(weights[row], total) * square
+            if not mean_square <= limit:
+                return INFINITY
+        return mean_square
+
+    def _widened(self, row: int, k: float, widening: Widening) -> float:
+        reach = widening.neighbours and self.smoother.reach(row, widening.neighbours, k)
+        if reach <= k:
+            return k
+        squares = [Ratio.of(self.nearest[row]) ** 2, Ratio.of(reach) ** 2]
+        return widening.widened(Ratio.of(k), squares).rounded()
 
     def _square(self, row: int, k: float) -> float:
         """The other rows' squared error at this one; infinite if they cannot predict it."""

@@ -30,7 +30,7 @@ SPARE_ROWS = 5  # a very narrow kernel is first tried on so many more rows than 
 class Widening:
     """At each query, k grows until so many `neighbours` lie within it.
 
-    With a `gap` it grows sparingly, and fully only as the nearest row falls farther away than that.
+    With a `gap` it grows sparingly, and otherwise to twice what the nearest row lies beyond that.
     Two close rows would carry the slope of their noise a long way. So the last neighbour keeps the
     weight (r/32)², beside the nearest one's 1, where r is the nearest one's share of its distance.
     Then the slope magnifies the noise about 8 times at most, and at a row itself nothing changes.
@@ -46,7 +46,7 @@ class Widening:
             nearest = _reach(squares, 1)
             r = (nearest / reach).rounded()
             share = r and ((1 - r * r) / (4 * log(32 / r))) ** 0.5
-            reach = max(reach * share, min(reach, k + (nearest - self.gap) * 4))
+            reach = max(reach * share, min(reach, (nearest - self.gap) * 2))
         return max(k, reach)
 
     def in_floats(self, k: Ratio) -> tuple[float, int, float]:

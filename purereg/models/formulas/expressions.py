@@ -65,11 +65,8 @@ class Call:
     def __hash__(self) -> int:
         return hash((self.operation, self.arguments))
 
-    def __repr__(self) -> str:
-        return f"Call({self.operation!r}, {self.arguments!r})"
 
-
-def columns_in(expression: Expression) -> list[str]:
+def columns_in(expression: "Expression | None") -> list[str]:
     """The columns that the expression reads, each once, from left to right."""
     if not isinstance(expression, Call):
         return [expression] if isinstance(expression, str) else []

@@ -39,5 +39,6 @@ def read_local_fit(item: object, schema: Schema) -> LocalFit:
     if flag(details["searched"]):
         widening = widening_for(smoother)
     elif errors:  # it was chosen, and widening it at every query would have spoiled it
-        widening = widening_for(smoother, BandwidthSearch(smoother).gaps[-1])
+        k = (bandwidth / smoother.distance_unit).rounded()
+        widening = BandwidthSearch(smoother).widening(k)
     return LocalFit(smoother, bandwidth, widening, errors)

@@ -112,9 +112,9 @@ def test_replicates_are_predicted_by_each_other():
 def test_a_bandwidth_that_widening_would_spoil_is_fully_widened_only_away_from_the_rows():
     model = LocalRegression(scale=None).fit(DOSES, RESPONSES)
     k = model.bandwidth_
-    # From 1.25, the rows at 1 and 2 weigh as 1 to (1/3 / 32)². Only 5.25 and 9 are past the gaps.
+    # From 1.25, the rows at 1 and 2 weigh as 1 to (1/3 / 32)². Half of a gap is spared.
     sparing = math.sqrt((0.75**2 - 0.25**2) / (2 * math.log(96**2)))
-    bandwidths = {1: k, 1.25: max(k, sparing), 5.25: k + 4 * (1.25 - 1), 9: 6}
+    bandwidths = {1: k, 1.25: max(k, sparing), 4.9: 2 * (0.9 - 0.5), 9: 6}
     expected = [coefficients(DOSES, RESPONSES, [x], k)[0] for x, k in bandwidths.items()]
     for copy in (model, loads(dumps(model))):
         assert copy.predict([[x] for x in bandwidths]) == close(expected)
@@ -189,7 +189,7 @@ def test_the_choice_is_within_a_tenth_of_brute_force_with_or_without_widening(la
         sparing = (
             nearest and math.sqrt((third**2 - nearest**2) / math.log(32 * third / nearest)) / 2
         )
-        return max(k, sparing, min(third, k + 4 * (nearest - gap)))
+        return max(k, sparing, min(third, 2 * (nearest - gap)))
 
     best = min(error(lambda *_, k=2 ** (step / 4): k) for step in range(-28, 20))
     assert error(lambda *_: model.bandwidth_) <= 1.1 * best
