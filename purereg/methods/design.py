@@ -21,7 +21,7 @@ from .scaling import SCALES, squared_scale
 if TYPE_CHECKING:
     Means = tuple[Ratio, Ratio]  # of a column's x and x². A constant column has None instead
 
-NOTHING_VARIES = "no column of X varies, so there is no slope. Add other rows."
+NOTHING_VARIES = "no column of X varies beyond its rounding. Add other rows."
 
 
 class Design:

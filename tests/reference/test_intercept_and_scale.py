@@ -98,7 +98,7 @@ def test_the_splits_are_the_splitters(reference, seed):
         expected = list(p.ShuffleSplit(5, size, seed).split(rows))
         assert reference.random_splits(len(rows), 5, size, seed) == expected
         assert all(sorted(train + test) == list(rows) for train, test in expected)
-    assert len(reference.random_splits(30)[9][1]) == 3
+    assert [len(test) for _, test in reference.random_splits(30)] == [3] * 10
     assert len(reference.random_splits(31)[9][1]) == 4
 
 
@@ -157,8 +157,11 @@ def test_an_intercept_needs_a_column_that_varies(reference):
 @both_forms
 def test_a_dependent_column_is_named_by_its_place_in_the_callers_X(reference, rows, blamed):
     for method in (reference.least_squares, reference.summary):
-        with pytest.raises(reference.SingularMatrixError, match=f"column {blamed} "):
+        with pytest.raises(reference.SingularMatrixError, match=f"column {blamed} ") as refusal:
             method(rows, [1, 2, 4, 3], None, True)
+        *unused, a, b = refusal.value.combination
+        assert unused == [0] * (blamed - 1)
+        assert len({a * row[-2] + b * row[-1] for row in rows}) == 1
 
 
 @pytest.mark.parametrize(("units", "is_fitted"), [(23, False), (25, True)])

@@ -5,7 +5,7 @@ from fractions import Fraction
 import oracles
 import pytest
 from references import both_forms
-from support import ROOT
+from support import ROOT, close
 
 import purereg as p
 from benchmarks.reference import NIST_SETS, correct_digits, read_nist
@@ -35,6 +35,19 @@ def test_the_summary_has_nists_certified_values(reference, name):
     pairs += [(found["r_squared"], case.r_squared), (found["residual_sd"], case.residual_sd)]
     assert min(correct_digits(*pair) for pair in pairs) >= 14
     assert found["df_resid"] == case.residual[0]
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("intercept", [False, True])
+@both_forms
+def test_the_tests_are_statsmodels(reference, seed, intercept):
+    X, y = oracles.plain_problem(seed, 12, 3)
+    weights = [1 + i % 4 / 3 for i in range(12)]
+    design = [[1] * intercept + row for row in X]
+    peer = pytest.importorskip("statsmodels.api").WLS(y, design, weights).fit()
+    found = reference.summary(X, y, weights, intercept)
+    assert found["t_values"] == close(list(peer.tvalues), 1e-9)
+    assert found["p_values"] == close(list(peer.pvalues), 1e-9)
 
 
 @pytest.mark.parametrize("seed", range(8))
