@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from math import copysign
 
 from ..exact import Ratio, is_finite
-from ..matrix.algebra import exact_inverse
+from ..matrix.inversion import exact_inverse
 from ..methods.distributions import t_critical
 from ..methods.irrational import sqrt
 from ..methods.summary import inference

@@ -6,12 +6,8 @@ They give results that round as the exact ones do, and raise for the same matric
 
 from ..errors import singular
 from ..exact import Matrix, Ratio, Vector, common_divisor, over_one_denominator
-from ..matrix.algebra import (
-    exact_inverse,
-    exact_solutions,
-    integer_multiple,
-    transpose,
-)
+from ..matrix.algebra import integer_multiple, transpose
+from ..matrix.inversion import exact_inverse, exact_solutions
 from ..methods import dependence
 from ..methods.ridge import plus_diagonal
 from ..runtime import TYPE_CHECKING, IntegerMatrix, Integers, bit_length

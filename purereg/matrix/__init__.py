@@ -14,9 +14,9 @@ True
 >>> solve(A, [3, 5])
 [0.8, 1.4]
 
-Read `algebra` first. It has the arithmetic: the transpose, the products, and Gauss-Jordan
-elimination. `checked` has the six functions above, which check their arguments, call `algebra`, and
-round the result.
+Read `algebra` first: it has the transpose, the products, and Gauss-Jordan elimination. `inversion`
+gets solutions and the inverse from that. `checked` has the six functions above, which check their
+arguments, call those two, and round the result.
 """
 
 from ..runtime import SMALL_HEAP, TYPE_CHECKING

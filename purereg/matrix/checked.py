@@ -29,16 +29,8 @@ from ..exact import (
     precision_of,
 )
 from ..runtime import MICROPYTHON, Any, IntegerMatrix, gcd, mul
-from .algebra import (
-    diagonal,
-    dot,
-    exact_inverse,
-    exact_product,
-    integer_product,
-    rounded,
-    solutions_and_determinant,
-    transpose as transpose,
-)
+from .algebra import diagonal, dot, exact_product, integer_product, rounded, transpose as transpose
+from .inversion import exact_inverse, solutions_and_determinant
 
 
 class ReducedRatio(Ratio):

@@ -16,7 +16,8 @@ The objective falls in each round, so no choice of signs comes twice, and the se
 
 from ..errors import SingularMatrixError
 from ..exact import Matrix, Ratio, Vector
-from ..matrix.algebra import dot, exact_solution, exact_vector_product, transpose
+from ..matrix.algebra import dot, exact_vector_product, transpose
+from ..matrix.inversion import exact_solution
 from ..runtime import Integers
 
 ONE_WITH_SLACK = Ratio(1) + Ratio(1, 1 << 80)  # these two are for `first_of_the_greatest`

@@ -16,7 +16,8 @@ import math
 
 from ..errors import DataError, SingularMatrixError, positive
 from ..exact import Matrix, Number, Ratio, Vector, over_one_denominator, ratio, shifted, to_float
-from ..matrix.algebra import dot, exact_solutions, transpose
+from ..matrix.algebra import dot, transpose
+from ..matrix.inversion import exact_solutions
 from ..runtime import FLOAT_BITS, TYPE_CHECKING, Integers, bit_length
 from .irrational import leading_bits
 from .least_squares import residual_sum_of_squares

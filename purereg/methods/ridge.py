@@ -15,7 +15,7 @@ make the fit depend on where y has its zero.
 
 from ..errors import positive
 from ..exact import Matrix, Ratio, Vector
-from ..matrix.algebra import exact_solution
+from ..matrix.inversion import exact_solution
 from ..runtime import Floats
 from .design import Design
 from .irrational import leading_bits

@@ -107,7 +107,7 @@ class RidgeOnSums:
             check_determined(self.XtX, [self.precisions[j] for j in self.columns])
         penalties = ridge_penalties(alpha, self.squared_scales, self.intercept)
         # The sums are kept times their denominator, so the penalties must be too.
-        penalties = [(penalty * self.denominator).reduced() for penalty in penalties]
+        penalties = [(Ratio(self.denominator) * penalty).reduced() for penalty in penalties]
         w = [Ratio(0)] * len(self.precisions)
         for j, value in zip(self.columns, solve_ridge(self.XtX, self.Xty, penalties)):
             w[j] = value

@@ -16,7 +16,8 @@ TSS is taken about the mean of y. Without one it is taken about 0.
 
 from ..errors import DataError, brief
 from ..exact import Matrix, Ratio
-from ..matrix.algebra import cross_products, dot, exact_inverse, rounded, symmetric, transpose
+from ..matrix.algebra import cross_products, dot, rounded, symmetric, transpose
+from ..matrix.inversion import exact_inverse
 from ..runtime import INFINITY, TYPE_CHECKING, Any, Integers
 from .design import Design, is_constant
 from .distributions import t_tail

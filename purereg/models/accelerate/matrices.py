@@ -1,7 +1,8 @@
 """The choices for turning columns into integers, for XᵀX, and for its inverse."""
 
 from ...exact import Ratio, Vector, over_one_denominator, precision_of
-from ...matrix.algebra import exact_inverse, integer_multiple, integer_product, transpose
+from ...matrix.algebra import integer_multiple, integer_product, transpose
+from ...matrix.inversion import exact_inverse
 from ...runtime import IntegerMatrix, Integers, mul
 from . import diagonal_of, is_slow
 
