@@ -191,9 +191,9 @@ def _rows_of_totals(labels: Sequence[str], is_first_column: bool) -> list[int]:
     found = set(filter(TOTAL.fullmatch, labels)) if has_total else set()
     if is_first_column:
         distinct = set(labels)
-        for match in filter(None, map(OF_GROUP.fullmatch, distinct)):
-            if labels[labels.index(match[0]) - 1] in match.groups():
-                found.add(match[0])
+        if len(distinct) < len(labels):  # the rows may be in groups
+            matches = filter(None, map(OF_GROUP.fullmatch, distinct))
+            found.update(m[0] for m in matches if labels[labels.index(m[0]) - 1] in m.groups())
         summaries = set(filter(SUMMARY.fullmatch, distinct))
         statistics = summaries.union(filter(STATISTIC.fullmatch, distinct))
         if not are_names(len(distinct), len(labels)):

@@ -74,7 +74,6 @@ class TableReader:
         self.skipped = 0
         self._sheet = sheet
         self._omitted_lines = omitted_lines
-        self._gap_note = ""
         self._roles = Roles(sheet, target, features, weights, categorical, formula)
         roles = self._roles
         self.ignores_features = features is not None and not roles.takes_others
@@ -223,7 +222,10 @@ class TableReader:
         return used
 
     def _complete_rows(self, tallies: list[ColumnTally]) -> Iterator[CompleteRows]:
-        """One pass: for each block, the rows that lack no cell. The tallies see every row."""
+        """One pass: for each block, the rows that lack no cell. The tallies see every row.
+
+        Only a pass with tallies is the one that counts, and so leaves a note.
+        """
         fields = [*self._outputs, *self._features]
         gaps = dict.fromkeys(fields, 0)
         count = 0
@@ -247,7 +249,9 @@ class TableReader:
             if len(incomplete) < len(block.lines):
                 yield CompleteRows(block, incomplete)
         if self.skipped and not self._omitted_lines:
-            self._gap_note = self._describe_gaps(gaps, count, first_gap)
+            note = self._describe_gaps(gaps, count, first_gap)
+            if tallies:
+                self._sheet.note(note)
 
     def _describe_gaps(self, gaps: dict[Field, int], count: int, first_gap: int) -> str:
         """Which columns cost rows. It is an error if they leave too few rows to fit."""
@@ -303,8 +307,6 @@ class TableReader:
                 refuse_totals(numeric.values(), rows.block)
             yield Table(self._dataset(rows), rows.lines, self.notes, self.skipped)
         refuse_codes(self._sheet, tallies)
-        if self.skipped and self._gap_note:
-            self._sheet.note(self._gap_note)
 
     def whole(self) -> Table:
         X: list[Vector] = []

@@ -170,8 +170,7 @@ def make_terms(
 
         variables, names, coded = coded_terms(columns, formula, degrees, intercept)
         return Terms(variables, names, coded, degree, intercept)
-    products: list[Term] = []
-    for j, highest in enumerate(degrees):
-        for power in range(1, highest + 1):
-            products.append(((j, power),))
+    products: list[Term] = [
+        ((j, power),) for j, highest in enumerate(degrees) for power in range(1, highest + 1)
+    ]
     return Terms(list(features), features, products, degree, intercept)
