@@ -4,15 +4,22 @@ With d = x − q, the prediction is the intercept of the weighted line through (
 
     (Σwd²·Σwy − Σwd·Σwdy) / (Σw·Σwd² − (Σwd)²).
 
-Where many rows are within reach, a few from `local_blocks` stand in for them.
+Where many rows are within reach, a few from `local_blocks` stand in for them. Where rows are dense,
+the sums come from a grid. A Gaussian is the convolution of two narrower ones,
+
+    exp(−(x − q)²/2k²) = c·∫ exp(−(x − z)²/k²)·exp(−(z − q)²/k²) dz,
+
+and a sum over nodes z that are k/3 apart gives that integral to 2·exp(−9π²/2) ≈ 1e-19 of itself
+(Poisson's summation formula). So each node sums the rows near it, once, and a query sums about 40
+nodes.
 
 Each answer comes with a first-order bound on its error, by which `local_fits` accepts or declines.
 """
 
-from math import exp, sqrt
+from math import exp, floor, pi, sqrt
 
 from ..runtime import SMALL_HEAP, TYPE_CHECKING, Floats
-from .kernel import EPSILON, UNDETERMINED, Estimate, Point, bisect
+from .kernel import EPSILON, MOST_DRIFT, UNDETERMINED, Estimate, Point, bisect
 
 if TYPE_CHECKING:
     from .local_blocks import Blocks, Row
@@ -21,6 +28,8 @@ if TYPE_CHECKING:
 
 CUTOFF = 40.0  # rows lighter than e^-CUTOFF are skipped
 REACH = sqrt(2 * CUTOFF)  # the distance at which they are, in bandwidths
+NODES_PER_BANDWIDTH = 3
+DENSE = 8  # with more rows than this to a bandwidth, the grid is the quicker
 MANY_ROWS = 500  # with more than this within reach, blocks are the quicker
 BLOCK_ROUNDINGS = 16  # allowed for the weights of stand-ins, which are sums that round only once
 
@@ -34,6 +43,7 @@ class Line:
         self.rows = [(x, w, w * value) for x, w, value in zip(keys, weights, y)]
         self.running_weight = _running_totals(weights)
         self.running_size = _running_totals([abs(row[2]) for row in self.rows])  # of w·|y|
+        self.nodes: dict[float, dict[int, Row]] = {}  # by bandwidth, and by place on the grid
         self.blocks: Blocks | None = None
         if len(keys) > MANY_ROWS and not SMALL_HEAP:
             from . import local_blocks
@@ -51,12 +61,20 @@ class Line:
         """The intercept and the slope."""
         k = sqrt(0.5 / rate)
         start, stop = self._within(q, REACH * k)
-        if self.blocks and stop - start > MANY_ROWS:
-            rows = self.blocks.covering(start, stop, k)
+        # A search asks about so few rows that they share no nodes, unless the kernel is wide.
+        shares_nodes = left_out is None or 8 * (stop - start) > len(self.keys)
+        sums = self._grid_sums(q, k) if shares_nodes and self._suits_grid(q, k) else None
+        if sums:
+            terms = min(stop - start, MANY_ROWS) if self.blocks else stop - start
+            farthest = REACH * k
+            grid_width = k
         else:
-            rows = self.rows[start:stop]
-        farthest = min(REACH * k, max(q - self.keys[0], self.keys[-1] - q))
-        s0, s1, s2, t0, t1 = _sums(rows, q, rate)
+            rows = self._rows(start, stop, k)
+            sums = _sums(rows, q, rate)
+            terms = len(rows)
+            farthest = min(REACH * k, max(q - self.keys[0], self.keys[-1] - q))
+            grid_width = 0.0
+        s0, s1, s2, t0, t1 = sums
         total = s0  # rounding is relative to this, even once a row is taken out
         if left_out is not None:
             s0 -= self.rows[left_out][1]
@@ -75,11 +93,11 @@ class Line:
         # Each source of error acts as a stray row would: it has a w, a w·|y| and a distance. They
         # are the skipped rows, the rounding of the sums and distances, and that of the stand-ins.
         strays = [(skipped, skipped * self.largest_y, farthest)]
-        width = sqrt(s2 / s0)
+        width = sqrt(s2 / s0) + grid_width
         extent = abs(q) + farthest  # rounding moves a distance by ε times this
         distance = min(k, farthest)  # the kernel times d is never more
         size = _between(self.running_size, low, high)
-        share = EPSILON * (len(rows) + extent * (1 / width + rate * width))
+        share = EPSILON * (terms + extent * (1 / width + rate * width))
         if size < total * self.largest_y:  # the largest y is far away, or there are few like it
             strays.append((share * total, share * size, max(width, distance)))
         else:
@@ -102,6 +120,39 @@ class Line:
     def _within(self, q: float, distance: float) -> tuple[int, int]:
         """Where the rows within this distance of q start and stop."""
         return bisect(self.keys, q - distance), bisect(self.keys, q + distance)
+
+    def _rows(self, start: int, stop: int, k: float) -> "list[Row]":
+        if self.blocks and stop - start > MANY_ROWS:
+            return self.blocks.covering(start, stop, k)
+        return self.rows[start:stop]
+
+    def _suits_grid(self, q: float, k: float) -> bool:
+        """Whether rows are dense here, floats resolve the grid, and the rows are wider than k."""
+        start, stop = self._within(q, k / 2)
+        is_resolved = abs(q) * EPSILON < k * MOST_DRIFT
+        return stop - start > DENSE and is_resolved and k < self.keys[-1] - self.keys[0]
+
+    def _grid_sums(self, q: float, k: float) -> "Sums | None":
+        """The sums from the nodes within reach, or None if the rows are too narrow for them."""
+        nodes = self.nodes.setdefault(k, {})
+        step = k / NODES_PER_BANDWIDTH
+        narrower = k / sqrt(2)
+        reach = REACH * narrower
+        rate = 1 / (k * k)
+        share = sqrt(2 / pi) / NODES_PER_BANDWIDTH  # the share is c·dz
+        places = range(floor((q - reach) / step) + 1, floor((q + reach) / step) + 1)
+        for i in places:
+            if i not in nodes:
+                z = i * step
+                start, stop = self._within(z, reach)
+                weight, _, _, weighted_y, _ = _sums(self._rows(start, stop, narrower), z, rate)
+                nodes[i] = (z, share * weight, share * weighted_y)
+        s0, s1, s2, t0, t1 = _sums([nodes[i] for i in places], q, rate)
+        # Given x and q, z − q has the mean d/2 and the variance k²/4.
+        s2 = 4 * s2 - k * k * s0
+        if 16 * s2 < k * k * s0:  # then the subtraction has lost digits
+            return None
+        return s0, 2 * s1, s2, t0, 2 * t1
 
 
 def _sums(rows: "list[Row]", q: float, rate: float) -> "Sums":

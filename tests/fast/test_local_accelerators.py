@@ -55,7 +55,7 @@ def test_a_constant_column_serves_as_the_intercept(features, both):
 
 
 @pytest.mark.parametrize("k", [0.02, 0.1, 0.9, 50])
-def test_a_dense_line_agrees_with_decimals(k, floats_only):
+def test_the_grid_of_a_dense_line_agrees_with_decimals(k, floats_only):
     X, y = wave(900)
     w, queries = [1 + i % 3 for i in range(900)], [[0.0], [0.17], [0.5], [0.88], [1.01]]
     expected = [local_oracle.coefficients(X, y, query, k, w)[0] for query in queries]

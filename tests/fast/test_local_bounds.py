@@ -3,7 +3,6 @@
 import math
 import random
 from fractions import Fraction
-from unittest import mock
 
 import pytest
 from local_oracle import coefficients
@@ -212,12 +211,29 @@ def test_one_huge_y_does_not_loosen_the_bound_far_from_it():
     assert line.fit((x[-1],), rate_of(0.05), None)[1] > 1e-10
 
 
-@pytest.mark.parametrize(("k", "most"), [(0.05, 400), (0.003, 100), (30, POINTS)])
-def test_a_line_sums_few_rows_for_each_query(k, most):
+@pytest.mark.parametrize(
+    ("k", "left_out", "most"),
+    [
+        (0.05, None, 39),
+        (0.05, 1500, 39),
+        (0.01, None, 39),
+        (0.01, 1500, 300),
+        (0.003, None, 100),
+        (30, None, POINTS),
+    ],
+)
+def test_a_line_sums_few_rows_for_each_query(k, left_out, most, monkeypatch):
     x, w, y = line_rows("even", 3000)
-    with mock.patch.object(local_line, "_sums", wraps=local_line._sums) as sums:
-        Line(x, w, y).fit((x[1500],), rate_of(k), None)
-    assert 0 < len(sums.call_args.args[0]) <= most
+    line = Line(x, w, y)
+    line.fit((x[1500],), rate_of(k), left_out)
+    lengths = []
+    sums = local_line._sums
+    monkeypatch.setattr(
+        local_line, "_sums", lambda rows, *rest: lengths.append(len(rows)) or sums(rows, *rest)
+    )
+    line.fit((x[1500],), rate_of(k), left_out)
+    assert 0 < sum(lengths) <= most
+    assert bool(line.nodes) == (most == 39)  # the nodes of the grid that are within reach
 
 
 # Several features
