@@ -33,7 +33,7 @@ if __name__ == "__main__":
     sys.exit(main(sys.argv[2:]))
 """
 SLEEPERS = """
-import os, time
+import multiprocessing, os, sys, time
 from purereg.cli import cores
 
 def sleep(item):
@@ -41,6 +41,7 @@ def sleep(item):
     time.sleep(60)
 
 if __name__ == "__main__":
+    multiprocessing.set_start_method(sys.argv[1])
     cores._core_count = lambda: 2
     try:
         cores.on_cores("sleeping", sleep, range(6), is_long=True)
@@ -155,12 +156,15 @@ def test_the_library_starts_no_process(no_pool, monkeypatch):
     assert LocalRegression().fit(X, y).summary().rss > 0
 
 
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
 @pytest.mark.parametrize(
     ("send", "number", "code"),
     [("killpg", "SIGINT", 130), ("kill", "SIGINT", 130), ("kill", "SIGKILL", -9)],
 )
-def test_no_worker_outlives_its_parent(send, number, code, tmp_path):
-    with start(SLEEPERS, tmp_path) as process:
+def test_no_worker_outlives_its_parent(send, number, code, method, tmp_path, monkeypatch):
+    if number == "SIGKILL":  # Python's own tracker then frees the parent's semaphores, and says so
+        monkeypatch.setenv("PYTHONWARNINGS", "ignore:resource_tracker:UserWarning")
+    with start(SLEEPERS, tmp_path, method) as process:
         assert [process.stdout.readline() for _ in range(2)] == [b"started\n"] * 2
         time.sleep(0.05)
         getattr(os, send)(process.pid, getattr(signal, number))

@@ -77,6 +77,7 @@ def outcome(read, *arguments, **options):
     return [name.partition("=")[0] for name in table.term_names], len(table.y), model.coef_
 
 
+@pytest.mark.accelerated
 @pytest.mark.parametrize("library", LIBRARIES)
 @pytest.mark.parametrize("seed", range(20))
 def test_a_formula_means_the_same_for_a_file_and_a_frame(seed, library, tmp_path):
