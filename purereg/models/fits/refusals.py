@@ -45,7 +45,7 @@ def _is_from_coding(problem: Problem, columns: list[int]) -> bool:
 
 
 def nothing_varies(problem: Problem) -> SingularMatrixError:
-    cause = f"no feature varies ({listing(problem.schema.features)})"
+    cause = f"no feature varies beyond the rounding of floats ({listing(problem.schema.features)})"
     if problem.sums.count == 1:
         cause = "too few rows: there is only 1 sample"
     return SingularMatrixError(f"{cause}, so no slope is determined. Add rows with other values.")

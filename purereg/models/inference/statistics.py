@@ -101,7 +101,7 @@ def _notes_on_columns(fit: Fit) -> list[str]:
     constant = [j for j in left_out if problem.intercept and problem.is_constant(j)]
     dependent = [j for j in left_out if j not in constant]
     for cause, columns in (
-        ("Constant beside the intercept", constant),
+        ("Constant, exactly or to within the rounding of floats", constant),
         ("Not determined apart from earlier columns", dependent),
     ):
         if columns:

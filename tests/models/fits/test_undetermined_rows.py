@@ -75,7 +75,7 @@ def test_leverage_is_refused_unless_the_weight_is_zero():
 @pytest.mark.parametrize("model", [*UNPENALISED, lambda: p.LocalRegression(1)])
 def test_a_dependent_column_is_not_called_constant(model):
     notes = fitted(model(), "y ~ a:b", ROWS).summary().notes
-    assert "Constant beside the intercept, so given 0: a=q:b=u." in notes
+    assert "Constant, exactly or to within the rounding of floats, so given 0: a=q:b=u." in notes
     assert "Not determined apart from earlier columns, so given 0: a=q:b=v." in notes
 
 

@@ -120,12 +120,12 @@ def test_features_are_ranked_by_their_standardised_size():
 def test_notes_on_columns():
     data = {"c": [3] * 8, "name": list("abcdefgh")} | X
     assert p.LinearRegression().fit(data, Y).summary().notes == [
-        "Constant beside the intercept, so given 0: c.",
+        "Constant, exactly or to within the rounding of floats, so given 0: c.",
         "Left out, as names or as text that never varies: name.",
     ]
     data = {"g": list("uvuvwwuv"), "c": [3] * 8, "h": list("pppprrpp")}
     assert p.LinearRegression().fit(data, Y).summary().notes == [
-        "Constant beside the intercept, so given 0: c.",
+        "Constant, exactly or to within the rounding of floats, so given 0: c.",
         "Not determined apart from earlier columns, so given 0: h=r.",
         "The reference level of g is u.",
         "The reference level of h is p.",
