@@ -19,6 +19,7 @@ from ..models.data.chosen import AUTO
 from ..models.data.guesses import MISSING_TEXT
 from ..models.data.read import read
 from ..models.data.schema import Schema
+from ..models.formulas.expressions import columns_in
 from ..models.text import number, printable, table
 from ..runtime import TYPE_CHECKING
 from ..tables import open_table
@@ -181,7 +182,8 @@ def _open_as_fitted(schema: Schema, options: Namespace) -> Iterator[TableReader]
     levels = {column.name: column.levels for column in schema.categories()}
     declared = given["categorical"] or list(levels)
     with open_sheet(options.file, **file_options) as sheet:
-        absent = [name for name in names if sheet.named(name) is None]
+        sheet.respell(names + columns_in(schema.response))
+        absent = [name for name in names if name not in sheet.positions]
         if absent and not given["features"]:
             raise DataError(
                 f"the file has no column for the model's {listing(absent)}. Give the file that "

@@ -111,6 +111,14 @@ class Sheet:
             raise DataError(f"{brief(name)} is like several columns' names. Spell it exactly.")
         return alike[0] if alike else None
 
+    def respell(self, names: list[str]) -> None:
+        """Take on a model's spelling of the columns. A frame keeps stray spaces, for one."""
+        for name in names:
+            j = self.named(name)
+            if j is not None and self.names[j] not in names:
+                self.positions[name] = self.positions.pop(self.names[j])
+                self.names[j] = name
+
     def spelling(self, name: str) -> str | None:
         """The header's own spelling of a name, unless there is no such column."""
         found = self.named(name)

@@ -9,6 +9,7 @@ import pytest
 import random_fits
 from support import DATA, ROOT, output
 
+from purereg import LinearRegression, dumps, from_formula
 from purereg.cli.main import main
 from purereg.exact import Ratio
 
@@ -195,6 +196,34 @@ def test_levels_are_read_as_the_fit_read_them(faults, tmp_path, levels):
     path.write_text("g,x,y\n" + "".join(rows))
     assert faults(path, "--categorical", "g") == []
     assert not faults(path)
+
+
+@pytest.mark.parametrize("formula", [None, "` y ` ~ .", "log(` y `) ~ ` b  c ` * A"])
+def test_a_model_keeps_its_own_spelling_of_the_columns(faults, tmp_path, formula):
+    """A frame that is read from this file keeps the header's stray spaces."""
+    frame = {"A": [1, 2, 3, 4, 5, 6], " b  c ": [2, 1, 7, 4, 9, 1], " y ": [3, 5, 4, 9, 1, 3]}
+    rows = "".join(f"{a},{b},{y}\n" for a, b, y in zip(*frame.values()))
+    path = tmp_path / "spaces.csv"
+    path.write_text("a, b  c , y \n" + rows)
+    if formula:
+        table = from_formula(formula, frame)
+        model = LinearRegression().fit(table.X, table.y)
+    else:
+        y = frame.pop(" y ")
+        model = LinearRegression().fit(frame, y)
+    saved = tmp_path / "model.json"
+    saved.write_text(dumps(model))
+    assert faults(path, model=saved) == []
+    path.write_text(" b  c ,a, y \n" + rows)
+    assert faults(path, model=saved)[0].startswith("The model has other coefficients")
+
+
+def test_one_column_is_not_taken_for_two_of_a_models(faults, tmp_path):
+    path = tmp_path / "twins.csv"
+    path.write_text("T,t,y\n1,2,3\n2,1,5\n3,7,4\n4,4,9\n")
+    assert faults(path) == []
+    path.write_text("T,y\n1,3\n2,5\n3,4\n4,9\n")
+    assert "no column for the model's t." in faults(path, model=tmp_path / "model.json")[0]
 
 
 STEADY = "s,x,w,y\n" + "".join(f"{[0.3, 0.1 + 0.2][i % 2]},{i},1,{i**3 % 7}\n" for i in range(8))
