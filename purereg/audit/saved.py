@@ -12,7 +12,7 @@ from ..methods.active_set import residual_products
 from ..methods.irrational import LOG_PLACES
 from ..models.data.coding import are_booleans
 from ..models.data.columns import CategoryColumn, Column, NumberColumn
-from ..models.data.schema import Schema
+from ..models.data.schema import UNNAMED_TARGET, Schema
 from ..runtime import TYPE_CHECKING
 from .solving import Method, Solution, is_constant
 from .totals import ZERO, Totals, value_of
@@ -36,7 +36,7 @@ def column_faults(saved: Schema, file: Schema) -> list[str]:
         if len(saved.features) == len(file.features):
             return []
         return [f"The model has {len(saved.features)} features, and the file {len(file.features)}."]
-    if saved.response != file.response:
+    if saved.response not in (file.response, UNNAMED_TARGET):
         return [f"The model's target is {saved.target}, and the file's is {file.target}."]
     ours = list(map(_as_read, file.columns))
     theirs = list(map(_as_read, saved.columns))

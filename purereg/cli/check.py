@@ -18,11 +18,12 @@ from ..errors import DataError, listing, positive
 from ..models.data.chosen import AUTO
 from ..models.data.guesses import MISSING_TEXT
 from ..models.data.read import read
-from ..models.data.schema import Schema
+from ..models.data.schema import UNNAMED_TARGET, Schema
 from ..models.formulas.expressions import columns_in
 from ..models.text import number, printable, table
 from ..runtime import TYPE_CHECKING
 from ..tables import open_table
+from ..tables.fields import are_plainly_spelled
 from ..tables.reader import TableReader
 from ..tables.sheet import open_sheet
 from . import arguments, inputs
@@ -175,12 +176,12 @@ def _open_as_fitted(schema: Schema, options: Namespace) -> Iterator[TableReader]
     file_options["date_format"] = options.date_format or reading.date_formats
     file_options["exact"] = options.exact or reading.exact
     formula = given["formula"] or reading.formula
-    target = options.target or (None if formula else schema.target)
     names = [column.name for column in schema.columns if column.name != reading.weights]
     features = given["features"] or names or None
     weights = options.weights or reading.weights
     levels = {column.name: column.levels for column in schema.categories()}
     declared = given["categorical"] or list(levels)
+    numbered = [name for name in levels if are_plainly_spelled(levels[name])]
     with open_sheet(options.file, **file_options) as sheet:
         sheet.respell(names + columns_in(schema.response))
         absent = [name for name in names if name not in sheet.positions]
@@ -189,7 +190,10 @@ def _open_as_fitted(schema: Schema, options: Namespace) -> Iterator[TableReader]
                 f"the file has no column for the model's {listing(absent)}. Give the file that "
                 "was fitted, with any --skip, --separator or --header that it needed."
             )
-        reader = TableReader(sheet, target, features, weights, declared, formula)
+        is_elsewhere = schema.target in names or schema.target not in sheet.positions
+        is_made_up = schema.target == UNNAMED_TARGET and is_elsewhere
+        target = options.target or (None if formula or is_made_up else schema.target)
+        reader = TableReader(sheet, target, features, weights, declared, formula, (), numbered)
         # Declaring a category makes NA a level. If the model has no such level, it was undeclared.
         undeclared = [
             column.name
@@ -198,7 +202,7 @@ def _open_as_fitted(schema: Schema, options: Namespace) -> Iterator[TableReader]
         ]
         if undeclared:
             declared = [name for name in levels if name not in undeclared]
-            reader = TableReader(sheet, target, features, weights, declared, formula)
+            reader = TableReader(sheet, target, features, weights, declared, formula, (), numbered)
         yield reader
 
 

@@ -206,3 +206,8 @@ def numeric_level(text: str) -> str:
     """With it, 1.0 and 1 are one level."""
     numbers = clean_numbers([text], ".")
     return level_of(numbers[0]) if numbers else text
+
+
+def are_plainly_spelled(levels: list[str]) -> bool:
+    """Whether a model with these levels cannot have told 1.0 from 1."""
+    return levels == list(map(numeric_level, levels))

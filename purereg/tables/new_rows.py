@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
@@ -14,8 +14,15 @@ from ..models.formulas.expressions import Expression, columns_in, evaluate_or_no
 from ..runtime import TYPE_CHECKING
 from . import survey
 from .body import Block, Body
-from .cells import loose
-from .fields import CategoryField, DateField, NumberField, ValueField, numeric_level, with_gaps
+from .fields import (
+    CategoryField,
+    DateField,
+    NumberField,
+    ValueField,
+    are_plainly_spelled,
+    numeric_level,
+    with_gaps,
+)
 from .options import listed
 from .sheet import ROW_LABELS, Sheet, open_sheet
 from .suspects import ColumnTally, refuse_codes, refuse_negative
@@ -75,20 +82,19 @@ class PredictionReader:
         are_truths = all(text.isalpha() and text.lower() in TRUTH_VALUES for text in texts)
         return BooleanField(self._sheet, j) if are_truths else None
 
-    def _position(self, column: Column, has_twin: bool) -> int | None:
-        """A name with a twin in the model, as T may have in t, must be spelled exactly."""
+    def _position(self, column: Column, known: set[str]) -> int | None:
         sheet = self._sheet
         if isinstance(column, DateColumn) and column.features[0] in sheet.positions:
             return sheet.positions[column.features[0]]
-        return sheet.positions.get(column.name) if has_twin else sheet.named(column.name)
+        return sheet.place_of(column.name, known)
 
     def _match(self, others: Collection[str]) -> list[int]:
         """Where the model's columns are. None is one that is there only for the weights."""
         sheet = self._sheet
         names = [column.name for column in self._columns]
         free = [j for j in self._shown if sheet.names[j] != self._weights or self._weights in names]
-        likes = Counter(map(loose, {*names, *others}))
-        found = [self._position(column, likes[loose(column.name)] > 1) for column in self._columns]
+        known = {*names, *others}
+        found = [self._position(column, known) for column in self._columns]
         found = list(map(_places_as_saved(sheet, names).get, names, found))
         absent = [name for name, j in zip(names, found) if j not in free]
         if not absent:
@@ -97,7 +103,7 @@ class PredictionReader:
         if is_unnamed and len(free) == len(names):
             sheet.note(f"The columns are taken in order, as: {listing(names, 40)}.")
             return free
-        remedy = f"Add it; the file has: {listing([sheet.names[j] for j in free], 40)}."
+        remedy = f"Add it; the file has: {listing([sheet.names[j] for j in self._shown], 40)}."
         if is_unnamed:
             remedy = f"Name the columns in a header, or give exactly these: {listing(names, 40)}."
         raise DataError(f"the file has no column named {brief(absent[0])} for the model. {remedy}")
@@ -165,7 +171,7 @@ def _respelling(levels: list[str]) -> Callable[[str], str] | None:
     """What reads R's TRUE for a model that knows Python's True, or 1.0 for one that knows 1."""
     if are_booleans(levels):
         return lambda text: in_known_spelling([text], levels)[0]
-    return numeric_level if levels == list(map(numeric_level, levels)) else None
+    return numeric_level if are_plainly_spelled(levels) else None
 
 
 def _weights_in(sheet: Sheet, weights: Selector) -> Expression:
@@ -200,5 +206,7 @@ def open_for_prediction(
     options["missing"] = reading.missing + listed(options.get("missing"))
     options["exact"] = options.get("exact") or reading.exact
     options["date_format"] = options.get("date_format") or reading.date_formats
+    if reading.weights:  # a column's name, or arithmetic on some
+        others = [*others, reading.weights, *re.findall(r"\w+", reading.weights)]
     with open_sheet(source, **options) as sheet:
         yield PredictionReader(sheet, columns, weights, ranges or {}, others)

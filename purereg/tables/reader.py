@@ -56,7 +56,8 @@ class CompleteRows:
 class TableReader:
     """Has the `schema` that its tables will have.
 
-    It passes over the `omitted_lines`, which another formula in a comparison cannot use.
+    It passes over the `omitted_lines`, which another formula in a comparison cannot use. In the
+    categories that are `numbered`, as in a formula's factors, 1.0 and 1 are one level.
     """
 
     def __init__(
@@ -68,6 +69,7 @@ class TableReader:
         categorical: Selectors = None,
         formula: str | None = None,
         omitted_lines: Collection[int] = (),
+        numbered: Collection[str] = (),
     ) -> None:
         self.header = sheet.names
         self.notes = sheet.notes
@@ -76,6 +78,7 @@ class TableReader:
         self._omitted_lines = omitted_lines
         self._roles = Roles(sheet, target, features, weights, categorical, formula)
         roles = self._roles
+        self._numbered = roles.factors.union(numbered)
         self.ignores_features = features is not None and not roles.takes_others
         declared = {sheet.positions[name] for name in roles.categorical | roles.factors}
         self._body = Body(sheet, declared, for_prediction=False)
@@ -160,7 +163,7 @@ class TableReader:
         """Fields for those of these text columns that do not hold names."""
         fields = []
         for j in positions:
-            respell = numeric_level if self.header[j] in self._roles.factors else None
+            respell = numeric_level if self.header[j] in self._numbered else None
             fields.append(CategoryField(CategoryColumn(self.header[j], []), j, respell))
         categories: dict[int, Field] = {}
         for field, counts in survey.count_texts(self._body, fields).items():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from ..errors import DataError, brief, listing
@@ -106,16 +106,30 @@ class Sheet:
         if name in self.positions:
             return self.positions[name]
         wanted = loose(name)
-        alike = [j for j, other in enumerate(self.names) if loose(other) == wanted]
+        written = [given or made_up for given, made_up in zip(self.header.names, self.names)]
+        alike = [j for j, other in enumerate(written) if loose(other) == wanted]
+        alike = [j for j in alike if written[j].split() == name.split()] or alike
         if len(alike) > 1:
-            raise DataError(f"{brief(name)} is like several columns' names. Spell it exactly.")
+            raise DataError(f"{brief(name)} is like several columns' names. Make those differ.")
         return alike[0] if alike else None
 
+    def place_of(self, name: str, known: Collection[str]) -> int | None:
+        """Where a model's column is, given all the names that are `known` to the model.
+
+        One with a twin among those, as T may have in t, may differ only by stray spaces.
+        """
+        j = self.named(name)
+        if j is None or self.names[j] == name:
+            return j
+        is_same = self.names[j].split() == name.split() and self.names[j] not in known
+        has_twin = any(other != name and loose(other) == loose(name) for other in known)
+        return j if is_same or not has_twin else None
+
     def respell(self, names: list[str]) -> None:
-        """Take on a model's spelling of the columns. A frame keeps stray spaces, for one."""
+        """Take on a model's spelling of the columns."""
         for name in names:
-            j = self.named(name)
-            if j is not None and self.names[j] not in names:
+            j = self.place_of(name, names)
+            if j is not None:
                 self.positions[name] = self.positions.pop(self.names[j])
                 self.names[j] = name
 

@@ -226,6 +226,55 @@ def test_one_column_is_not_taken_for_two_of_a_models(faults, tmp_path):
     assert "no column for the model's t." in faults(path, model=tmp_path / "model.json")[0]
 
 
+def saved_fit(folder, X, y):
+    path = folder / "model.json"
+    path.write_text(dumps(LinearRegression().fit(X, y)))
+    return path
+
+
+ROWS = "\n1,5,2\n2,3,3\n3,8,5\n4,1,4\n6,2,9\n"
+FIRST, SECOND, LAST = [1, 2, 3, 4, 6], [5, 3, 8, 1, 2], [2, 3, 5, 4, 9]
+
+
+@pytest.mark.parametrize(
+    ("header", "features"),
+    [("x,z,out", 1), ("x,y,out", 2), ("x,Y,out", 2), (" T, t,y", 2), ("a  b,a_b,y", 2)],
+)
+def test_a_target_without_a_name_is_y_or_else_the_last_column(faults, tmp_path, header, features):
+    path = tmp_path / "table.csv"
+    path.write_text(header + ROWS)
+    X = dict(zip(header.split(",")[:features], [FIRST, SECOND]))
+    assert faults(path, model=saved_fit(tmp_path, X, LAST)) == []
+    assert faults(path, model=saved_fit(tmp_path, X, LAST[::-1]))[0].startswith("The model has")
+
+
+def test_the_option_says_where_a_target_without_a_name_is(faults, tmp_path):
+    path = tmp_path / "table.csv"
+    path.write_text("x,z,y" + ROWS)
+    model = saved_fit(tmp_path, {"x": FIRST}, SECOND)
+    assert faults(path, "--target", "z", model=model) == []
+    assert faults(path, model=model)[0].startswith("The model has other coefficients")
+
+
+def test_a_name_that_two_columns_have_but_for_spaces_is_refused(faults, tmp_path):
+    path = tmp_path / "table.csv"
+    path.write_text("x, x,y" + ROWS)
+    model = saved_fit(tmp_path, {" x": FIRST}, LAST)
+    assert "is like several columns' names" in faults(path, model=model)[0]
+
+
+@pytest.mark.parametrize("levels", ["1.0 2.0", "01 02", "2.0 10", "1.0 1.5"])
+def test_a_frames_numbered_levels_are_found_however_the_file_spells_them(faults, tmp_path, levels):
+    pandas = pytest.importorskip("pandas")
+    path = tmp_path / "table.csv"
+    path.write_text("g,y\n{0},2\n{0},3\n{1},5\n{1},4\n".format(*levels.split()))
+    frame = pandas.read_csv(path)
+    model = saved_fit(tmp_path, frame[["g"]].astype("category"), frame.y)
+    assert faults(path, model=model) == []
+    path.write_text("g,y\n{0},2\n{0},3\n7,5\n7,4\n".format(*levels.split()))
+    assert faults(path, model=model) == ["The model has other terms than the file gives for g."]
+
+
 STEADY = "s,x,w,y\n" + "".join(f"{[0.3, 0.1 + 0.2][i % 2]},{i},1,{i**3 % 7}\n" for i in range(8))
 
 

@@ -122,6 +122,22 @@ def test_one_column_never_serves_for_two(tmp_path, predict):
     assert "no column named 'T'" in predict(LinearRegression().fit(table.X, table.y), "t\n1\n")
 
 
+@pytest.mark.parametrize("weights", ["w", "1/w^2"])
+def test_the_weights_never_serve_for_a_feature(tmp_path, predict, weights):
+    table = read(tmp_path, "W,w,y\n1,5,2\n2,3,4\n3,8,6\n", features="W", weights=weights)
+    model = LinearRegression().fit(table.X, table.y, table.weights)
+    assert predict(model, "w,W\n1,5\n") == [10]
+    assert "no column named 'W'" in predict(model, "w\n5\n")
+
+
+def test_twins_may_differ_from_the_file_by_stray_spaces_alone(predict):
+    model = LinearRegression().fit({" T": [1, 2, 3, 4], " t": [2, 1, 5, 3]}, [5, 4, 13, 10])
+    assert predict(model, "t, T\n1,10\n") == close([12], 1e-14)
+    assert "no column named ' t'" in predict(model, "T\n1\n")
+    model = LinearRegression().fit({"x": [1, 2, 3, 4], " x": [2, 1, 5, 3]}, [5, 4, 13, 10])
+    assert "no column named ' x'" in predict(model, "x\n1\n")
+
+
 def test_row_labels_stand_in_for_no_feature(predict):
     model = LinearRegression().fit({"x1": [1, 2, 4], "age": [5, 3, 4]}, [1, 2, 3])
     assert "no column named 'x1'" in predict(model, ",age\n1,5\n2,6\n")

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ..formulas.formula import Formula, Term as Term
 
 MAX_DEGREE = 30
+UNNAMED_TARGET = "y"
 
 
 class Reading:
@@ -83,7 +84,7 @@ class Schema:
         self,
         columns: list[Column],
         named: bool,
-        target: str = "y",
+        target: str = UNNAMED_TARGET,
         formula: "Formula | None" = None,
         reading: "Reading | None" = None,
         left_out: "list[LeftOutColumn] | None" = None,
