@@ -110,7 +110,8 @@ class Sheet:
         alike = [j for j, other in enumerate(written) if loose(other) == wanted]
         alike = [j for j in alike if written[j].split() == name.split()] or alike
         if len(alike) > 1:
-            raise DataError(f"{brief(name)} is like several columns' names. Make those differ.")
+            remedy = "Spell it exactly, or make those differ."
+            raise DataError(f"{brief(name)} is like several columns' names. {remedy}")
         return alike[0] if alike else None
 
     def place_of(self, name: str, known: Collection[str]) -> int | None:
@@ -121,9 +122,10 @@ class Sheet:
         j = self.named(name)
         if j is None or self.names[j] == name:
             return j
-        is_same = self.names[j].split() == name.split() and self.names[j] not in known
-        has_twin = any(other != name and loose(other) == loose(name) for other in known)
-        return j if is_same or not has_twin else None
+        if self.names[j].split() == name.split() and self.names[j] not in known:
+            return j
+        others = (loose(other) for other in known if other != name)
+        return None if loose(name) in others else j
 
     def respell(self, names: list[str]) -> None:
         """Take on a model's spelling of the columns."""
